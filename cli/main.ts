@@ -1,0 +1,45 @@
+import { enableCompileCache } from 'node:module';
+import { Command } from 'commander';
+import { VERSION } from '../core/package.ts';
+import * as barrier from './commands/barrier.ts';
+import * as cluster from './commands/cluster.ts';
+import * as drive from './commands/drive.ts';
+import * as experiments from './commands/experiments.ts';
+import * as fingerprint from './commands/fingerprint.ts';
+import * as mcp from './commands/mcp.ts';
+import * as play from './commands/play.ts';
+import * as render from './commands/render.ts';
+import * as serve from './commands/serve.ts';
+import * as setup from './commands/setup.ts';
+import * as token from './commands/token.ts';
+import * as verify from './commands/verify.ts';
+
+enableCompileCache();
+
+const program = new Command('meerkat')
+  .description('Six language models play one Freeciv world, and are ranked.')
+  .version(VERSION);
+
+// A command's file declares its flags and imports its work only when run: each role loads what it uses.
+for (const command of [
+  setup,
+  play,
+  serve,
+  token,
+  drive,
+  mcp,
+  fingerprint,
+  render,
+  verify,
+  experiments,
+  cluster,
+  barrier,
+])
+  command.register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`meerkat: ${error instanceof Error ? error.message : error}`);
+  process.exit(1);
+}

@@ -1,0 +1,24 @@
+/** Every stated limit. Each is above real use; past it a request is refused quickly. */
+export const LIMITS = {
+  bodyBytes: 256 * 1024,
+  bodyNesting: 16,
+  actionsPerMove: 500,
+  actionsPerTurn: 2000,
+  /** Moves and team messages of one turn that restart the seat's deadline. */
+  clockRestartsPerTurn: 100,
+  challengerLength: 200,
+  cityNameLength: 40,
+  chatLength: 500,
+  chatPerTurn: 20,
+  noteLength: 1000,
+  notesKept: 10,
+  teamMessageLength: 8000,
+  teamMessagesPerTurn: 100,
+  syncExchangesPerTurn: 8,
+  transcriptBytesPerRole: 64 * 1024 * 1024,
+  waitSeconds: 60,
+  waitingPerRole: 8,
+  requestsPerSecond: 500,
+  requestBurst: 2000,
+  turns: 5000,
+} as const;

@@ -1,0 +1,70 @@
+import type { ChatMessage, Note, Relation } from '../seat/observation.ts';
+import type { Counters } from './scoreboard.ts';
+
+interface CityAt {
+  city: string;
+  size: number;
+  x: number;
+  y: number;
+}
+
+/** What the omniscient connection saw happen. `seat` is who did it, or whom it befell. */
+export type WorldEvent = { turn: number } & (
+  | ({ kind: 'city_founded'; seat: number } & CityAt)
+  /** `destroyed`: conquest razes a city of size 1. `peaceful`: it changed hands with the two not at war. */
+  | ({ kind: 'city_captured'; seat: number; victim: number; destroyed: boolean; peaceful: boolean } & CityAt)
+  /** Gone with no conqueror: starved, or disbanded. */
+  | ({ kind: 'city_vanished'; seat: number } & CityAt)
+  | {
+      kind: 'combat';
+      seat: number;
+      victim: number;
+      attacker: string;
+      defender: string;
+      won: boolean;
+      x: number;
+      y: number;
+    }
+  /** Killed in a battle against `by`; a whole stack may fall at once. */
+  | { kind: 'unit_killed'; seat: number; by: number; unit: string }
+  /** First contact is a change from `no_contact` to `war`. */
+  | { kind: 'relation'; seats: [number, number]; from: Relation; to: Relation }
+  | { kind: 'eliminated'; seat: number }
+);
+
+export interface SeatState {
+  seat: number;
+  score: number;
+  cities: number;
+  units: number;
+  gold: number;
+  /** Explored tiles. */
+  known: number;
+  alive: boolean;
+}
+
+export interface Start {
+  seat: number;
+  x: number;
+  y: number;
+  continent: number;
+  /** Land tiles within five steps that are nearer to this start than to any other. */
+  land: number;
+}
+
+/** The world as a turn opened, and all that happened since the previous record. */
+export interface TurnRecord {
+  turn: number;
+  year: number;
+  /** The state after the last turn, numbered one past it. */
+  final: boolean;
+  seats: SeatState[];
+  events: WorldEvent[];
+  chat: ChatMessage[];
+  /** Who played each seat in the turn before: a challenger, or null for the engine's AI. Empty on turn 1. */
+  playedBy: (string | null)[];
+  /** What a resumed match carries over for a seat that keeps its challenger. */
+  carried: { counters: Counters; notes: Note[]; elimTurn?: number | undefined }[];
+  /** On turn 1 only. */
+  starts?: Start[];
+}

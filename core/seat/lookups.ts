@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { citySchema } from './observation.ts';
+
+const int = z.int();
+const at = { x: int, y: int };
+
+export const tileSchema = z.object({
+  ...at,
+  terrain: z.string(),
+  extras: z.array(z.string()),
+  food: int,
+  shields: int,
+  trade: int,
+  owner: int.optional(),
+  workedBy: int.optional(),
+  age: int.describe('Turns since you saw it; 0 while in sight.'),
+});
+export type TileDetail = z.output<typeof tileSchema>;
+
+export const mapWindowSchema = z.object({
+  ...at,
+  radius: int,
+  tiles: z.array(tileSchema).describe('Known tiles only.'),
+});
+export type MapWindow = z.output<typeof mapWindowSchema>;
+
+export const cityDetailSchema = citySchema.extend({
+  tiles: z.array(tileSchema),
+  garrison: z.array(int),
+  supports: z.array(int),
+});
+export type CityDetail = z.output<typeof cityDetailSchema>;
+
+export const pathSchema = z.object({
+  unit: int,
+  turns: int.describe('0 if it arrives this turn.'),
+  steps: z.array(z.object(at)),
+});
+export type Path = z.output<typeof pathSchema>;
+
+export const RULE_KINDS = ['unit', 'building', 'tech', 'government', 'terrain'] as const;
+
+export const ruleSchema = z.object({
+  kind: z.enum(RULE_KINDS),
+  name: z.string(),
+  facts: z
+    .record(z.string(), z.union([z.number(), z.string(), z.array(z.string())]))
+    .describe('Units have cost, attack, defense, moves, hp, firepower, class, population and needs, among others.'),
+  help: z.string().optional().describe('Given when the rule was asked for by name.'),
+});
+export type Rule = z.output<typeof ruleSchema>;
+
+export const rulesSchema = z.object({ rules: z.array(ruleSchema) });
+export type Rules = z.output<typeof rulesSchema>;

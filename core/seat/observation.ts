@@ -1,0 +1,151 @@
+import * as z from 'zod';
+import { clauseSchema, JOBS, UNIT_ACTIONS } from './actions.ts';
+
+const int = z.int();
+const text = z.string();
+const names = z.array(text);
+const at = { x: int, y: int };
+const pairs = z.array(z.tuple([int, int]));
+const turnsOrNever = int.nullable().describe('Turns to go; null for never, at the present rate.');
+
+const unitSchema = z.object({
+  id: int,
+  type: text,
+  ...at,
+  moves: z.number().describe('Moves left this turn; a road step costs a third.'),
+  hp: int,
+  maxHp: int,
+  veteran: int,
+  activity: text.describe('idle, fortified, fortifying, sentry, goto, auto_worker, auto_explore, pillage or a job.'),
+  home: int.optional().describe('The city that pays its upkeep.'),
+  aboard: int.optional(),
+  goal: z.object(at).optional(),
+  can: names.describe('The action types open to it now.'),
+  jobs: z.array(z.enum(JOBS)).optional().describe('What work can do on its tile.'),
+  attacks: z
+    .array(z.object({ ...at, target: text, winPct: int.nullable().describe('Null when the defenders are hidden.') }))
+    .optional(),
+  unitActions: z.array(z.object({ action: z.enum(UNIT_ACTIONS), x: int.optional(), y: int.optional() })).optional(),
+});
+
+export const citySchema = z.object({
+  id: int,
+  name: text,
+  ...at,
+  size: int,
+  producing: text,
+  shields: int.describe('Gathered towards the current item.'),
+  cost: int,
+  turns: turnsOrNever,
+  queue: names,
+  buyCost: int.optional().describe('Absent when it cannot be bought now.'),
+  yields: z
+    .object({ food: int, shields: int, trade: int, gold: int, luxury: int, science: int })
+    .describe('After upkeep.'),
+  growth: z.object({ food: int, needed: int, turns: turnsOrNever }),
+  mood: z.enum(['content', 'disorder', 'celebrating']),
+  citizens: z.object({ happy: int, content: int, unhappy: int, entertainer: int, scientist: int, taxman: int }),
+  worked: pairs,
+  buildings: names,
+  canBuild: z.array(z.object({ item: text, cost: int, turns: turnsOrNever })),
+});
+
+const researchSchema = z.object({
+  tech: text.nullable(),
+  goal: text.nullable(),
+  bulbs: int,
+  cost: int,
+  perTurn: int,
+  turns: turnsOrNever,
+  known: names,
+  options: z.array(z.object({ tech: text, cost: int, unlocks: names })),
+});
+
+export const RELATIONS = ['armistice', 'war', 'ceasefire', 'peace', 'alliance', 'no_contact'] as const;
+export type Relation = (typeof RELATIONS)[number];
+
+const rivalSchema = z.object({
+  seat: int,
+  player: text,
+  alive: z.boolean(),
+  relation: z.enum(RELATIONS),
+  turnsLeft: int.optional().describe('Of a ceasefire or an armistice.'),
+  canNegotiate: z.boolean(),
+  embassy: z.boolean(),
+  sharesVision: z.boolean(),
+  government: text.optional(),
+  techs: names.optional().describe('With an embassy.'),
+  offer: z.object({ clauses: z.array(clauseSchema), youAccepted: z.boolean(), theyAccepted: z.boolean() }).optional(),
+});
+
+export const chatMessageSchema = z.object({ turn: int, from: int, to: int.nullable(), text });
+export type ChatMessage = z.output<typeof chatMessageSchema>;
+
+export const noteSchema = z.object({ turn: int, text });
+export type Note = z.output<typeof noteSchema>;
+
+const mapSchema = z.object({
+  width: int,
+  height: int,
+  legend: z.record(text, text).describe('The terrain name of each letter.'),
+  terrain: names.describe('One string a row, one letter a tile; ? is unknown.'),
+  owner: names.describe('Likewise: a seat number, or . for nobody.'),
+  age: names.describe('Likewise: 0 in sight, 1 to 9 turns since it was seen, + for longer, ? unknown.'),
+  extras: z.record(text, pairs).describe('The [x, y] of each resource, river and improvement, by name.'),
+});
+
+export const observationSchema = z.object({
+  match: text,
+  seat: int,
+  player: text,
+  turn: int,
+  turns: int,
+  year: int,
+  turnOpen: z.boolean(),
+  done: z.boolean(),
+  alive: z.boolean(),
+  deadlineSeconds: int,
+  you: z.object({
+    score: int,
+    gold: int,
+    income: int,
+    government: text,
+    governments: names.describe('Those you could change to.'),
+    anarchyUntil: int.optional(),
+    rates: z.object({ tax: int, luxury: int, science: int, max: int }),
+    research: researchSchema,
+  }),
+  units: z.array(unitSchema),
+  cities: z.array(citySchema),
+  foreignUnits: z.array(
+    z.object({ id: int, seat: int, type: text, ...at, hp: int, veteran: int, fortified: z.boolean() }),
+  ),
+  foreignCities: z.array(
+    z.object({
+      id: int,
+      seat: int,
+      name: text,
+      ...at,
+      size: int,
+      walls: z.boolean(),
+      defended: z.boolean().optional().describe('Known only while it is in sight.'),
+      age: int.describe('Turns since you saw it.'),
+    }),
+  ),
+  rivals: z.array(rivalSchema),
+  standings: z
+    .array(z.object({ rank: int, seat: int, score: int, cities: int, alive: z.boolean() }))
+    .describe('From the public scoreboard, as the turn opened.'),
+  map: mapSchema,
+  sites: z.array(z.object({ ...at, value: int })).describe('Good places for a city among known tiles, best first.'),
+  events: z
+    .array(z.object({ turn: int, text, x: int.optional(), y: int.optional() }))
+    .describe('Since your last turn ended.'),
+  chat: z.array(chatMessageSchema),
+  notes: z.array(noteSchema),
+  attention: z.array(z.object({ kind: text, text, units: z.array(int).optional(), city: int.optional() })),
+});
+export type Observation = z.output<typeof observationSchema>;
+export type OwnUnit = Observation['units'][number];
+export type OwnCity = Observation['cities'][number];
+export type Rival = Observation['rivals'][number];
