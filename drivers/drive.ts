@@ -1,0 +1,48 @@
+import { LIMITS } from '../core/limits.ts';
+import type { PolicyName } from '../core/policies.ts';
+import { Refusal } from '../core/refusal.ts';
+import { POLICIES } from './policies/index.ts';
+import type { Policy } from './policies/policy.ts';
+import { type SeatClient, SeatOver } from './seat-client.ts';
+
+const wait = LIMITS.waitSeconds;
+const NO_ADVICE = 'I am a built-in policy and have no advice. Play on without me.';
+
+/** Plays the client's role with a built-in policy until its seat is over. */
+export async function playWithPolicy(client: SeatClient, name: PolicyName): Promise<void> {
+  try {
+    const { role } = await client.role();
+    await (role === 'expert' ? declineToAdvise(client) : playTurns(client, POLICIES[name]));
+  } catch (error) {
+    if (!(error instanceof SeatOver)) throw error;
+  }
+}
+
+async function playTurns(client: SeatClient, policy: Policy): Promise<void> {
+  let played = { turn: 0, round: 0 };
+  for (;;) {
+    const observation = await client.observe({ wait });
+    const { turn, turnOpen, done, alive } = observation;
+    if (done || !alive) return;
+    if (!turnOpen) continue;
+    played = { turn, round: turn === played.turn ? played.round + 1 : 0 };
+    await client.move({ turn, actions: policy(observation, played.round) }).catch(unlessOvertaken);
+  }
+}
+
+/** Answers each question at once, so that a defuser who waits for the answer loses no time. */
+async function declineToAdvise(client: SeatClient): Promise<void> {
+  let after = 0;
+  for (;;) {
+    const { done, yourMove, messages } = await client.readMessages({ after, wait });
+    if (done) return;
+    const last = messages.at(-1);
+    after = last?.id ?? after;
+    if (yourMove && last?.role === 'defuser') await client.sendMessage(NO_ADVICE).catch(unlessOvertaken);
+  }
+}
+
+/** The game moved on between reading and answering; the next read shows where to. */
+function unlessOvertaken(error: unknown): void {
+  if (!(error instanceof Refusal && error.status === 412)) throw error;
+}

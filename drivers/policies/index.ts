@@ -1,0 +1,6 @@
+import type { PolicyName } from '../../core/policies.ts';
+import { END_TURN, type Policy } from './policy.ts';
+import { random } from './random.ts';
+import { scripted } from './scripted/index.ts';
+
+export const POLICIES: Record<PolicyName, Policy> = { scripted, random, idle: () => [END_TURN] };
