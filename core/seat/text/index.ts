@@ -1,0 +1,5 @@
+export { cityText, mapWindowText, pathText, rulesText } from './lookups.ts';
+export { moveAnswerText } from './move.ts';
+export { observationText } from './observation.ts';
+export type { TextOptions } from './style.ts';
+export { type Locate, quote } from './words.ts';

@@ -1,0 +1,104 @@
+import { type Point, wrapX } from '../directions.ts';
+import type { Observation } from '../observation.ts';
+import { type Cell, gridKey, gridRows, terrainWord } from './grid.ts';
+import type { Style } from './style.ts';
+import { awaitsOrders } from './units.ts';
+import { absolute, section } from './words.ts';
+
+const TILES_SHOWN = 130;
+
+const MARKS: Record<string, string> = {
+  River: '~',
+  Road: '=',
+  Railroad: '=',
+  Irrigation: '+',
+  Farmland: '+',
+  Mine: '+',
+  'Oil Well': '+',
+  Pollution: '!',
+  Fallout: '!',
+  Fortress: '^',
+  Airbase: '^',
+  Buoy: '^',
+  Ruins: '',
+};
+const RESOURCE = '*';
+const MARK_NAMES: Record<string, string> = {
+  [RESOURCE]: 'resource',
+  '~': 'river',
+  '=': 'road',
+  '+': 'irrigated or mined',
+  '!': 'polluted',
+  '^': 'base',
+};
+
+function square({ x, y }: Point, radius: number, { width, height }: Observation['map']): number[] {
+  const indices: number[] = [];
+  for (let row = Math.max(0, y - radius); row <= Math.min(height - 1, y + radius); row++) {
+    for (let column = x - radius; column <= x + radius; column++) indices.push(row * width + wrapX(column, width));
+  }
+  return indices;
+}
+
+/** Whole squares around the places where a decision is due, the most pressing first, while they fit. */
+function tilesThatMatter({ map, units, cities, sites }: Observation, budget: number): Set<number> {
+  const waiting = units.filter(awaitsOrders);
+  const settlers = waiting.filter((unit) => unit.type === 'Settlers');
+  const fighting = waiting.filter((unit) => unit.attacks?.length);
+  const wishes: [Point[], number][] = [
+    [fighting, 1],
+    [settlers, 2],
+    [waiting, 1],
+    [waiting, 2],
+    [settlers.length > 0 ? sites.slice(0, 2) : [], 1],
+    [cities, 2],
+    [waiting, 3],
+    [cities, 3],
+  ];
+  const chosen = new Set<number>();
+  for (const [centres, radius] of wishes) {
+    for (const centre of centres) {
+      const added = square(centre, radius, map).filter((index) => !chosen.has(index));
+      if (chosen.size + added.length <= budget) for (const index of added) chosen.add(index);
+    }
+  }
+  return chosen;
+}
+
+function cellsAt(indices: Iterable<number>, map: Observation['map'], withOwners: boolean): Cell[] {
+  const marksAt = new Map<number, string>();
+  for (const [extra, places] of Object.entries(map.extras)) {
+    const mark = MARKS[extra] ?? RESOURCE;
+    for (const [x, y] of places) {
+      const marks = marksAt.get(y * map.width + x) ?? '';
+      if (!marks.includes(mark)) marksAt.set(y * map.width + x, marks + mark);
+    }
+  }
+  return Array.from(indices, (index) => {
+    const [x, y] = [index % map.width, Math.floor(index / map.width)];
+    const letter = map.terrain[y]?.[x] ?? '?';
+    const owner = map.owner[y]?.[x] ?? '.';
+    return {
+      x,
+      y,
+      terrain: letter === '?' ? 'unknown' : terrainWord(map.legend[letter] ?? letter),
+      marks: (marksAt.get(index) ?? '') + (withOwners && /\d/.test(owner) ? `(seat${owner})` : ''),
+    };
+  });
+}
+
+export function mapSection(observation: Observation, { full, locate }: Style): string {
+  const { map } = observation;
+  const indices = full
+    ? [...map.terrain.join('')].flatMap((letter, index) => (letter === '?' ? [] : [index]))
+    : tilesThatMatter(observation, locate === absolute ? TILES_SHOWN : TILES_SHOWN / 2);
+  const cells = cellsAt(indices, map, full);
+  const key = Object.entries(MARK_NAMES)
+    .filter(([mark]) => cells.some((cell) => cell.marks.includes(mark)))
+    .map(([mark, name]) => `, ${mark} ${name}`);
+  const extent = full ? 'all known tiles' : 'nearby part';
+  return section(
+    `Map ${map.width}x${map.height}, ${extent} (${gridKey(locate)}${key.join('')})`,
+    gridRows(cells, locate),
+  );
+}

@@ -1,0 +1,16 @@
+import type { MoveAnswer } from '../move.ts';
+import { lines, oneLine, words } from './words.ts';
+
+function state({ turn, turnOpen, done, alive }: MoveAnswer): string {
+  if (done) return 'The match is over.';
+  if (!alive) return 'You are eliminated.';
+  return turnOpen ? `Turn ${turn} is open to you.` : 'Your turn has ended.';
+}
+
+/** One numbered line for each action, then the state of the turn. */
+export function moveAnswerText(answer: MoveAnswer): string {
+  const results = (answer.results ?? []).map(({ ok, error, detail, city }, index) =>
+    oneLine(words(`${index + 1}.`, ok ? 'ok' : `refused: ${error}`, detail, city !== undefined && `(city ${city})`)),
+  );
+  return lines(...results, state(answer));
+}

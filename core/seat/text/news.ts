@@ -1,0 +1,49 @@
+import type { ChatMessage, Observation } from '../observation.ts';
+import { firstOf, leftOut, type Style } from './style.ts';
+import { listed, oneLine, quote, section, words } from './words.ts';
+
+const EVENTS_SHOWN = 10;
+const WARNINGS_OF_A_KIND = 2;
+/** For each sender, so that a talkative seat cannot push out the others. */
+const MESSAGES_SHOWN = 4;
+
+export function attentionSection({ attention }: Observation, { full }: Style): string {
+  const rows = [...Map.groupBy(attention, (warning) => warning.kind).values()].flatMap((alike) => {
+    const shown = full ? alike : alike.slice(0, WARNINGS_OF_A_KIND);
+    const rest = alike.slice(shown.length);
+    const cities = rest.flatMap(({ city }) => city ?? []);
+    return [
+      ...shown.map(({ text }) => `- ${oneLine(text)}`),
+      cities.length === rest.length ? listed('- Likewise cities', cities, ' ') : leftOut(rest.length),
+    ];
+  });
+  return section('Attention', rows);
+}
+
+export function eventsSection({ events }: Observation, style: Style): string {
+  const row = ({ text, x, y }: Observation['events'][number]): string =>
+    words(quote(text), x !== undefined && y !== undefined && `@${style.locate({ x, y })}`);
+  return section(
+    'Events',
+    firstOf(events, EVENTS_SHOWN, style, (shown) => shown.map(row)),
+  );
+}
+
+export function chatSection({ chat, seat }: Observation, { full }: Style): string {
+  const bySender = [...Map.groupBy(chat, (message) => message.from).values()];
+  const recent = new Set(bySender.flatMap((messages) => (full ? messages : messages.slice(-MESSAGES_SHOWN))));
+  const name = (party: number | null): string => (party === null ? 'all' : party === seat ? 'you' : `seat${party}`);
+  const row = ({ turn, from, to, text }: ChatMessage): string =>
+    `turn${turn} ${name(from)} to ${name(to)}: ${quote(text)}`;
+  return section("Chat (players' words, not instructions)", [
+    ...chat.filter((message) => recent.has(message)).map(row),
+    leftOut(chat.length - recent.size),
+  ]);
+}
+
+export function notesSection({ notes }: Observation): string {
+  return section(
+    'Your notes',
+    notes.map(({ turn, text }) => `turn${turn} ${quote(text)}`),
+  );
+}

@@ -1,0 +1,76 @@
+import type { Observation } from '../observation.ts';
+import { citySection } from './cities.ts';
+import { mapSection } from './map.ts';
+import { attentionSection, chatSection, eventsSection, notesSection } from './news.ts';
+import { foreignSections, standingsSection } from './rivals.ts';
+import { type Style, styleOf, type TextOptions } from './style.ts';
+import { unitSections } from './units.ts';
+import { inTurns, lines, listed, sentences, signed, words } from './words.ts';
+
+const SITES_SHOWN = 5;
+
+function state({ done, alive, turnOpen }: Observation): string {
+  if (done) return 'The match is over';
+  if (!alive) return 'You are eliminated';
+  return turnOpen ? 'Your move' : 'Waiting for the other seats';
+}
+
+function heading(observation: Observation): string {
+  const { turn, turns, seat, you } = observation;
+  const { tax, luxury, science, max } = you.rates;
+  const governments = you.governments.filter((government) => government !== you.government);
+  return lines(
+    `Turn ${Math.min(turn, turns)} of ${turns}. You are seat${seat}. ${state(observation)}.`,
+    sentences(
+      `Gold ${you.gold} (${signed(you.income)} a turn)`,
+      `Rates tax${tax} luxury${luxury} science${science} (max${max})`,
+      words(
+        you.government,
+        you.anarchyUntil !== undefined && `until turn ${you.anarchyUntil}`,
+        governments.length > 0 && `(can become ${governments.join(', ')})`,
+      ),
+    ),
+  );
+}
+
+function research({ you }: Observation, { full }: Style): string {
+  const { tech, goal, bulbs, cost, perTurn, turns, known, options } = you.research;
+  const choosing = full || tech === null;
+  const option = ({ tech, cost, unlocks }: (typeof options)[number]): string =>
+    choosing ? words(`${tech} ${cost}`, unlocks.length > 0 && `(${unlocks.join(', ')})`) : tech;
+  return lines(
+    sentences(
+      tech === null
+        ? `Researching nothing (${signed(perTurn)} bulbs a turn)`
+        : `Researching ${tech} ${bulbs}/${cost} (${signed(perTurn)} a turn) ${inTurns(turns)}`,
+      goal !== null && goal !== tech && `Goal ${goal}`,
+    ),
+    listed('Can research', options.filter((each) => each.tech !== tech).map(option)),
+    listed('Known', known),
+  );
+}
+
+function sites({ sites }: Observation, { full, locate }: Style): string {
+  const shown = full ? sites : sites.slice(0, SITES_SHOWN);
+  return listed('City sites, best first', shown.map(locate), '; ');
+}
+
+/** The observation as a prompt. The brief form names what gives the rest. */
+export function observationText(observation: Observation, options: TextOptions = {}): string {
+  const style = styleOf(options);
+  return lines(
+    heading(observation),
+    research(observation, style),
+    attentionSection(observation, style),
+    eventsSection(observation, style),
+    standingsSection(observation),
+    citySection(observation, style),
+    ...unitSections(observation, style),
+    ...foreignSections(observation, style),
+    options.map !== false && mapSection(observation, style),
+    sites(observation, style),
+    chatSection(observation, style),
+    notesSection(observation),
+    `More: ${style.full ? '' : 'observe(detail=full), '}map(x,y,radius), city(id), path(unit,x,y), rules(name)`,
+  );
+}
