@@ -20,7 +20,7 @@ const modelSettingsSchema = z.strictObject({
   reasoningBudget: tokens.optional().describe('The most reasoning tokens in one answer.'),
   extraBody: z
     .looseObject({})
-    .meta({ 'x-kubernetes-preserve-unknown-fields': true })
+    .meta({ 'x-kubernetes-preserve-unknown-fields': true, additionalProperties: undefined })
     .optional()
     .describe("Merged into each request's JSON, in the provider's own spelling."),
   extraHeaders: z.record(z.string(), z.string().max(2000)).optional().describe('Never a key: use apiKeyEnv.'),

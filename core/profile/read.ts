@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { hasKind, parseDocument, readDocuments, splitDocuments, type UserDocument } from '../documents.ts';
-import { POLICY_NAMES } from '../policies.ts';
+import { POLICY_NAMES, policyNamed } from '../policies.ts';
 import { PROVIDER_NAMES } from './providers.ts';
 import { API_VERSION, type Profile, profileSchema } from './schema.ts';
 
@@ -30,7 +30,7 @@ function defaultProfile(playerName: string, choice: object): Profile {
 /** A challenger is a built-in policy, a profile file, or `provider/model`. */
 export async function profileOfChallenger(challenger: string): Promise<Profile> {
   const text = challenger.trim();
-  const policy = POLICY_NAMES.find((name) => name === text.toLowerCase());
+  const policy = policyNamed(text);
   if (policy) return defaultProfile(policy, { policy });
 
   const isFile = await stat(text).then(

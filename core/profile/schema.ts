@@ -43,7 +43,7 @@ const modelSchema = withRules(
     apiKeyEnv: z
       .string()
       .max(100)
-      .regex(/^[A-Za-z_][A-Za-z0-9_]*$/, 'write the name of an environment variable, not the key')
+      .regex(/^[A-Z_][A-Z0-9_]*$/, 'write the name of an environment variable in capitals, not the key')
       .optional(),
     prices: pricesSchema.optional().describe('US dollars for a million tokens.'),
   }),
