@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { actionSchema, clauseSchema } from '../actions.ts';
+import type { RoleProtocol } from '../protocol.ts';
+
+export type Allowances = Partial<Pick<RoleProtocol, 'allowMagic' | 'allowLottery'>>;
+type ActionVariant = (typeof actionSchema.options)[number];
+
+/** The schemas of the actions that a role's protocol permits. */
+export function allowedActions({ allowMagic, allowLottery }: Allowances): ActionVariant[] {
+  const barred = [!allowMagic && 'magic', !allowLottery && 'lottery'];
+  return actionSchema.options.filter((action) => !barred.includes(action.shape.type.value));
+}
+
+function fieldText(name: string, schema: z.core.$ZodType, mark = ''): string {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return fieldText(name, schema.unwrap(), '?');
+  if (schema instanceof z.ZodEnum) return `${name}${mark}: ${schema.options.join('|')}`;
+  return `${name}${mark}${schema instanceof z.ZodArray ? '[]' : ''}`;
+}
+
+/** `unit, name?, job: road|mine` */
+const fieldsText = (shape: z.ZodRawShape): string =>
+  Object.entries(shape)
+    .map(([name, schema]) => fieldText(name, schema))
+    .join(', ');
+
+function actionLine({ shape: { type, ...fields }, description }: ActionVariant): string {
+  return `- \`${type.value}(${fieldsText(fields)})\` ${description}`;
+}
+
+export function actionReference(allowances: Allowances = {}): string {
+  return `## Actions
+
+An action is a JSON object with \`type\` and the fields shown (\`?\` is optional): \`{"type":"goto","unit":104,"x":12,"y":7}\`. \`unit\` and \`city\` are ids, \`seat\` and \`to\` are seat numbers, and names match in any letter case. Actions apply at once and in order. A refused one says why, counts as illegal and does not stop the rest. x grows east and wraps around; y grows south, so N is y-1.
+
+${allowedActions(allowances).map(actionLine).join('\n')}
+
+A clause is \`{${fieldsText(clauseSchema.shape)}}\`. \`from\` is who gives, \`me\` by default: \`[{"type":"peace"},{"type":"gold","from":"them","amount":30}]\`. \`vision\` shares sight from then on; \`map\` and \`seamap\` share it once.`;
+}
