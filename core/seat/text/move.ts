@@ -1,5 +1,6 @@
 import type { MoveAnswer } from '../move.ts';
-import { lines, oneLine, words } from './words.ts';
+import { styleOf, type TextOptions } from './style.ts';
+import { lines, oneLine, relocate, words } from './words.ts';
 
 function state({ turn, turnOpen, done, alive }: MoveAnswer): string {
   if (done) return 'The match is over.';
@@ -8,9 +9,9 @@ function state({ turn, turnOpen, done, alive }: MoveAnswer): string {
 }
 
 /** One numbered line for each action, then the state of the turn. */
-export function moveAnswerText(answer: MoveAnswer): string {
+export function moveAnswerText(answer: MoveAnswer, options: TextOptions = {}): string {
   const results = (answer.results ?? []).map(({ ok, error, detail, city }, index) =>
     oneLine(words(`${index + 1}.`, ok ? 'ok' : `refused: ${error}`, detail, city !== undefined && `(city ${city})`)),
   );
-  return lines(...results, state(answer));
+  return relocate(lines(...results, state(answer)), styleOf(options).locate);
 }

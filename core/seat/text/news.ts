@@ -1,19 +1,19 @@
 import type { ChatMessage, Observation } from '../observation.ts';
 import { firstOf, leftOut, type Style } from './style.ts';
-import { listed, oneLine, quote, section, words } from './words.ts';
+import { listed, oneLine, quote, relocate, section, words } from './words.ts';
 
 const EVENTS_SHOWN = 10;
 const WARNINGS_OF_A_KIND = 2;
 /** For each sender, so that a talkative seat cannot push out the others. */
 const MESSAGES_SHOWN = 4;
 
-export function attentionSection({ attention }: Observation, { full }: Style): string {
+export function attentionSection({ attention }: Observation, { full, locate }: Style): string {
   const rows = [...Map.groupBy(attention, (warning) => warning.kind).values()].flatMap((alike) => {
     const shown = full ? alike : alike.slice(0, WARNINGS_OF_A_KIND);
     const rest = alike.slice(shown.length);
     const cities = rest.flatMap(({ city }) => city ?? []);
     return [
-      ...shown.map(({ text }) => `- ${oneLine(text)}`),
+      ...shown.map(({ text }) => `- ${oneLine(relocate(text, locate))}`),
       cities.length === rest.length ? listed('- Likewise cities', cities, ' ') : leftOut(rest.length),
     ];
   });

@@ -5,6 +5,10 @@ export type Locate = (point: Point) => string;
 
 export const absolute: Locate = ({ x, y }) => `${x},${y}`;
 
+/** Rewrites each `(x,y)` in one of the barrier's sentences. */
+export const relocate = (sentence: string, locate: Locate): string =>
+  sentence.replace(/\((\d+),(\d+)\)/g, (_, x, y) => `(${locate({ x: Number(x), y: Number(y) })})`);
+
 /** Characters that JSON leaves bare, though they break a line, reorder it or cannot be seen. */
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
