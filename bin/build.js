@@ -1,24 +1,51 @@
 // Bundles the program into dist/. A match starts eight Node processes, and a bundle loads several times
 // faster than node_modules does. Plain JavaScript, because npm may run it on an older Node.
-import { rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
 
-rmSync(`${root}dist`, { recursive: true, force: true });
-await build({
+// Importing node:http reads its lazy WebSocket export, which costs every process 55 ms. Requiring it does not.
+const requireHttp = {
+  name: 'require-http',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node:)?http$/ }, () => ({ path: 'http', namespace: 'required' }));
+    bundler.onLoad({ filter: /^/, namespace: 'required' }, () => ({
+      contents: "module.exports = process.getBuiltinModule('node:http');",
+    }));
+  },
+};
+
+const { outputFiles } = await build({
   absWorkingDir: root,
   entryPoints: { meerkat: 'cli/main.ts' },
-  outdir: 'dist',
+  outdir: dist,
+  write: false,
   bundle: true,
   splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node24',
   external: ['@napi-rs/canvas'],
+  plugins: [requireHttp],
   define: { 'process.env.FLUENTFFMPEG_COV': 'false' },
   // Bundled CommonJS libraries still require Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   logLevel: 'warning',
-});
+}).catch(() => process.exit(1));
+
+// Each file is swapped in whole, the entry last, because a running server starts its children from here.
+mkdirSync(dist, { recursive: true });
+const isEntry = (file) => basename(file.path) === 'meerkat.js';
+for (const file of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
+  const draft = `${file.path}.${process.pid}`;
+  writeFileSync(draft, file.contents);
+  renameSync(draft, file.path);
+}
+const current = new Set(outputFiles.map((file) => basename(file.path)));
+for (const name of readdirSync(dist)) {
+  if (name.endsWith('.js') && !current.has(name)) rmSync(join(dist, name), { force: true });
+}

@@ -1,0 +1,97 @@
+import type { KeyObject } from 'node:crypto';
+import { decodeJwt } from 'jose';
+import type { Context } from 'koa';
+import type { Logger } from '../../core/log.ts';
+import { Refusal } from '../../core/refusal.ts';
+import {
+  HARNESS_GROUP,
+  harnessTokenFault,
+  identitySchema,
+  jwtFault,
+  readHarnessToken,
+} from '../../core/tokens/harness-token.ts';
+import type { ApiContext, Caller } from '../context.ts';
+import type { RevocationList } from './revocation-list.ts';
+
+const PORTAL_GROUPS = [HARNESS_GROUP, 'admin'];
+
+export interface Portal {
+  header: string;
+  publicKeys: KeyObject[];
+  audience: string | undefined;
+}
+
+export interface Trust {
+  publicKeys: KeyObject[];
+  revocations: RevocationList[];
+  portal: Portal | undefined;
+}
+
+/** `claimed` is the name in a credential that was not accepted. */
+type Verdict = { caller: Caller } | { fault: string; claimed?: string };
+
+async function judgeToken(token: string, trust: Trust): Promise<Verdict> {
+  const claims = readHarnessToken(token);
+  if (!claims)
+    return { fault: 'this needs a harness token, as "Authorization: Bearer gsvc1.…"; a seat token is not one' };
+  const refused = (fault: string): Verdict => ({
+    fault: `the harness token ${fault}; get a new one`,
+    claimed: claims.sub,
+  });
+  const fault = await harnessTokenFault(token, trust.publicKeys);
+  if (fault) return refused(fault);
+  for (const list of trust.revocations) if ((await list()).has(claims.jti)) return refused('was revoked');
+  return { caller: { name: claims.sub, groups: claims.groups } };
+}
+
+async function judgePerson(ctx: Context, portal: Portal): Promise<Verdict> {
+  // The portal signs whatever a signed-in browser sends, even a form on another site.
+  if (!['GET', 'HEAD'].includes(ctx.method) && ['cross-site', 'same-site'].includes(ctx.get('sec-fetch-site'))) {
+    return { fault: "another site cannot act with the portal's identity; send a harness token" };
+  }
+  const jwt = ctx.get(portal.header);
+  const fault = await jwtFault(jwt, portal.publicKeys, { audience: portal.audience });
+  if (fault) return { fault: `the portal's identity ${fault}; sign in again` };
+  const person = identitySchema.safeParse(decodeJwt(jwt)).data;
+  if (!person) return { fault: "the portal's identity needs the claims sub, groups and exp" };
+  const isHarness = person.groups.some((group) => PORTAL_GROUPS.includes(group));
+  return { caller: { name: person.sub, groups: isHarness ? [HARNESS_GROUP] : [] } };
+}
+
+/** Guards the harness plane. */
+export function createGate(
+  trust: Trust,
+  log: Logger,
+): Pick<ApiContext, 'isHarness' | 'requireHarness' | 'requireGroup'> {
+  function judge(ctx: Context): Promise<Verdict> {
+    const token = ctx.get('authorization').replace(/^bearer\s+/i, '');
+    const fromPortal = trust.portal && ctx.get(trust.portal.header) && !readHarnessToken(token);
+    ctx.state.verdict ??= trust.portal && fromPortal ? judgePerson(ctx, trust.portal) : judgeToken(token, trust);
+    return ctx.state.verdict;
+  }
+
+  function refuse(ctx: Context, status: number, reason: string, who: object): never {
+    log.warn({ ...who, address: ctx.ip, method: ctx.method, path: ctx.path, status, reason }, 'request refused');
+    if (status === 401) ctx.set('WWW-Authenticate', 'Bearer');
+    throw new Refusal(status, reason);
+  }
+
+  async function requireGroup(ctx: Context, group: string): Promise<Caller> {
+    const verdict = await judge(ctx);
+    if ('fault' in verdict) refuse(ctx, 401, verdict.fault, { caller: null, claimed: verdict.claimed?.slice(0, 200) });
+    const { caller } = verdict;
+    if (caller.groups.includes(group)) return caller;
+    refuse(ctx, 403, `${caller.name} is not in the group "${group}"; use a credential that is`, {
+      caller: caller.name,
+    });
+  }
+
+  return {
+    requireGroup,
+    requireHarness: (ctx) => requireGroup(ctx, HARNESS_GROUP),
+    async isHarness(ctx): Promise<boolean> {
+      const verdict = await judge(ctx);
+      return 'caller' in verdict && verdict.caller.groups.includes(HARNESS_GROUP);
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import { createPublicKey } from 'node:crypto';
+import { loadScenarios } from '../core/scenario-file.ts';
+import { turnDeadlineSeconds } from '../core/settings.ts';
+import { readPublicKeys } from '../core/tokens/public-keys.ts';
+import { revocationsPath } from '../core/tokens/revocations.ts';
+import { createGate, type Portal, type Trust } from './auth/gate.ts';
+import { configuredRevocations, ownRevocations } from './auth/revocation-list.ts';
+import type { ApiContext } from './context.ts';
+
+/** What the host supplies. The rest of the context comes from the environment. */
+export type ApiParts = Pick<ApiContext, 'dataDirectory' | 'runtime' | 'keys' | 'log' | 'paint'> & { redisUrl?: string };
+
+async function configurePortal(): Promise<Portal | undefined> {
+  const {
+    MEERKAT_PORTAL_HEADER: header,
+    MEERKAT_PORTAL_KEYS_FILE: keys,
+    MEERKAT_PORTAL_AUDIENCE: audience,
+  } = process.env;
+  if (!header && !keys) return undefined;
+  if (!header || !keys) {
+    throw new Error('set both MEERKAT_PORTAL_HEADER and MEERKAT_PORTAL_KEYS_FILE: an unsigned header is never trusted');
+  }
+  return { header, publicKeys: await readPublicKeys(keys), audience: audience || undefined };
+}
+
+async function configureTrust({ dataDirectory, keys, log }: ApiParts): Promise<Trust> {
+  const { MEERKAT_HARNESS_KEYS_FILE: keysFile, MEERKAT_REVOCATIONS: list } = process.env;
+  return {
+    publicKeys: [createPublicKey(keys.issuer), ...(keysFile ? await readPublicKeys(keysFile) : [])],
+    revocations: [
+      ownRevocations(revocationsPath(dataDirectory)),
+      ...(list ? [await configuredRevocations(list, log)] : []),
+    ],
+    portal: await configurePortal(),
+  };
+}
+
+export async function configureApi(parts: ApiParts): Promise<ApiContext> {
+  return {
+    ...parts,
+    ...createGate(await configureTrust(parts), parts.log),
+    redisUrl: parts.redisUrl ?? (process.env.MEERKAT_REDIS_URL || undefined),
+    scenarios: await loadScenarios(),
+    turnDeadlineSeconds: turnDeadlineSeconds(),
+  };
+}

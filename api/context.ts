@@ -1,0 +1,32 @@
+import type { Context } from 'koa';
+import type { Logger } from '../core/log.ts';
+import type { Painter } from '../core/match/painter.ts';
+import type { MatchRuntime } from '../core/runtime.ts';
+import type { Scenario } from '../core/scenario.ts';
+import type { Keys } from '../core/tokens/keys.ts';
+
+/** Who a verified credential says is calling. */
+export interface Caller {
+  name: string;
+  groups: readonly string[];
+}
+
+/** What the API's routes work with. It is the same on one machine and in a cluster. */
+export interface ApiContext {
+  dataDirectory: string;
+  runtime: MatchRuntime;
+  scenarios: readonly Scenario[];
+  /** For a match that names none of its own. */
+  turnDeadlineSeconds: number;
+  /** Where player services are registered; undefined where there are none. */
+  redisUrl: string | undefined;
+  log: Logger;
+  keys: Keys;
+  paint: Painter;
+  /** Whether the request holds the harness credential. It refuses and logs nothing. */
+  isHarness(ctx: Context): Promise<boolean>;
+  /** Refuses with 401 or 403, and logs who was refused. */
+  requireHarness(ctx: Context): Promise<Caller>;
+  /** The same for a harness token in another group, such as one player's. */
+  requireGroup(ctx: Context, group: string): Promise<Caller>;
+}

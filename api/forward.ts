@@ -1,0 +1,48 @@
+import { Agent, type IncomingHttpHeaders, request } from 'node:http';
+import { finished } from 'node:stream';
+import type { Context } from 'koa';
+import { LIMITS } from '../core/limits.ts';
+
+const REQUEST_HEADERS = ['authorization', 'content-type', 'content-length', 'content-encoding', 'idempotency-key'];
+const ANSWER_HEADERS = ['content-type', 'content-length', 'retry-after'];
+
+/** Past the longest wait, silence means that the barrier's machine is gone. */
+const SILENCE_MS = (LIMITS.waitSeconds + 15) * 1000;
+
+const agent = new Agent({ keepAlive: true, timeout: SILENCE_MS });
+
+function pick(headers: IncomingHttpHeaders, names: readonly string[]): IncomingHttpHeaders {
+  const picked: IncomingHttpHeaders = {};
+  for (const name of names) if (headers[name] !== undefined) picked[name] = headers[name];
+  return picked;
+}
+
+/** Streams the request to a barrier and its answer back. False, with nothing sent, if the barrier gives none. */
+export function forward(ctx: Context, barrierUrl: string): Promise<boolean> {
+  const { req, res } = ctx;
+  const hasBody = ctx.method === 'POST';
+  const headers = pick(req.headers, hasBody ? REQUEST_HEADERS : ['authorization']);
+  const upstream = request(barrierUrl, { agent, method: ctx.method, path: ctx.path + ctx.search, headers });
+  if (hasBody) req.pipe(upstream);
+  else upstream.end();
+
+  return new Promise((resolve) => {
+    let answered = false;
+    finished(res, () => {
+      // A caller that hangs up frees its place among the barrier's waiting requests.
+      if (!res.writableFinished || !req.complete) upstream.destroy();
+      resolve(true);
+    });
+    upstream.on('timeout', () => upstream.destroy());
+    upstream.on('error', () => {
+      req.resume();
+      if (!answered) resolve(false);
+    });
+    upstream.on('response', (answer) => {
+      answered = true;
+      ctx.respond = false;
+      res.writeHead(answer.statusCode ?? 502, { ...pick(answer.headers, ANSWER_HEADERS), 'cache-control': 'no-store' });
+      answer.on('error', () => res.destroy()).pipe(res);
+    });
+  });
+}

@@ -1,0 +1,86 @@
+import { Router, type RouterMiddleware } from '@koa/router';
+import { CAPABILITIES, ENGINE_SERIES } from '../../core/engine.ts';
+import { jsonBody } from '../../core/http.ts';
+import { MatchDirectory, saveName } from '../../core/match/directory.ts';
+import { VERSION } from '../../core/package.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { parseOrRefuse } from '../../core/validation.ts';
+import type { ApiContext } from '../context.ts';
+import { currentScoreboard, findManifest, findMatch, whileConnected } from '../matches.ts';
+import { orderToCreate, orderToResume, startMatch } from './create.ts';
+import { createSchema, listQuerySchema, resumeSchema, statusQuerySchema } from './schemas.ts';
+
+export function harnessRoutes(context: ApiContext): Router {
+  const { runtime, log } = context;
+  const router = new Router();
+
+  const harness: RouterMiddleware = async (ctx, next) => {
+    ctx.state.caller = await context.requireHarness(ctx);
+    await next();
+  };
+
+  router.get('/health', async (ctx) => {
+    const matches = (await runtime.list()).length;
+    ctx.body = { status: 'ok', matches, capstr: CAPABILITIES, engine: `Freeciv ${ENGINE_SERIES}`, version: VERSION };
+  });
+
+  router.get('/bench/scenarios', (ctx) => {
+    ctx.body = context.scenarios;
+  });
+
+  router.post('/bench/matches', harness, jsonBody(), async (ctx) => {
+    const request = parseOrRefuse(createSchema, ctx.request.body, 'the request');
+    await startMatch(context, ctx, ctx.state.caller, orderToCreate(context, request));
+  });
+
+  router.get('/bench/matches', harness, async (ctx) => {
+    const { limit, offset } = parseOrRefuse(listQuerySchema, ctx.query, 'the query');
+    const all = await runtime.list();
+    const end = offset + limit;
+    ctx.set('X-Total-Count', String(all.length));
+    if (end < all.length) ctx.set('Link', `</bench/matches?limit=${limit}&offset=${end}>; rel="next"`);
+    ctx.body = await Promise.all(
+      all.slice(offset, end).map(async (handle) => ({
+        ...(await currentScoreboard(context, handle)),
+        createdAt: handle.createdAt,
+      })),
+    );
+  });
+
+  router.get('/bench/matches/:id', async (ctx) => {
+    const { wait } = parseOrRefuse(statusQuerySchema, ctx.query, 'the query');
+    const handle = await findMatch(context, ctx.params.id);
+    ctx.body = await currentScoreboard(context, handle, wait > 0 ? { wait, signal: whileConnected(ctx) } : {});
+  });
+
+  router.delete('/bench/matches/:id', harness, async (ctx) => {
+    const { id } = await findMatch(context, ctx.params.id);
+    await runtime.stop(id);
+    log.info({ match: id, caller: ctx.state.caller.name }, 'match deleted');
+    ctx.body = { match: id, deleted: true };
+  });
+
+  for (const [verb, paused] of Object.entries({ pause: true, unpause: false })) {
+    router.post(`/bench/matches/:id/${verb}`, harness, async (ctx) => {
+      const handle = await findMatch(context, ctx.params.id);
+      if (handle.scoreboard.done) throw new Refusal(400, `the match is done, so there is no clock to ${verb}`);
+      await runtime.setPaused(handle.id, paused);
+      log.info({ match: handle.id, caller: ctx.state.caller.name }, `match ${verb}d`);
+      ctx.body = { match: handle.id, paused };
+    });
+  }
+
+  router.get('/bench/matches/:id/saves', harness, async (ctx) => {
+    const { id } = await findManifest(context, ctx.params.id);
+    const turns = await MatchDirectory.of(context.dataDirectory, id).savedTurns();
+    ctx.body = { match: id, saves: turns.map((turn) => ({ turn, file: saveName(turn) })) };
+  });
+
+  router.post('/bench/matches/:id/resume', harness, jsonBody(), async (ctx) => {
+    const request = parseOrRefuse(resumeSchema, ctx.request.body, 'the request');
+    const order = orderToResume(await findManifest(context, ctx.params.id), request);
+    await startMatch(context, ctx, ctx.state.caller, order);
+  });
+
+  return router;
+}

@@ -1,0 +1,52 @@
+import { finished } from 'node:stream';
+import type { Context } from 'koa';
+import { LIMITS } from '../core/limits.ts';
+import { barrierStatus } from '../core/match/barrier-client.ts';
+import { MatchDirectory } from '../core/match/directory.ts';
+import type { Manifest } from '../core/match/manifest.ts';
+import { matchIdSchema } from '../core/match/order.ts';
+import type { Scoreboard } from '../core/match/scoreboard.ts';
+import { Refusal } from '../core/refusal.ts';
+import type { MatchHandle } from '../core/runtime.ts';
+import type { ApiContext } from './context.ts';
+
+const isMatchId = (id: string | undefined): id is string => matchIdSchema.safeParse(id).success;
+
+/** A match that has been created and not deleted, or 404. */
+export async function findMatch({ runtime }: ApiContext, id: string | undefined): Promise<MatchHandle> {
+  const handle = isMatchId(id) ? await runtime.find(id) : undefined;
+  if (!handle) throw new Refusal(404, 'there is no such match, or it was deleted; GET /bench/matches lists them');
+  return handle;
+}
+
+/** A match that has a directory, deleted or not, or 404. */
+export async function findManifest({ dataDirectory }: ApiContext, id: string | undefined): Promise<Manifest> {
+  const manifest = isMatchId(id) ? await MatchDirectory.of(dataDirectory, id).manifest() : undefined;
+  if (!manifest) throw new Refusal(404, 'no match with this id is stored; GET / lists them');
+  return manifest;
+}
+
+/** Aborts when the answer is sent or the caller hangs up. */
+export function whileConnected(ctx: Context): AbortSignal {
+  const controller = new AbortController();
+  finished(ctx.res, () => controller.abort());
+  return controller.signal;
+}
+
+/** The scoreboard as of now: the barrier's if it answers, else the last one known. `wait` is for the match's end. */
+export async function currentScoreboard(
+  { dataDirectory }: ApiContext,
+  { id, barrierUrl, scoreboard: known }: MatchHandle,
+  { wait = 0, signal }: { wait?: number; signal?: AbortSignal } = {},
+): Promise<Scoreboard> {
+  if (known.done) return known;
+  if (barrierUrl) {
+    const asking = barrierStatus(barrierUrl, { until: 'done', wait: Math.min(wait, LIMITS.waitSeconds), signal });
+    const live = await asking.catch(() => undefined);
+    // A dead barrier's address may have passed to another match's.
+    if (live?.match === id) return live;
+  }
+  const stored = await MatchDirectory.of(dataDirectory, id).scoreboard();
+  if (!stored) return known;
+  return stored.done ? stored : { ...stored, phase: 'Recovering', seatsPending: [], waiting: [] };
+}

@@ -1,0 +1,55 @@
+import { createPublicKey } from 'node:crypto';
+import { Router } from '@koa/router';
+import type { Context } from 'koa';
+import { barrierDown } from '../core/match/barrier-client.ts';
+import { MatchDirectory } from '../core/match/directory.ts';
+import { Refusal } from '../core/refusal.ts';
+import { SEAT_ENDPOINTS } from '../core/seat/endpoints.ts';
+import { matchTokenVerifier, type SeatClaims } from '../core/tokens/match-token.ts';
+import type { ApiContext } from './context.ts';
+import { forward } from './forward.ts';
+import { SeatLimits } from './limits.ts';
+
+type EndpointName = keyof typeof SEAT_ENDPOINTS;
+
+/** Sends each seat call to the barrier of the match that its token names, which decides what the seat may do. */
+export function seatRoutes(context: ApiContext): Router {
+  const verify = matchTokenVerifier(createPublicKey(context.keys.match));
+  const limits = new SeatLimits();
+
+  async function identify(ctx: Context): Promise<SeatClaims> {
+    const claims = await verify(ctx.get('authorization'));
+    if (claims.role === 'control') throw new Refusal(403, 'a control token plays no seat; send a seat token');
+    if ((ctx.params.id ?? claims.match) !== claims.match) {
+      throw new Refusal(403, `this token is for match ${claims.match}; use that id, or leave the id out of the path`);
+    }
+    return claims;
+  }
+
+  async function findLive(id: string): Promise<string | undefined> {
+    const handle = await context.runtime.find(id);
+    if (!handle) throw new Refusal(410, 'the match was deleted; stop playing');
+    return handle.scoreboard.done ? undefined : handle.barrierUrl;
+  }
+
+  async function answer(ctx: Context, claims: SeatClaims, endpoint: EndpointName): Promise<void> {
+    const barrierUrl = await findLive(claims.match);
+    if (barrierUrl && (await forward(ctx, barrierUrl))) return;
+
+    // A barrier also goes away because its match has just ended, or been deleted.
+    const directory = MatchDirectory.of(context.dataDirectory, claims.match);
+    if (barrierUrl) await findLive(claims.match);
+    const isBodySpent = barrierUrl && ctx.method === 'POST';
+    if (isBodySpent || !(await directory.scoreboard())?.done) throw barrierDown();
+    throw new Error(`finished ${endpoint}`);
+  }
+
+  const router = new Router();
+  for (const [name, { method, path }] of Object.entries(SEAT_ENDPOINTS)) {
+    router.register([`/${path}`, `/bench/matches/:id/${path}`], [method], async (ctx) => {
+      const claims = await identify(ctx);
+      await limits.admit(claims, () => answer(ctx, claims, name as EndpointName));
+    });
+  }
+  return router;
+}

@@ -1,0 +1,162 @@
+import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { totalmem } from 'node:os';
+import type { Logger } from '../../core/log.ts';
+import { barrierDown, pauseBarrier } from '../../core/match/barrier-client.ts';
+import type { MatchOrder } from '../../core/match/order.ts';
+import { Refusal } from '../../core/refusal.ts';
+import type { MatchHandle, MatchRuntime } from '../../core/runtime.ts';
+import { maxLiveMatches } from '../../core/settings.ts';
+import { type Keys, publicKeyPem } from '../../core/tokens/keys.ts';
+import { Job, type JobHost } from './job.ts';
+import { Ledger, type MatchRecord } from './ledger.ts';
+import { RenderQueue } from './renders.ts';
+
+const SWEEP_MS = 5000;
+const BYTES_PER_MATCH = 300 * 2 ** 20;
+
+export interface LocalRuntimeOptions {
+  dataDirectory: string;
+  keys: Keys;
+  log: Logger;
+  /**
+   * A name under which live matches outlast this process: the next runtime with that name continues them, and does
+   * any rendering left undone. Without one, closing deletes them.
+   */
+  keeper?: string;
+  /** False leaves matches unrendered. */
+  render?: boolean;
+}
+
+function matchesThatFitInMemory(): number {
+  const bytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  return Math.max(1, Math.floor(bytes / BYTES_PER_MATCH));
+}
+
+async function billingOf(_dataDirectory: string, order: MatchOrder): Promise<MatchRecord['billing']> {
+  const scenario = order.scenario;
+  if (!scenario) throw new Refusal(400, 'name a scenario, or a match to resume');
+  const challengers = (order.seats ?? []).map(({ challenger }) => challenger);
+  return { scenario: scenario.id, turns: order.turns ?? scenario.turns, challengers };
+}
+
+/** Runs each match as child processes. Several processes may share a data directory: each match has one owner. */
+export class LocalRuntime implements MatchRuntime {
+  private readonly options: LocalRuntimeOptions;
+  private readonly capacity = maxLiveMatches(matchesThatFitInMemory());
+  private readonly ledger: Ledger;
+  private readonly host: JobHost;
+  private readonly jobs = new Map<string, Job>();
+  private readonly creating = new Map<string, Promise<MatchHandle>>();
+  /** Their jobs failed after play, so they wait for the next start. */
+  private readonly givenUp = new Map<string, Error>();
+  private readonly closing = new AbortController();
+  private readonly sweeper: NodeJS.Timeout;
+
+  constructor(options: LocalRuntimeOptions) {
+    const { dataDirectory, keys, log, render = true } = options;
+    const { signal } = this.closing;
+    setMaxListeners(0, signal);
+    this.options = options;
+    this.ledger = new Ledger(dataDirectory, log, (id) => this.jobs.get(id)?.stopPlaying());
+    const renders = render ? new RenderQueue() : undefined;
+    this.host = { dataDirectory, log, signal, renders, ledger: this.ledger, matchPublicKey: publicKeyPem(keys.match) };
+    this.sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
+    this.sweep();
+  }
+
+  create(order: MatchOrder, idempotencyKey?: string): Promise<MatchHandle> {
+    if (idempotencyKey === undefined) return this.start(order, undefined);
+    const underWay = this.creating.get(idempotencyKey);
+    if (underWay) return underWay;
+    const earlier = this.ledger.all().find((match) => match.idempotencyKey === idempotencyKey);
+    const creating = earlier ? this.whenOpen(earlier.id) : this.start(order, idempotencyKey);
+    this.creating.set(idempotencyKey, creating);
+    return creating.finally(() => this.creating.delete(idempotencyKey));
+  }
+
+  async find(id: string): Promise<MatchHandle | undefined> {
+    return this.ledger.get(id);
+  }
+
+  async list(): Promise<MatchHandle[]> {
+    return this.ledger.all();
+  }
+
+  setPaused(id: string, paused: boolean): Promise<void> {
+    return pauseBarrier({ id, barrierUrl: this.ledger.get(id)?.barrierUrl }, this.options.keys.match, paused);
+  }
+
+  async stop(id: string): Promise<void> {
+    await this.ledger.remove(id);
+    await this.jobs.get(id)?.stopPlaying();
+  }
+
+  /** Resolves once this process has nothing left to do for the match; rejects if rendering failed. */
+  async settled(id: string): Promise<void> {
+    await this.jobs.get(id)?.finished;
+    if (this.givenUp.has(id)) throw this.givenUp.get(id);
+  }
+
+  /** Ends every child process. */
+  async close(): Promise<void> {
+    clearInterval(this.sweeper);
+    const jobs = [...this.jobs];
+    this.closing.abort();
+    if (this.options.keeper === undefined) await Promise.all(jobs.map(([id]) => this.ledger.remove(id)));
+    await Promise.allSettled(jobs.map(([, job]) => job.finished));
+    this.ledger.close();
+  }
+
+  private async start(order: MatchOrder, idempotencyKey: string | undefined): Promise<MatchHandle> {
+    const billing = await billingOf(this.options.dataDirectory, order);
+    if (this.closing.signal.aborted)
+      throw new Refusal(503, 'the server is stopping; try again', { retryAfterSeconds: 5 });
+    if ([...this.jobs.values()].filter((job) => job.isPlaying).length >= this.capacity) {
+      const advice = 'wait for one to finish, delete one, or raise MEERKAT_MAX_LIVE_MATCHES';
+      throw new Refusal(429, `${this.capacity} matches are live, which is the limit; ${advice}`, {
+        retryAfterSeconds: 5,
+      });
+    }
+    const id = randomBytes(8).toString('hex');
+    const { keeper } = this.options;
+    this.launch(id, { id, createdAt: new Date().toISOString(), order, billing, keeper, idempotencyKey });
+    return this.whenOpen(id);
+  }
+
+  private async whenOpen(id: string): Promise<MatchHandle> {
+    const opening = await this.jobs.get(id)?.opened;
+    const match = this.ledger.get(id);
+    if (opening?.phase === 'Failed') {
+      await this.stop(id);
+      throw new Refusal(match?.order.resume ? 422 : 500, `the match could not start: ${opening.error}`);
+    }
+    if (match && (opening || match.scoreboard.phase !== 'Pending')) return match;
+    if (!match && !this.givenUp.has(id)) throw new Refusal(410, 'the match was deleted as it started');
+    // Without a key the caller can never ask for this match again.
+    if (match?.idempotencyKey === undefined) await this.stop(id);
+    throw this.givenUp.get(id) ?? barrierDown();
+  }
+
+  private launch(id: string, record?: MatchRecord): void {
+    const job = new Job(id, this.host, record);
+    this.jobs.set(id, job);
+    job.finished
+      .catch((error: Error) => {
+        if (this.closing.signal.aborted) return;
+        this.options.log.error({ match: id }, error.message);
+        if (this.ledger.get(id)?.scoreboard.done !== false) this.givenUp.set(id, error);
+      })
+      .finally(() => this.jobs.delete(id));
+  }
+
+  /** Takes up the work that no process is doing, and catches up on scoreboards. */
+  private sweep(): void {
+    const { keeper } = this.options;
+    for (const id of this.ledger.unfinishedWork()) {
+      const match = this.ledger.refresh(id);
+      const isKeptByAnother = match?.scoreboard.done === false && match.keeper !== undefined && match.keeper !== keeper;
+      if (keeper !== undefined && !isKeptByAnother && !this.jobs.has(id) && !this.givenUp.has(id)) this.launch(id);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import type { ApiContext } from '../../api/context.ts';
+import { createLogger } from '../../core/log.ts';
+import { loadKeys } from '../../core/tokens/keys.ts';
+import { type ServeOptions, serveApi } from '../serve-api.ts';
+import { LocalRuntime, type LocalRuntimeOptions } from './runtime.ts';
+
+export type LocalServerOptions = Omit<LocalRuntimeOptions & ServeOptions, 'keys' | 'log' | 'runtime'>;
+
+export interface LocalServer {
+  url: string;
+  context: ApiContext;
+  runtime: LocalRuntime;
+  /** Leaves no process behind. */
+  close(): Promise<void>;
+}
+
+/** The API on this machine's runtime. */
+export async function startLocalServer({ keeper, render, ...options }: LocalServerOptions): Promise<LocalServer> {
+  const { dataDirectory } = options;
+  const shared = { dataDirectory, keys: await loadKeys(dataDirectory), log: createLogger('api') };
+  const runtime = new LocalRuntime({ ...shared, keeper, render });
+  const api = await serveApi({ ...options, ...shared, runtime }).catch(async (error) => {
+    await runtime.close();
+    throw error;
+  });
+  return {
+    url: api.url,
+    context: api.context,
+    runtime,
+    async close(): Promise<void> {
+      await runtime.close();
+      await api.close(100);
+    },
+  };
+}

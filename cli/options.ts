@@ -1,0 +1,27 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
+
+/** `--data DIR`, as an absolute path. One default for every working directory, so `token` and `serve` agree. */
+export function dataOption(): Option {
+  const shared = process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share');
+  return new Option('--data <dir>', 'where matches and keys are kept')
+    .env('MEERKAT_DATA')
+    .default(join(shared, 'meerkat'), '~/.local/share/meerkat')
+    .argParser((path) => resolve(path));
+}
+
+/** A parser for a flag that takes a whole number. */
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
+/** A parser for a flag that takes `a,b,c`. */
+export function commaList(text: string): string[] {
+  const items = text.split(',').map((item) => item.trim());
+  if (items.includes('')) throw new InvalidArgumentError('An item is empty; remove the extra comma.');
+  return items;
+}

@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+
+/** How long a caller may take to send. An answer may take longer. */
+export const SENDER_LIMITS = { headerSeconds: 10, requestSeconds: 30, connections: 8192 } as const;
+
+export interface Listening {
+  url: string;
+  port: number;
+  /** Stops listening, and gives requests in flight this long before cutting them. */
+  close(graceMs?: number): Promise<void>;
+}
+
+export async function listen(handler: RequestListener, address: { host: string; port: number }): Promise<Listening> {
+  const server = createServer(
+    {
+      headersTimeout: SENDER_LIMITS.headerSeconds * 1000,
+      requestTimeout: SENDER_LIMITS.requestSeconds * 1000,
+      connectionsCheckingInterval: 5000,
+      // Longer than load balancers keep an idle connection, so that they close it first.
+      keepAliveTimeout: 75_000,
+    },
+    handler,
+  );
+  server.maxConnections = SENDER_LIMITS.connections;
+  server.listen({ ...address, backlog: 2048 });
+  await once(server, 'listening');
+  const { port, family, address: host } = server.address() as AddressInfo;
+  return {
+    url: `http://${family === 'IPv6' ? `[${host}]` : host}:${port}`,
+    port,
+    async close(graceMs = 0): Promise<void> {
+      const cut = setTimeout(() => server.closeAllConnections(), graceMs);
+      await once(server.close(), 'close');
+      clearTimeout(cut);
+    },
+  };
+}
