@@ -31,6 +31,8 @@ th { color: var(--dim); font-size: 13px; font-weight: 500; white-space: nowrap }
 td { border-top: 1px solid var(--line) }
 .num { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
 .dim { color: var(--dim) }
+.emblem { width: 15px; height: 15px; vertical-align: -2px; flex: none }
+bdi { overflow-wrap: anywhere }
 .tag { display: inline-block; padding: 0 8px; border: 1px solid #3b4a63; border-radius: 10px; font-size: 12px; font-weight: 400; color: var(--dim); vertical-align: middle }
 .tag.warn { color: var(--warn); border-color: currentColor }
 .tag.live { color: #8ce99a; border-color: currentColor }

@@ -1,3 +1,30 @@
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 
-export function register(_program: Command): void {}
+async function render(path: string): Promise<void> {
+  const { MatchDirectory } = await import('../../core/match/directory.ts');
+  const { pagePath } = await import('../../core/recap/media.ts');
+  const { renderMatch, yieldToMatches } = await import('../../engine-image/render/render.ts');
+  const { offlinePage } = await import('../../api/pages/match/index.tsx');
+
+  const directory = new MatchDirectory(resolve(path));
+  const manifest = await directory.manifest();
+  if (!manifest) {
+    throw new Error(`${path} holds no match.json; name one match's directory, DATA/matches/ID`);
+  }
+  await yieldToMatches();
+  await renderMatch(directory, manifest, offlinePage);
+  console.log(pagePath(directory));
+}
+
+export function register(program: Command): void {
+  program
+    .command('render')
+    .summary("write a match's recap, page and videos")
+    .description(
+      "Write a match's recap.json, index.html, videos and frames from its directory, and print the page's path. " +
+        'This happens by itself when a match ends or is deleted; running it again replaces them.',
+    )
+    .argument('<match-dir>', 'the directory of one match, DATA/matches/ID')
+    .action(render);
+}

@@ -3,13 +3,14 @@ import { relative } from 'node:path';
 import { ifPresent } from '../files.ts';
 import type { MatchDirectory } from '../match/directory.ts';
 import type { Manifest } from '../match/manifest.ts';
-import { blankScoreboard, type Row } from '../match/scoreboard.ts';
+import type { Row, Scoreboard } from '../match/scoreboard.ts';
 import type { TurnRecord } from '../match/turn-record.ts';
 import { playerName, ROLES, SEATS, seatColour } from '../seats.ts';
 import { Cast, stintsOf } from './cast.ts';
 import { RECAP_FORMAT, type Recap, type RecapSeat } from './format.ts';
 import { videoName } from './media.ts';
 import { momentsOf } from './moments/index.ts';
+import { storedScoreboard } from './stored-scoreboard.ts';
 
 async function reportsOf(directory: MatchDirectory, rows: Row[]): Promise<RecapSeat['reportedByDriver'][]> {
   const players = await directory.reportedPlayers();
@@ -43,19 +44,9 @@ function seatsOf(manifest: Manifest, records: TurnRecord[], reports: RecapSeat['
   });
 }
 
-/** The story so far. It depends on the directory's files alone, and is undefined until the barrier has started. */
-export async function buildRecap(directory: MatchDirectory): Promise<Recap | undefined> {
-  const manifest = await directory.manifest();
-  if (!manifest) return undefined;
+export async function recapOf(directory: MatchDirectory, manifest: Manifest, scoreboard: Scoreboard): Promise<Recap> {
   const { id, scenario, turns, resumedFrom, resumedTurn } = manifest;
-  const challengers = manifest.seats.map(({ challenger }) => challenger);
-  const {
-    phase,
-    done,
-    ending,
-    error,
-    rank: standings,
-  } = (await directory.scoreboard()) ?? blankScoreboard({ id, scenario: scenario.id, turns, challengers });
+  const { phase, done, ending, error, rank: standings } = scoreboard;
 
   const records: TurnRecord[] = [];
   for (const turn of await directory.recordedTurns()) records.push(await directory.record(turn));
@@ -91,4 +82,10 @@ export async function buildRecap(directory: MatchDirectory): Promise<Recap | und
     chat: records.flatMap(({ chat }) => chat),
     media: { world: videoName(null), seats: SEATS.map(videoName) },
   };
+}
+
+/** The story so far. It depends on the directory's files alone, and is undefined until the barrier has started. */
+export async function buildRecap(directory: MatchDirectory): Promise<Recap | undefined> {
+  const manifest = await directory.manifest();
+  return manifest && recapOf(directory, manifest, await storedScoreboard(directory, manifest));
 }

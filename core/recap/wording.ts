@@ -8,3 +8,6 @@ export const listed = (items: readonly string[]): string =>
 
 export const turnText = ({ turn, final }: { turn: number; final?: boolean }): string =>
   final ? 'Final' : `Turn ${turn}`;
+
+export const dateText = (entry: { turn: number; year: number; final?: boolean }): string =>
+  `${turnText(entry)} · ${yearText(entry.year)}`;

@@ -1,6 +1,6 @@
 import type { Painter } from '../../core/match/painter.ts';
 import { Sight } from '../../core/match/views.ts';
-import { yearText } from '../../core/recap/wording.ts';
+import { dateText } from '../../core/recap/wording.ts';
 import { MARGIN, type PictureFrame, pictureFrame, wrap } from '../../core/seat/picture-frame.ts';
 import { SEATS } from '../../core/seats.ts';
 import { MapPainter } from './map-painter.ts';
@@ -49,6 +49,6 @@ export const paintPng: Painter = (view, { seat, turn, year, width, height }) => 
   const frame = pictureFrame(view, (x, y) => view.sight[y * view.width + x] !== Sight.unknown, picture);
   picture.pixels.fill(NIGHT);
   new MapPainter(picture, frame).paint(view, { idsOf: seat, underlay: () => paintGrid(picture, frame) });
-  paintTitle(picture, `Turn ${turn} · ${yearText(year)}`, seat);
+  paintTitle(picture, dateText({ turn, year }), seat);
   return pngEncoder(picture)(picture);
 };

@@ -83,6 +83,11 @@ export class Raster implements Size {
     this.stamp(sprite, x - sprite.width / 2, y - sprite.height / 2);
   }
 
+  /** Stamps a sprite so that it ends at `right`. */
+  stampLeftOf(sprite: Raster, right: number, y: number): void {
+    this.stamp(sprite, right - sprite.width, y);
+  }
+
   /** Visits the part of each row of a box that is inside this raster; `from` is its offset within the box. */
   private eachRow(box: Box, visit: (start: number, end: number, from: number) => void): void {
     const [x, y] = [Math.round(box.x), Math.round(box.y)];
