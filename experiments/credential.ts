@@ -1,0 +1,22 @@
+import type { KeyObject } from 'node:crypto';
+import type { SeatOrder } from '../core/match/order.ts';
+import { mintHarnessToken } from '../core/tokens/harness-token.ts';
+
+export type Isolation = SeatOrder['isolation'];
+
+export const CREDENTIAL_DAYS = 365;
+
+/** A player's credential is a service token in this group, which opens nothing but that name's heartbeats. */
+export const playerGroup = (player: string): string => `player:${player}`;
+
+const isolationGroup = (isolation: Isolation): string => `isolation:${isolation}`;
+
+/** Whoever starts a service knows how it is isolated, so the credential says it and the service cannot. */
+export function isolationOf(groups: readonly string[]): Isolation {
+  return (['namespace', 'process'] as const).find((kind) => groups.includes(isolationGroup(kind))) ?? 'external';
+}
+
+export function mintPlayerCredential(issuerKey: KeyObject, player: string, isolation: Isolation): Promise<string> {
+  const groups = [playerGroup(player), isolationGroup(isolation)];
+  return mintHarnessToken(issuerKey, { name: player, groups, days: CREDENTIAL_DAYS });
+}

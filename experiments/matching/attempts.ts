@@ -1,0 +1,54 @@
+import { barrierStatus } from '../../core/match/barrier-client.ts';
+import type { SeatOrder } from '../../core/match/order.ts';
+import type { Scoreboard } from '../../core/match/scoreboard.ts';
+import type { Trial } from '../../core/match/trial.ts';
+import type { MatchHandle, MatchRuntime } from '../../core/runtime.ts';
+import type { MatchArchive, StoredMatch } from '../archive.ts';
+import { voidCause } from '../outcome.ts';
+
+/** One try at a planned match, from its resource and its directory together. */
+export interface Attempt {
+  id: string;
+  experiment: string;
+  trial: Trial;
+  scoreboard: Scoreboard | undefined;
+  /** Undefined until its directory exists. */
+  seats: SeatOrder[] | undefined;
+  /** Undefined once it has been stopped. */
+  handle: MatchHandle | undefined;
+  state: 'live' | 'finished' | 'void';
+  voidCause?: string;
+}
+
+function stateOf(
+  scoreboard: Scoreboard | undefined,
+  stored: StoredMatch | undefined,
+  exists: boolean,
+): Pick<Attempt, 'state' | 'voidCause'> {
+  const cause = scoreboard && voidCause(scoreboard);
+  if (cause) return { state: 'void', voidCause: cause };
+  if (stored?.scoreboard?.done) return { state: 'finished' };
+  return exists ? { state: 'live' } : { state: 'void', voidCause: 'it was deleted before its end' };
+}
+
+async function latestScoreboard({ barrierUrl, scoreboard }: MatchHandle): Promise<Scoreboard> {
+  return barrierUrl && !scoreboard.done ? barrierStatus(barrierUrl).catch(() => scoreboard) : scoreboard;
+}
+
+export async function readAttempts(runtime: MatchRuntime, archive: MatchArchive): Promise<Attempt[]> {
+  // Resources first. A match that ends and is removed in between is then still found, finished, on disk.
+  const handles = (await runtime.list()).filter(({ trial }) => trial);
+  const scoreboards = await Promise.all(handles.map(latestScoreboard));
+  const existing = new Map(handles.map((handle, index) => [handle.id, { handle, latest: scoreboards[index] }]));
+  const directories = new Map((await archive.matches()).map((stored) => [stored.manifest.id, stored]));
+
+  return [...new Set([...directories.keys(), ...existing.keys()])].flatMap((id): Attempt[] => {
+    const { handle, latest } = existing.get(id) ?? {};
+    const stored = directories.get(id);
+    const { experiment, trial } = stored?.manifest ?? handle ?? {};
+    if (!experiment || !trial) return [];
+    const scoreboard = stored?.scoreboard?.done ? stored.scoreboard : (latest ?? stored?.scoreboard);
+    const seats = stored?.manifest.seats;
+    return [{ id, experiment, trial, scoreboard, seats, handle, ...stateOf(scoreboard, stored, handle !== undefined) }];
+  });
+}

@@ -1,0 +1,33 @@
+import { LIMITS } from '../../core/limits.ts';
+import type { MatchOrder, SeatOrder } from '../../core/match/order.ts';
+import { SOLO } from '../../core/seat/protocol.ts';
+import { ANCHOR } from '../../core/seats.ts';
+import { teamLabel } from '../planning/pairings.ts';
+import { type Plan, teamsOf } from '../planning/plan.ts';
+import type { ExperimentSpec } from '../schema.ts';
+import type { Start } from './progress.ts';
+
+const WEAKEST_FIRST = ['external', 'process', 'namespace'] as const;
+
+export function orderOf(plan: Plan, spec: ExperimentSpec, { experiment, match, attempt, cast }: Start): MatchOrder {
+  const { name, revision, scenario, protocols, turnDeadlineSeconds } = plan.suite;
+  const seats = teamsOf(plan.pairings, match.seats).map((team, seat): SeatOrder => {
+    if (!team) return { challenger: ANCHOR, protocols: SOLO, isolation: 'external' };
+    const parts = cast.filter((part) => part.seat === seat);
+    return {
+      challenger: teamLabel(team).slice(0, LIMITS.challengerLength),
+      protocols,
+      isolation: WEAKEST_FIRST.find((kind) => parts.some(({ service }) => service.isolation === kind)) ?? 'external',
+      players: Object.fromEntries(parts.map(({ role, service }) => [role, service.player])),
+    };
+  });
+  return {
+    scenario,
+    seats,
+    seed: match.seed,
+    turnDeadlineSeconds,
+    outageGraceSeconds: spec.outageGraceSeconds,
+    experiment,
+    trial: { planned: match.key, attempt, suite: { name, revision, digest: plan.suiteDigest } },
+  };
+}

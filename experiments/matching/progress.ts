@@ -1,0 +1,64 @@
+import { seatCostUsd } from '../outcome.ts';
+import type { Plan, PlannedMatch } from '../planning/plan.ts';
+import type { Attempt } from './attempts.ts';
+import type { Casting } from './pool.ts';
+
+/** A match to create, or one whose creation is under way. */
+export interface Start {
+  experiment: string;
+  match: PlannedMatch;
+  attempt: number;
+  cast: Casting[];
+}
+
+export interface Progress {
+  finished: number;
+  abandoned: number;
+  voided: number;
+  running: number;
+  /** In the order of play. */
+  pending: { match: PlannedMatch; attempt: number }[];
+  spentUsd: number;
+  /** The mean of the finished matches; 0 before there is one. */
+  matchUsd: number;
+  /** What will have been spent when the running matches end, if they cost that mean. */
+  committedUsd: number;
+}
+
+const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
+const costOf = ({ scoreboard }: Attempt): number => sum(scoreboard?.rank.map(seatCostUsd) ?? []);
+
+/** How far one experiment has come, from its own attempts and starts. */
+export function progressOf(
+  plan: Plan | undefined,
+  replays: number,
+  attempts: readonly Attempt[],
+  starts: readonly Start[],
+): Progress {
+  const tries = Map.groupBy(attempts, ({ trial }) => trial.planned);
+  const { live = [], finished = [], void: voided = [] } = Object.groupBy(attempts, ({ state }) => state);
+  const playing = new Set([...live.map(({ trial }) => trial.planned), ...starts.map(({ match }) => match.key)]);
+  const done = new Set(finished.map(({ trial }) => trial.planned));
+  const planned = plan?.matches ?? [];
+  const unplayed = planned
+    .filter(({ key }) => !done.has(key) && !playing.has(key))
+    .map((match) => ({
+      match,
+      attempt: 1 + Math.max(0, ...(tries.get(match.key) ?? []).map(({ trial }) => trial.attempt)),
+    }));
+  const pending = unplayed.filter(({ attempt }) => attempt <= 1 + replays);
+
+  const spentUsd = sum(attempts.map(costOf));
+  const matchUsd = sum(finished.map(costOf)) / (finished.length || 1);
+  const paidAhead = sum(live.map((attempt) => Math.min(matchUsd, costOf(attempt))));
+  return {
+    finished: planned.filter(({ key }) => done.has(key)).length,
+    abandoned: unplayed.length - pending.length,
+    voided: voided.length,
+    running: playing.size,
+    pending,
+    spentUsd,
+    matchUsd,
+    committedUsd: spentUsd + playing.size * matchUsd - paidAhead,
+  };
+}

@@ -1,0 +1,60 @@
+import type { ExperimentSpec } from '../schema.ts';
+import type { ExperimentPhase, ExperimentStatus } from '../status.ts';
+import type { Decision } from './decide.ts';
+
+export interface Circumstances {
+  spec: ExperimentSpec;
+  planned: number;
+  suiteDigest: string | undefined;
+  needs: ReadonlyMap<string, number>;
+  /** What is wrong with the spec, or in the way just now. */
+  trouble: string | undefined;
+}
+
+function phaseOf({ hold, progress, start }: Decision): ExperimentPhase {
+  if (hold !== 'Invalid' && progress.running + progress.pending.length === 0) return 'Finished';
+  return hold ?? (progress.running + start.length > 0 ? 'Running' : 'Waiting');
+}
+
+function remarkOn(
+  phase: ExperimentPhase,
+  { progress, waitingFor }: Decision,
+  { spec, needs, trouble }: Circumstances,
+): string | undefined {
+  if (phase === 'Finished') {
+    return progress.abandoned > 0 ? `${progress.abandoned} stayed void; raise replays to try them again` : undefined;
+  }
+  if (phase === 'Paused') return 'set paused to false to go on';
+  if (phase === 'Capped') {
+    return `$${progress.spentUsd.toFixed(2)} of $${spec.spendingCapUsd} is spent; raise spendingCapUsd to go on`;
+  }
+  const names = [...waitingFor].sort().map((player) => `${player} (${needs.get(player) ?? 1} in all)`);
+  return trouble ?? (names.length > 0 ? `waiting for services of ${names.join(', ')}` : undefined);
+}
+
+export function statusOf(decision: Decision, circumstances: Circumstances): ExperimentStatus {
+  const { planned, suiteDigest, needs } = circumstances;
+  const { finished, voided, abandoned, spentUsd, running } = decision.progress;
+  const phase = phaseOf(decision);
+  const remark = remarkOn(phase, decision, circumstances);
+  const tally = phase === 'Invalid' ? undefined : `${finished} of ${planned} matches finished`;
+
+  const atRest = phase === 'Finished' || (decision.hold && decision.pause.length + decision.recall.length === 0);
+  const counts = new Map(needs);
+  for (const [player, { length }] of Map.groupBy(decision.inPlay, (name) => name)) {
+    counts.set(player, Math.max(length, counts.get(player) ?? 0));
+  }
+  return {
+    phase,
+    message: [tally, remark].filter(Boolean).join('; '),
+    ...(suiteDigest && { suiteDigest }),
+    planned,
+    finished,
+    running: running + decision.start.length,
+    voided,
+    abandoned,
+    spentUsd: Math.round(spentUsd * 100) / 100,
+    waitingFor: [...decision.waitingFor].sort(),
+    servicesNeeded: atRest ? [] : [...counts].map(([player, count]) => ({ player, count })),
+  };
+}

@@ -1,0 +1,60 @@
+import { hash } from 'node:crypto';
+import canonicalize from 'canonicalize';
+import * as z from 'zod';
+import { ENGINE_SERIES } from '../../core/engine.ts';
+import { deadlineSchema, seedSchema } from '../../core/match/order.ts';
+import { MODALITIES } from '../../core/profile/schema.ts';
+import { type Scenario, scenarioSchema } from '../../core/scenario.ts';
+import { INTERFACE_VERSION } from '../../core/seat/manual/version.ts';
+import { seatProtocolsSchema } from '../../core/seat/protocol.ts';
+import { type ExperimentSpec, PAIRING_RULES } from '../schema.ts';
+import { SHIPPED_SUITES } from './shipped-suites.ts';
+
+/** A suite with nothing left to look up, in one spelling. */
+export const resolvedSuiteSchema = z.strictObject({
+  name: z.string(),
+  revision: z.int(),
+  scenario: scenarioSchema,
+  turnDeadlineSeconds: deadlineSchema,
+  engine: z.string(),
+  interfaceVersion: z.int(),
+  seeds: z.array(seedSchema),
+  protocols: seatProtocolsSchema,
+  pairing: z.enum(PAIRING_RULES),
+  modalities: z.array(z.enum(MODALITIES)),
+});
+export type Suite = z.output<typeof resolvedSuiteSchema>;
+
+export const digestOf = (value: object): string => hash('sha256', canonicalize(value) ?? '');
+
+/** Covers what is measured. Labels stay out, so renaming a suite or a scenario keeps its results. */
+export function suiteDigest({ name, revision, scenario, ...measured }: Suite): string {
+  return digestOf({ ...measured, scenario: { ...scenario, id: undefined, name: undefined } });
+}
+
+export function resolveSuite(
+  spec: Pick<ExperimentSpec, 'suite' | 'shippedSuite'>,
+  scenarios: readonly Scenario[],
+): Suite {
+  const written = spec.shippedSuite ? SHIPPED_SUITES[spec.shippedSuite] : spec.suite;
+  if (!written) throw new Error('give either suite or shippedSuite');
+  const { defuser, expert, turns, ...rest } = written;
+  const scenario = scenarios.find(({ id }) => id === written.scenario.toLowerCase());
+  if (!scenario) {
+    throw new Error(
+      `there is no scenario "${written.scenario}"; write one of ${scenarios.map(({ id }) => id).join(', ')}`,
+    );
+  }
+  return {
+    ...rest,
+    scenario: { ...scenario, turns: turns ?? scenario.turns },
+    engine: ENGINE_SERIES,
+    interfaceVersion: INTERFACE_VERSION,
+    seeds: written.seeds.toSorted((a, b) => a - b),
+    protocols: {
+      defuser: { ...defuser, playingAlone: !expert },
+      ...(expert && { expert: { ...expert, playingAlone: false } }),
+    },
+    modalities: MODALITIES.filter((modality) => written.modalities.includes(modality)),
+  };
+}

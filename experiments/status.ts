@@ -1,0 +1,19 @@
+import * as z from 'zod';
+
+export const EXPERIMENT_PHASES = ['Waiting', 'Running', 'Paused', 'Capped', 'Invalid', 'Finished'] as const;
+export type ExperimentPhase = (typeof EXPERIMENT_PHASES)[number];
+
+export const experimentStatusSchema = z.object({
+  phase: z.enum(EXPERIMENT_PHASES),
+  message: z.string(),
+  suiteDigest: z.string().optional(),
+  planned: z.int(),
+  finished: z.int().describe('Planned matches that have a result.'),
+  running: z.int(),
+  voided: z.int().describe('Attempts that gave no result.'),
+  abandoned: z.int().describe('Planned matches whose every attempt was void.'),
+  spentUsd: z.number(),
+  waitingFor: z.array(z.string()).describe('Player names with too few services.'),
+  servicesNeeded: z.array(z.object({ player: z.string(), count: z.int() })).describe('To reach the parallelism.'),
+});
+export type ExperimentStatus = z.output<typeof experimentStatusSchema>;
