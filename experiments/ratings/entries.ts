@@ -1,0 +1,55 @@
+import type { SeatOrder } from '../../core/match/order.ts';
+import type { Row } from '../../core/match/scoreboard.ts';
+import type { PlayerRecord } from '../../core/seat/report.ts';
+import { ANCHOR, isAnchor, type Role } from '../../core/seats.ts';
+import { seatCostUsd } from '../outcome.ts';
+
+/** One seat of one match. */
+export interface Appearance {
+  match: string;
+  seat: SeatOrder;
+  row: Row;
+}
+
+export interface Tally {
+  matches: number;
+  /** Of its seats. A first place that several share counts as a share of a win. */
+  winRate: number;
+  /** Of the seats that it played to the end. */
+  meanScore: number | null;
+  dnfRate: number;
+  /** Refused actions, of all that it sent. */
+  illegalShare: number;
+  /** Unit-turns that the engine played for it. */
+  delegatedShare: number;
+  /** The mean for a seat, as its drivers reported it. */
+  costUsd: number | null;
+}
+
+export type Team = Partial<Record<Role, PlayerRecord>>;
+
+/** A team is its players' fingerprints, in their roles. All anchors are one entry. */
+export function entryId({ challenger, players }: SeatOrder): string {
+  if (isAnchor(challenger)) return ANCHOR;
+  return [players?.defuser?.fingerprint, players?.expert?.fingerprint].filter(Boolean).join('+');
+}
+
+export function tally(appearances: readonly Appearance[], winnersOf: (match: string) => number): Tally {
+  const total = (value: (row: Row, match: string) => number): number =>
+    appearances.reduce((sum, { row, match }) => sum + value(row, match), 0);
+  const share = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
+  const seats = appearances.length;
+  const dnfs = total(({ dnf }) => Number(dnf));
+  const priced = total(({ reported }) => Number((reported?.defuser?.costUsd ?? reported?.expert?.costUsd) !== undefined));
+  return {
+    matches: new Set(appearances.map(({ match }) => match)).size,
+    winRate: total(({ rank }, match) => (rank === 1 ? 1 / winnersOf(match) : 0)) / seats,
+    meanScore: dnfs === seats ? null : total(({ dnf, score }) => (dnf ? 0 : score)) / (seats - dnfs),
+    dnfRate: dnfs / seats,
+    illegalShare: share(total(({ illegal }) => illegal), total(({ illegal, actions }) => illegal + actions)),
+    delegatedShare: appearances.every(({ seat }) => isAnchor(seat.challenger))
+      ? 1
+      : share(total(({ delegatedUnitTurns }) => delegatedUnitTurns), total(({ unitTurns }) => unitTurns)),
+    costUsd: priced === 0 ? null : total(seatCostUsd) / priced,
+  };
+}
