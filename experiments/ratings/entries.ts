@@ -40,16 +40,24 @@ export function tally(appearances: readonly Appearance[], winnersOf: (match: str
   const share = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
   const seats = appearances.length;
   const dnfs = total(({ dnf }) => Number(dnf));
-  const priced = total(({ reported }) => Number((reported?.defuser?.costUsd ?? reported?.expert?.costUsd) !== undefined));
+  const priced = total(({ reported }) =>
+    Number((reported?.defuser?.costUsd ?? reported?.expert?.costUsd) !== undefined),
+  );
   return {
     matches: new Set(appearances.map(({ match }) => match)).size,
     winRate: total(({ rank }, match) => (rank === 1 ? 1 / winnersOf(match) : 0)) / seats,
     meanScore: dnfs === seats ? null : total(({ dnf, score }) => (dnf ? 0 : score)) / (seats - dnfs),
     dnfRate: dnfs / seats,
-    illegalShare: share(total(({ illegal }) => illegal), total(({ illegal, actions }) => illegal + actions)),
+    illegalShare: share(
+      total(({ illegal }) => illegal),
+      total(({ illegal, actions }) => illegal + actions),
+    ),
     delegatedShare: appearances.every(({ seat }) => isAnchor(seat.challenger))
       ? 1
-      : share(total(({ delegatedUnitTurns }) => delegatedUnitTurns), total(({ unitTurns }) => unitTurns)),
+      : share(
+          total(({ delegatedUnitTurns }) => delegatedUnitTurns),
+          total(({ unitTurns }) => unitTurns),
+        ),
     costUsd: priced === 0 ? null : total(seatCostUsd) / priced,
   };
 }

@@ -52,22 +52,39 @@ function resultsOf(matches: readonly StoredMatch[]): Result[] {
   return [...planned.values()].flatMap((same) => same.slice(0, 1));
 }
 
-function rate(results: readonly Result[], counts: (row: Row) => boolean, reference: readonly string[]): { ids: string[]; strengths: Strengths } {
-  const fields = results.map((result) => ({ result, rows: result.scoreboard.rank.filter(counts) })).filter(({ rows }) => rows.length > 1);
+function rate(
+  results: readonly Result[],
+  counts: (row: Row) => boolean,
+  reference: readonly string[],
+): { ids: string[]; strengths: Strengths } {
+  const fields = results
+    .map((result) => ({ result, rows: result.scoreboard.rank.filter(counts) }))
+    .filter(({ rows }) => rows.length > 1);
   const ids = [...new Set(fields.flatMap(({ result, rows }) => rows.map((row) => idAt(result, row))))].sort();
   const indexes = new Map(ids.map((id, index) => [id, index]));
   const contests = fields.map(({ result, rows }): Contest => {
     const places = [...Map.groupBy(rows, ({ dnf, rank }) => (dnf ? Infinity : rank))].sort(([a], [b]) => a - b);
-    return { seed: result.manifest.seed, ranking: places.map(([, tied]) => tied.map((row) => indexes.get(idAt(result, row)) ?? 0)) };
+    return {
+      seed: result.manifest.seed,
+      ranking: places.map(([, tied]) => tied.map((row) => indexes.get(idAt(result, row)) ?? 0)),
+    };
   });
-  return { ids, strengths: estimateStrengths(ids.length, contests, reference.flatMap((id) => indexes.get(id) ?? [])) };
+  return {
+    ids,
+    strengths: estimateStrengths(
+      ids.length,
+      contests,
+      reference.flatMap((id) => indexes.get(id) ?? []),
+    ),
+  };
 }
 
 /** Whether some chain of shared matches leads from every entry to every other. */
 function allLinked(appearances: ReadonlyMap<string, Appearance[]>, fields: ReadonlyMap<string, Appearance[]>): boolean {
   const reached = new Set([...appearances.keys()].slice(0, 1));
   for (const id of reached) {
-    for (const { match } of appearances.get(id) ?? []) for (const { seat } of fields.get(match) ?? []) reached.add(entryId(seat));
+    for (const { match } of appearances.get(id) ?? [])
+      for (const { seat } of fields.get(match) ?? []) reached.add(entryId(seat));
   }
   return reached.size === appearances.size;
 }
@@ -75,9 +92,13 @@ function allLinked(appearances: ReadonlyMap<string, Appearance[]>, fields: Reado
 function notesOn(entries: readonly Entry[], seeds: number, linked: boolean): string[] {
   const thin = entries.filter(({ interval }) => !interval).length;
   return [
-    seeds < FEWEST_SEEDS && `Too few seeds for an interval: these matches use ${seeds}, and it takes ${FEWEST_SEEDS}. The order may be chance.`,
-    seeds >= FEWEST_SEEDS && thin > 0 && `Too few seeds for an interval for ${thin} of the entries: each must be compared on ${FEWEST_SEEDS}.`,
-    !linked && 'Some entries have never met, even through others, so their ratings do not compare. Play them in one experiment.',
+    seeds < FEWEST_SEEDS &&
+      `Too few seeds for an interval: these matches use ${seeds}, and it takes ${FEWEST_SEEDS}. The order may be chance.`,
+    seeds >= FEWEST_SEEDS &&
+      thin > 0 &&
+      `Too few seeds for an interval for ${thin} of the entries: each must be compared on ${FEWEST_SEEDS}.`,
+    !linked &&
+      'Some entries have never met, even through others, so their ratings do not compare. Play them in one experiment.',
   ].filter((note) => note !== false);
 }
 
@@ -90,18 +111,24 @@ export function leaderboardOf(unordered: readonly StoredMatch[]): Leaderboard | 
   const latest = others.reduce((a, b) => (b.manifest.createdAt > a.manifest.createdAt ? b : a), first);
 
   const seats = results.flatMap(({ manifest, scoreboard }) =>
-    manifest.seats.flatMap((seat, index) => scoreboard.rank.filter((row) => row.seat === index).map((row) => ({ match: manifest.id, seat, row }))),
+    manifest.seats.flatMap((seat, index) =>
+      scoreboard.rank.filter((row) => row.seat === index).map((row) => ({ match: manifest.id, seat, row })),
+    ),
   );
   const appearances = Map.groupBy(seats, ({ seat }) => entryId(seat));
   const fields = Map.groupBy(seats, ({ match }) => match);
   const winnersOf = (match: string): number => fields.get(match)?.filter(({ row }) => row.rank === 1).length ?? 1;
   const voids = matches.filter(({ scoreboard }) => scoreboard && voidCause(scoreboard));
-  const outages = voids.flatMap((match) => match.scoreboard?.rank.filter((row) => row.dnfCause === 'outage').map((row) => idAt(match, row)) ?? []);
+  const outages = voids.flatMap(
+    (match) => match.scoreboard?.rank.filter((row) => row.dnfCause === 'outage').map((row) => idAt(match, row)) ?? [],
+  );
 
   const reference = appearances.has(ANCHOR) ? [ANCHOR] : [...appearances.keys()];
   const headline = rate(results, () => true, reference);
   const finishers = seats.some(({ row }) => row.dnf) ? rate(results, ({ dnf }) => !dnf, reference) : headline;
-  const ordered = headline.ids.map((id, index) => ({ id, index, strength: headline.strengths.of(index) })).sort((a, b) => b.strength.rating - a.strength.rating);
+  const ordered = headline.ids
+    .map((id, index) => ({ id, index, strength: headline.strengths.of(index) }))
+    .sort((a, b) => b.strength.rating - a.strength.rating);
   const sharingLabel = Map.groupBy(appearances.values(), ([one]) => one?.seat.challenger);
 
   const entries = ordered.map(({ id, index, strength }, place): Entry => {

@@ -27,7 +27,10 @@ export function cholesky(matrix: Matrix): Matrix {
 /** The x with L Lᵀ x = b. */
 export function solve(lower: Matrix, b: Float64Array): Float64Array {
   const x = Float64Array.from(b);
-  const first = Math.max(0, b.findIndex((value) => value !== 0));
+  const first = Math.max(
+    0,
+    b.findIndex((value) => value !== 0),
+  );
   for (let i = first; i < x.length; i++) x[i] = (x[i]! - dot(lower[i]!, x, first, i)) / lower[i]![i]!;
   for (let i = x.length - 1; i >= 0; i--) {
     const row = lower[i]!;

@@ -48,9 +48,11 @@ class Model {
     this.tieSizes = [...sizes].filter((size) => size > 1).sort();
     this.tieParameters = this.tieSizes.map((_, index) => entries + index);
     this.size = entries + this.tieSizes.length;
-    this.choices = MEMBERS.map((members, mask) => ({ mask, members, tie: this.tieSizes.indexOf(members.length) })).filter(
-      ({ members, tie }) => members.length === 1 || tie >= 0,
-    );
+    this.choices = MEMBERS.map((members, mask) => ({
+      mask,
+      members,
+      tie: this.tieSizes.indexOf(members.length),
+    })).filter(({ members, tie }) => members.length === 1 || tie >= 0);
   }
 
   sums(rankings: readonly Ranking[], parameters: Float64Array, information?: Matrix): Sums {
@@ -133,7 +135,11 @@ export function fitPlackettLuce(entries: number, rankings: readonly Ranking[], p
   const model = new Model(entries, rankings);
   const sumsAt = (parameters: Float64Array): Sums & { parameters: Float64Array; information: Matrix } => {
     const information = zeros(model.size);
-    return { ...addPseudoWins(model.sums(rankings, parameters, information), parameters, pseudoWins), parameters, information };
+    return {
+      ...addPseudoWins(model.sums(rankings, parameters, information), parameters, pseudoWins),
+      parameters,
+      information,
+    };
   };
 
   let best = sumsAt(new Float64Array(model.size));

@@ -31,8 +31,14 @@ export interface Strengths {
  * estimate over seeds, read against Student's t. An entry that never lost would have no spread at all that
  * way, so each one's imaginary half win counts as evidence too.
  */
-export function estimateStrengths(entries: number, contests: readonly Contest[], reference: readonly number[]): Strengths {
-  const bySeed = [...Map.groupBy(contests, ({ seed }) => seed).values()].map((same) => same.map(({ ranking }) => ranking));
+export function estimateStrengths(
+  entries: number,
+  contests: readonly Contest[],
+  reference: readonly number[],
+): Strengths {
+  const bySeed = [...Map.groupBy(contests, ({ seed }) => seed).values()].map((same) =>
+    same.map(({ ranking }) => ranking),
+  );
   const { parameters, information, score } = fitPlackettLuce(entries, bySeed.flat());
   const scores = bySeed.map(score);
   const fields = bySeed.map((rankings) => new Set(rankings.flat(2)));

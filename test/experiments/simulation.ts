@@ -13,7 +13,10 @@ export function uniform(seed) {
 function normalCdf(z) {
   const x = Math.abs(z) / Math.SQRT2;
   const t = 1 / (1 + 0.3275911 * x);
-  const tail = t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429)))) * Math.exp(-x * x);
+  const tail =
+    t *
+    (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429)))) *
+    Math.exp(-x * x);
   return z < 0 ? tail / 2 : 1 - tail / 2;
 }
 
@@ -36,7 +39,11 @@ export function simulate(random, strengths, seatings, { affinity = 0, land = 0 }
           Math.sqrt(affinity) * affinities[team ?? strengths.length + anchors++] +
           Math.sqrt(land) * lands[seat] +
           Math.sqrt(1 - affinity - land) * normal();
-        return { entry: team ?? strengths.length, seat, form: (strengths[team] ?? 0) - Math.log(-Math.log(normalCdf(z))) };
+        return {
+          entry: team ?? strengths.length,
+          seat,
+          form: (strengths[team] ?? 0) - Math.log(-Math.log(normalCdf(z))),
+        };
       });
       played.sort((a, b) => b.form - a.form);
       return { seed: seed + 1, played, ranking: played.map(({ entry }) => [entry]) };
