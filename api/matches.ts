@@ -10,7 +10,7 @@ import { Refusal } from '../core/refusal.ts';
 import type { MatchHandle } from '../core/runtime.ts';
 import type { ApiContext } from './context.ts';
 
-const isMatchId = (id: string | undefined): id is string => matchIdSchema.safeParse(id).success;
+export const isMatchId = (id: string | undefined): id is string => matchIdSchema.safeParse(id).success;
 
 /** A match that has been created and not deleted, or 404. */
 export async function findMatch({ runtime }: ApiContext, id: string | undefined): Promise<MatchHandle> {

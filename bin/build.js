@@ -31,7 +31,11 @@ const { outputFiles } = await build({
   target: 'node24',
   external: ['@napi-rs/canvas'],
   plugins: [requireHttp],
-  define: { 'process.env.FLUENTFFMPEG_COV': 'false' },
+  define: {
+    'process.env.FLUENTFFMPEG_COV': 'false',
+    __filename: 'import.meta.filename',
+    __dirname: 'import.meta.dirname',
+  },
   // Bundled CommonJS libraries still require Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   logLevel: 'warning',
