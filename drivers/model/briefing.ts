@@ -1,0 +1,109 @@
+import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
+import { LIMITS } from '../../core/limits.ts';
+import type { Capabilities } from '../../core/profile/capabilities.ts';
+import { actionReference, gameManual, rankingManual, textManual } from '../../core/seat/manual/index.ts';
+import { joinWith, lines, words } from '../../core/seat/text/words.ts';
+import type { Request } from './provider/connection.ts';
+import { answerSchema, isLookup, type Seating, TOOLS, type ToolName, toolSchema, toolsOf } from './tools.ts';
+
+const paragraphs = joinWith('\n\n');
+
+/** The part of every request that never changes in a match, so that providers can cache it. */
+export type Briefing = { system: string } & Omit<Request, 'prompt'>;
+
+function defuserPart({ team, protocol }: Seating, { stepsPerTurn, observationRetention }: Capabilities): string {
+  return paragraphs(
+    words(
+      `Each turn you are shown the game and may answer up to ${stepsPerTurn} times.`,
+      protocol.feedbackAfterAction
+        ? 'After each answer you see its results.'
+        : 'You are not told whether an action worked; observe to find out.',
+      'Put many actions in one answer, and finish with the action end_turn.',
+      `You remember ${observationRetention} earlier turns and nothing before them, so keep your plans with the action note.`,
+    ),
+    team &&
+      words(
+        'You are the defuser of a team. Your expert cannot see the game or act, but may know rules that you do not.',
+        'Tell it what it needs to know when you ask.',
+        protocol.communicationStyle === 'sync'
+          ? `After each message you wait for its reply, up to ${LIMITS.syncExchangesPerTurn} times a turn.`
+          : 'Play on after a message: replies are shown to you as they arrive.',
+      ),
+  );
+}
+
+const EXPERT_PART =
+  'You are the expert of a team. Your defuser sees the game and acts; you see only its messages. Answer each with one message of concrete advice. The goal and the actions here are those of your defuser.';
+
+function placesPart({ locations, imageSize, coordinateScale }: Capabilities): string | undefined {
+  if (!imageSize) return undefined;
+  const picture = `Each turn opens with a picture of your map, ${imageSize.width} by ${imageSize.height} pixels.`;
+  if (locations === 'absolute') return picture;
+  return words(
+    picture,
+    'In place of the tile coordinates described above,',
+    locations === 'normalised'
+      ? `every x and y, in what you read and what you write, is a point in this turn's picture: 0,0 is its top left corner and ${coordinateScale},${coordinateScale} its bottom right. The picture is cropped afresh each turn, so a point holds for one turn only.`
+      : 'every tile is named by a mark such as K7. Letters run east (A to Z, then AA) and numbers south. The picture shows the marks of units, cities and city sites. Wherever x and y are asked for, write "mark":"K7" instead.',
+  );
+}
+
+function lookupLine(tool: ToolName): string {
+  const { input, description } = TOOLS[tool];
+  return `  - \`${tool}(${Object.keys(input.shape).join(', ')})\` ${description}`;
+}
+
+function jsonPart(tools: ToolName[]): string {
+  const lookups = tools.filter(isLookup);
+  return lines(
+    'An answer is one JSON object, whose parts are done in this order:',
+    tools.includes('send_message') && '- `message`, optional: text for the other role of your team.',
+    tools.includes('move') && '- `actions`: a list of actions, such as `[{"type":"fortify","unit":104},{"type":"end_turn"}]`.',
+    lookups.length > 0 && '- `lookups`, optional: a list of questions, each an object with `type` and its fields:',
+    ...lookups.map(lookupLine),
+  );
+}
+
+function formatPart(tools: ToolName[], { structuredOutput, thinking }: Capabilities): string {
+  if (structuredOutput === 'tool') return 'Think privately, and answer with tool calls alone.';
+  const delivery =
+    structuredOutput === 'none' ? 'the object between <answer> and </answer>' : 'the object, with no text around it';
+  return paragraphs(
+    jsonPart(tools),
+    thinking === 'thinking-out-loud'
+      ? `Think out loud: first write your reasoning, then end with ${delivery}.`
+      : `Think privately, and write only ${delivery}.`,
+  );
+}
+
+export function briefingFor(seating: Seating, capabilities: Capabilities): Briefing {
+  const { structuredOutput, includeSchema } = capabilities;
+  const names = toolsOf(seating);
+  const tools = names.map(
+    (name): LanguageModelV4FunctionTool => ({
+      type: 'function',
+      name,
+      description: TOOLS[name].description,
+      inputSchema: toolSchema(name, seating, capabilities),
+    }),
+  );
+  const schema =
+    structuredOutput === 'tool'
+      ? Object.fromEntries(tools.map(({ name, inputSchema }) => [name, inputSchema]))
+      : answerSchema(seating, capabilities);
+  const isDefuser = seating.role === 'defuser';
+  const system = paragraphs(
+    rankingManual(),
+    textManual(),
+    actionReference(seating.protocol),
+    seating.protocol.includeManual && gameManual(),
+    '## Your part',
+    isDefuser ? defuserPart(seating, capabilities) : EXPERT_PART,
+    isDefuser && placesPart(capabilities),
+    '## How to answer',
+    formatPart(names, capabilities),
+    includeSchema && `JSON Schema:\n${JSON.stringify(schema)}`,
+  );
+  if (structuredOutput === 'tool') return { system, tools };
+  return structuredOutput === 'native' ? { system, responseFormat: { type: 'json', name: 'answer', schema } } : { system };
+}

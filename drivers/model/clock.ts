@@ -1,0 +1,78 @@
+import { type SeatClient, SeatOver } from '../seat-client.ts';
+import { unlessOvertaken } from '../drive.ts';
+
+/** How long a role has for its model calls. */
+export interface Clock {
+  /** The most that one call may take. */
+  readonly callSeconds: number;
+  /** Whether a wait this long would end before the seat's deadline. */
+  hasTimeFor(seconds: number): boolean;
+  /** Makes room for a call. */
+  renew(): Promise<void>;
+  /** Throws SeatOver when there is nothing left to play for. */
+  checkSeat(): Promise<void>;
+}
+
+/** Shares of the deadline. A call starts within the first, so a hang is seen and reported with time to spare. */
+const RENEW_AFTER = 0.1;
+const LONGEST_CALL = 0.8;
+const SAFE = 0.95;
+
+function throwIf(isOver: boolean): void {
+  if (isOver) throw new SeatOver(409, 'the seat is over');
+}
+
+/** The defuser's deadline in one turn. Moves and messages restart it. */
+export class TurnClock implements Clock {
+  readonly callSeconds: number;
+  readonly #client: SeatClient;
+  readonly #turn: number;
+  readonly #deadlineSeconds: number;
+  #startedAt = performance.now();
+
+  constructor(client: SeatClient, turn: number, deadlineSeconds: number) {
+    this.#client = client;
+    this.#turn = turn;
+    this.#deadlineSeconds = Math.max(1, deadlineSeconds);
+    this.callSeconds = this.#deadlineSeconds * LONGEST_CALL;
+  }
+
+  get #elapsedSeconds(): number {
+    return (performance.now() - this.#startedAt) / 1000;
+  }
+
+  restarted(): void {
+    this.#startedAt = performance.now();
+  }
+
+  hasTimeFor(seconds: number): boolean {
+    return this.#elapsedSeconds + seconds < this.#deadlineSeconds * SAFE;
+  }
+
+  /** Lookups and unusable answers send no move, so an empty one stands in for them. */
+  async renew(): Promise<void> {
+    if (this.#elapsedSeconds < this.#deadlineSeconds * RENEW_AFTER) return;
+    this.restarted();
+    await this.#client.move({ turn: this.#turn, actions: [] }).catch(unlessOvertaken);
+  }
+
+  async checkSeat(): Promise<void> {
+    const { done, alive } = await this.#client.observe();
+    throwIf(done || !alive);
+  }
+
+  /** Seconds since the last restart by the barrier's count, which stands still in a pause or an outage. */
+  async countedSeconds(): Promise<number> {
+    return this.#deadlineSeconds - (await this.#client.observe()).deadlineSeconds;
+  }
+}
+
+/** An expert has no deadline: its defuser plays on without it. */
+export function expertClock(client: SeatClient): Clock {
+  return {
+    callSeconds: Number.POSITIVE_INFINITY,
+    hasTimeFor: () => true,
+    renew: async () => {},
+    checkSeat: async () => throwIf((await client.readMessages({ after: Number.MAX_SAFE_INTEGER })).done),
+  };
+}

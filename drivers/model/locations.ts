@@ -1,0 +1,68 @@
+import type { Capabilities } from '../../core/profile/capabilities.ts';
+import { offsetBetween, type Point, wrapX } from '../../core/seat/directions.ts';
+import type { Observation } from '../../core/seat/observation.ts';
+import { observationFrame } from '../../core/seat/picture-frame.ts';
+import type { Locate } from '../../core/seat/text/index.ts';
+import { CallFailure } from './provider/failure.ts';
+import type { Json } from './provider/transport.ts';
+
+/** How places are written for a model, and read back from it. Absolute coordinates need none. */
+export interface Places {
+  locate: Locate;
+  /** An action or a lookup with its place, if it names one, as the x and y of a tile. */
+  toTile(fields: Json): Json;
+}
+
+const LETTERS = 26;
+
+/** Marks name tiles as a spreadsheet names cells, so one in a note still holds on a later turn or after a restart. */
+export function markOf({ x, y }: Point): string {
+  const letter = (index: number): string => String.fromCharCode(65 + index);
+  return `${x >= LETTERS ? letter(Math.floor(x / LETTERS) - 1) : ''}${letter(x % LETTERS)}${y}`;
+}
+
+const MARKS: Places = {
+  locate: markOf,
+  toTile({ mark, ...fields }) {
+    if (mark === undefined && !('x' in fields || 'y' in fields)) return fields;
+    const [, letters, row] = /^([A-Z]{1,2})(\d{1,3})$/.exec(String(mark).trim().toUpperCase()) ?? [];
+    if (!letters) throw new CallFailure('parseFailure', 'name a tile by its mark, such as "mark":"K7", not by x and y');
+    const column = [...letters].reduce((sum, letter) => sum * LETTERS + letter.charCodeAt(0) - 64, 0);
+    return { ...fields, x: column - 1, y: Number(row) };
+  },
+};
+
+/** The grid runs on past the picture's edges, since units walk out of it within a turn. */
+function normalised(map: Observation['map'], size: { width: number; height: number }, scale: number): Places {
+  const { first, origin, tile, columns } = observationFrame(map, size);
+  const half = Math.floor((columns - 1) / 2);
+  const middle = { x: first.x + half, y: first.y };
+  const decimals = Math.max(0, Math.ceil(Math.log10((2 * Math.max(size.width, size.height)) / (scale * tile))));
+  const scaled = (pixel: number, extent: number): number => Number(((pixel / extent) * scale).toFixed(decimals));
+  return {
+    locate(point) {
+      const { x, y } = offsetBetween(middle, point, map.width);
+      return `${scaled(origin.x + (half + x + 0.5) * tile, size.width)},${scaled(origin.y + (y + 0.5) * tile, size.height)}`;
+    },
+    toTile(fields) {
+      if (fields.x === undefined && fields.y === undefined) return fields;
+      const column = Math.floor(((Number(fields.x) / scale) * size.width - origin.x) / tile);
+      const row = Math.floor(((Number(fields.y) / scale) * size.height - origin.y) / tile);
+      if (!Number.isFinite(column + row)) throw new CallFailure('parseFailure', 'x and y must both be numbers');
+      return { ...fields, x: wrapX(first.x + column, map.width), y: first.y + row };
+    },
+  };
+}
+
+export function placesFor({ locations, imageSize, coordinateScale }: Capabilities, map: Observation['map']): Places | undefined {
+  if (locations === 'set-of-marks') return MARKS;
+  return imageSize && coordinateScale ? normalised(map, imageSize, coordinateScale) : undefined;
+}
+
+/** Rewrites each `(x,y)` in the server's sentences. Quoted text is somebody's words, and stays. */
+export function relocated(text: string, places: Places | undefined): string {
+  if (!places) return text;
+  return text.replace(/"(?:[^"\\\n]|\\.)*"|\((\d+), ?(\d+)\)/g, (whole, x?: string, y?: string) =>
+    x === undefined ? whole : `(${places.locate({ x: Number(x), y: Number(y) })})`,
+  );
+}

@@ -1,0 +1,93 @@
+import * as z from 'zod';
+import { LIMITS } from '../../core/limits.ts';
+import { nestsDeeperThan } from '../../core/nesting.ts';
+import type { Capabilities } from '../../core/profile/capabilities.ts';
+import { describeIssues } from '../../core/validation.ts';
+import { finalAnswer, parseJson, withoutReasoning } from './final-answer.ts';
+import type { Places } from './locations.ts';
+import type { Answer } from './provider/connection.ts';
+import { CallFailure } from './provider/failure.ts';
+import type { Json } from './provider/transport.ts';
+import { type Call, isLookup, TOOLS, type ToolName } from './tools.ts';
+
+const CALLS_PER_ANSWER = 50;
+
+/** A call, read from an answer. `given` is in the model's own location form. */
+export type Asked = Call & { given: Json; toolCallId?: string };
+
+export interface Reading {
+  capabilities: Capabilities;
+  tools: readonly ToolName[];
+  places: Places | undefined;
+}
+
+const objectSchema = z.record(z.string(), z.unknown());
+const jsonAnswerSchema = z.object({
+  message: z.string().nullish(),
+  actions: z.array(z.unknown()).nullish(),
+  lookups: z.array(z.looseObject({ type: z.string() })).nullish(),
+});
+
+function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.output<Schema> {
+  if (nestsDeeperThan(value, LIMITS.bodyNesting)) throw new CallFailure('parseFailure', `${what} nests too deeply`);
+  const parsed = schema.safeParse(value);
+  if (!parsed.success) throw new CallFailure('parseFailure', `in ${what}, ${describeIssues(parsed.error)}`);
+  return parsed.data;
+}
+
+/** Models often write null for a field that they mean to leave out. */
+function decoded(value: unknown, places: Places | undefined): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const fields = Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
+  return places ? places.toTile(fields) : fields;
+}
+
+function asked(name: string, raw: unknown, { tools, places }: Reading): Asked {
+  const tool = tools.find((each) => each === name);
+  if (!tool) throw new CallFailure('parseFailure', `you have no ${name.slice(0, 50)}; you have ${tools.join(', ')}`);
+  const given = checked(objectSchema, raw, tool);
+  const call = { tool, input: checked(TOOLS[tool].input, decoded(given, places), tool) } as Call;
+  if (call.tool === 'move') call.input.actions = call.input.actions.map((action) => decoded(action, places));
+  return { ...call, given };
+}
+
+export const textOf = ({ content }: Answer, type: 'text' | 'reasoning' = 'text'): string =>
+  content.flatMap((part) => (part.type === type ? part.text : [])).join('');
+
+export const toolCallsOf = ({ content }: Answer) => content.filter((part) => part.type === 'tool-call');
+
+function fromTools(answer: Answer, reading: Reading): Asked[] {
+  const calls = toolCallsOf(answer).map(({ toolName, input, toolCallId }) => ({
+    ...asked(toolName, parseJson(input || '{}'), reading),
+    toolCallId,
+  }));
+  const text = withoutReasoning(textOf(answer));
+  const isAdvice = calls.length === 0 && text !== '' && !reading.tools.includes('move');
+  return isAdvice ? [asked('send_message', { text }, reading)] : calls;
+}
+
+function fromText(answer: Answer, reading: Reading): Asked[] {
+  const json = finalAnswer(textOf(answer), reading.capabilities.thinking === 'thinking-out-loud');
+  const { message, actions, lookups } = checked(jsonAnswerSchema, json, 'the answer');
+  if (!message && !actions && !lookups) {
+    throw new CallFailure('parseFailure', `it has no "${reading.tools.includes('move') ? 'actions' : 'message'}"`);
+  }
+  const forLookups = { ...reading, tools: reading.tools.filter(isLookup) };
+  return [
+    ...(message && reading.tools.includes('send_message') ? [asked('send_message', { text: message }, reading)] : []),
+    ...(actions?.length ? [asked('move', { actions }, reading)] : []),
+    ...(lookups ?? []).map(({ type, ...query }) => asked(type, query, forLookups)),
+  ];
+}
+
+/** What an answer asks for, in order. Throws a CallFailure if any of it is unusable, so that none of it is done. */
+export function readAnswer(answer: Answer, reading: Reading): Asked[] {
+  const { unified, raw = unified } = answer.finishReason;
+  if (raw === 'model_context_window_exceeded') throw new CallFailure('contextOverflow', raw);
+  if (unified === 'length') throw new CallFailure('truncation', 'it was cut off at the output limit; be briefer');
+  if (unified === 'content-filter') throw new CallFailure('refusal', `it was a refusal (${raw})`);
+  if (unified === 'error') throw new CallFailure('parseFailure', `the provider found it malformed (${raw})`);
+  const calls = reading.capabilities.structuredOutput === 'tool' ? fromTools(answer, reading) : fromText(answer, reading);
+  if (calls.length > CALLS_PER_ANSWER) throw new CallFailure('parseFailure', `it makes over ${CALLS_PER_ANSWER} calls`);
+  return calls;
+}

@@ -1,0 +1,83 @@
+import * as z from 'zod';
+import type { Capabilities } from '../../core/profile/capabilities.ts';
+import { type RoleInfo, SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
+import { allowedActions } from '../../core/seat/manual/index.ts';
+import type { Json } from './provider/transport.ts';
+
+const { observe, move, map, city, path, rules, sendMessage } = SEAT_ENDPOINTS;
+const withoutFormat = { format: true } as const;
+
+/** What a model can ask for. The barrier alone judges an action, so that a malformed one counts as illegal. */
+export const TOOLS = {
+  move: { description: move.summary, input: move.body.pick({ actions: true }) },
+  observe: { description: 'See the game again, after your moves.', input: observe.query.pick({ detail: true }) },
+  map: { description: map.summary, input: map.query.omit(withoutFormat) },
+  city: { description: city.summary, input: city.query.omit(withoutFormat) },
+  path: { description: path.summary, input: path.query.omit(withoutFormat) },
+  rules: { description: rules.summary, input: rules.query.omit(withoutFormat) },
+  send_message: { description: sendMessage.summary, input: z.object({ text: z.string().min(1) }) },
+} as const;
+
+export type ToolName = keyof typeof TOOLS;
+export type Call = { [Name in ToolName]: { tool: Name; input: z.output<(typeof TOOLS)[Name]['input']> } }[ToolName];
+
+export type Seating = Pick<RoleInfo, 'role' | 'team' | 'protocol'>;
+
+export function toolsOf({ role, team, protocol }: Seating): ToolName[] {
+  return [
+    ...(role === 'defuser' ? (['move', 'observe', 'map', 'city', 'path'] as const) : []),
+    ...(protocol.includeManual ? (['rules'] as const) : []),
+    ...(team ? (['send_message'] as const) : []),
+  ];
+}
+
+export const isLookup = (tool: ToolName): boolean => tool !== 'move' && tool !== 'send_message';
+
+/** Bounds cost tokens on every call and some providers refuse them; the barrier's errors state them when they matter. */
+const LEFT_OUT = ['$schema', 'minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems', 'default', 'description'];
+
+function jsonSchema(schema: z.ZodType, { locations }: Capabilities): Json {
+  return z.toJSONSchema(schema, {
+    io: 'input',
+    target: 'openapi-3.0',
+    override: ({ jsonSchema: node }) => {
+      for (const keyword of LEFT_OUT) delete node[keyword];
+      if (node.type === 'object') delete node.additionalProperties;
+      if (!node.properties?.x || locations === 'absolute') return;
+      const { x, y, ...others } = node.properties;
+      const number = { type: 'number' } as const;
+      if (locations === 'normalised') node.properties = { ...others, x: number, y: number };
+      else {
+        node.properties = { ...others, mark: { type: 'string' } };
+        node.required &&= node.required.filter((name) => name !== 'y').map((name) => (name === 'x' ? 'mark' : name));
+      }
+    },
+  });
+}
+
+/** Actions with the same fields share one variant, which makes the schema a third shorter. */
+function actionsSchema({ protocol }: Seating): z.ZodType {
+  const alike = Map.groupBy(allowedActions(protocol), ({ shape: { type, ...fields } }) =>
+    JSON.stringify(z.toJSONSchema(z.object(fields))),
+  );
+  const variants = [...alike.values()].map((actions) =>
+    z.object({ ...actions[0]?.shape, type: z.enum(actions.map(({ shape }) => shape.type.value)) }),
+  );
+  return z.array(z.union(variants));
+}
+
+export function toolSchema(tool: ToolName, seating: Seating, capabilities: Capabilities): Json {
+  return jsonSchema(tool === 'move' ? z.object({ actions: actionsSchema(seating) }) : TOOLS[tool].input, capabilities);
+}
+
+/** The one JSON object that stands for a set of tool calls, in every output mode but `tool`. */
+export function answerSchema(seating: Seating, capabilities: Capabilities): Json {
+  const tools = toolsOf(seating);
+  const lookups = tools.filter(isLookup).map((tool) => z.object({ type: z.literal(tool), ...TOOLS[tool].input.shape }));
+  const answer = z.object({
+    ...(tools.includes('send_message') && { message: z.string().optional() }),
+    ...(tools.includes('move') && { actions: actionsSchema(seating) }),
+    ...(lookups.length > 0 && { lookups: z.array(z.union(lookups)).optional() }),
+  });
+  return jsonSchema(answer, capabilities);
+}
