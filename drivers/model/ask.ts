@@ -70,10 +70,10 @@ export async function ask(player: Player, messages: LanguageModelV4Message[], cl
       outage ||= isLasting || pauseMs > LONGEST_PAUSE_MS || !clock.hasTimeFor(pauseMs / 1000 + seconds);
       ledger.countFailure(failure);
       await ledger.report({ outage });
-      if (failure.why === 'denied' && ledger.usage.calls === 0) throw new Error(turnedAway(connection.endpoint, failure));
+      if (failure.why === 'denied' && ledger.usage.calls === 0)
+        throw new Error(turnedAway(connection.endpoint, failure));
       log.warn({ cause: failure.why, pauseMs, outage }, failure.message);
       await pause(pauseMs, clock);
     }
   }
 }
-

@@ -2,11 +2,9 @@ import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
 import { LIMITS } from '../../core/limits.ts';
 import type { Capabilities } from '../../core/profile/capabilities.ts';
 import { actionReference, gameManual, rankingManual, textManual } from '../../core/seat/manual/index.ts';
-import { joinWith, lines, words } from '../../core/seat/text/words.ts';
+import { lines, paragraphs, words } from '../../core/seat/text/words.ts';
 import type { Request } from './provider/connection.ts';
 import { answerSchema, isLookup, type Seating, TOOLS, type ToolName, toolSchema, toolsOf } from './tools.ts';
-
-const paragraphs = joinWith('\n\n');
 
 /** The part of every request that never changes in a match, so that providers can cache it. */
 export type Briefing = { system: string } & Omit<Request, 'prompt'>;
@@ -58,7 +56,8 @@ function jsonPart(tools: ToolName[]): string {
   return lines(
     'An answer is one JSON object, whose parts are done in this order:',
     tools.includes('send_message') && '- `message`, optional: text for the other role of your team.',
-    tools.includes('move') && '- `actions`: a list of actions, such as `[{"type":"fortify","unit":104},{"type":"end_turn"}]`.',
+    tools.includes('move') &&
+      '- `actions`: a list of actions, such as `[{"type":"fortify","unit":104},{"type":"end_turn"}]`.',
     lookups.length > 0 && '- `lookups`, optional: a list of questions, each an object with `type` and its fields:',
     ...lookups.map(lookupLine),
   );
@@ -105,5 +104,7 @@ export function briefingFor(seating: Seating, capabilities: Capabilities): Brief
     includeSchema && `JSON Schema:\n${JSON.stringify(schema)}`,
   );
   if (structuredOutput === 'tool') return { system, tools };
-  return structuredOutput === 'native' ? { system, responseFormat: { type: 'json', name: 'answer', schema } } : { system };
+  return structuredOutput === 'native'
+    ? { system, responseFormat: { type: 'json', name: 'answer', schema } }
+    : { system };
 }

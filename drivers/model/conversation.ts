@@ -126,7 +126,8 @@ export async function converse(player: Player, task: Task): Promise<void> {
       ledger.countFailure(failure);
       await ledger.report({ outage: false });
       if (failure.kind !== 'outage') failures++;
-      if (failure.kind === 'contextOverflow' || failure.kind === 'outage') messages = await start(failure.kind === 'outage');
+      if (failure.kind === 'contextOverflow' || failure.kind === 'outage')
+        messages = await start(failure.kind === 'outage');
       else if (capabilities.generateFeedback) messages = [...messages, ...feedback(answer, failure)];
     }
   }

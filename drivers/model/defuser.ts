@@ -1,5 +1,5 @@
 import { LIMITS } from '../../core/limits.ts';
-import { unlessOvertaken } from '../drive.ts';
+import { unlessOvertaken } from '../seat-client.ts';
 import { BudgetSpent } from './ask.ts';
 import { converse } from './conversation.ts';
 import type { Player } from './player.ts';

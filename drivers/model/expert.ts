@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.ts';
 import type { TeamMessage } from '../../core/seat/team.ts';
 import { rulesText } from '../../core/seat/text/index.ts';
-import { unlessOvertaken } from '../drive.ts';
+import { unlessOvertaken } from '../seat-client.ts';
 import { BudgetSpent } from './ask.ts';
 import { expertClock } from './clock.ts';
 import { converse } from './conversation.ts';

@@ -12,7 +12,11 @@ import { connect } from './provider/connection.ts';
 export { preflight } from './preflight.ts';
 
 /** Plays the client's role with the profile's model until its seat is over. */
-export async function playWithModel(client: SeatClient, profile: Profile, env: NodeJS.ProcessEnv = process.env): Promise<void> {
+export async function playWithModel(
+  client: SeatClient,
+  profile: Profile,
+  env: NodeJS.ProcessEnv = process.env,
+): Promise<void> {
   const { model } = profile.spec;
   if (!model) throw new Error(`${profile.metadata.name} names no model`);
   const capabilities = effectiveCapabilities(profile);

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Report, Usage } from '../../core/seat/report.ts';
-import { type SeatClient } from '../seat-client.ts';
+import type { SeatClient } from '../seat-client.ts';
 import type { CallFailure } from './provider/failure.ts';
 import type { Spend } from './spending.ts';
 
@@ -30,7 +30,14 @@ export class Ledger {
   constructor(client: SeatClient, redact: (text: string) => string, spent: Usage | undefined) {
     this.#client = client;
     this.#redact = redact;
-    this.usage = spent ?? { calls: 0, inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, latencyMs: 0, failures: {} };
+    this.usage = spent ?? {
+      calls: 0,
+      inputTokens: 0,
+      cachedInputTokens: 0,
+      outputTokens: 0,
+      latencyMs: 0,
+      failures: {},
+    };
   }
 
   write(entry: Entry): void {

@@ -54,7 +54,10 @@ function normalised(map: Observation['map'], size: { width: number; height: numb
   };
 }
 
-export function placesFor({ locations, imageSize, coordinateScale }: Capabilities, map: Observation['map']): Places | undefined {
+export function placesFor(
+  { locations, imageSize, coordinateScale }: Capabilities,
+  map: Observation['map'],
+): Places | undefined {
   if (locations === 'set-of-marks') return MARKS;
   return imageSize && coordinateScale ? normalised(map, imageSize, coordinateScale) : undefined;
 }

@@ -28,7 +28,13 @@ export async function preflight(profile: Profile, env: NodeJS.ProcessEnv = proce
   const content = [{ type: 'text', text: CHECK } as const, ...(imageSize ? [await blankPicture(imageSize)] : [])];
   try {
     await connection.call(
-      { ...format, prompt: [{ role: 'system', content: system }, { role: 'user', content }] },
+      {
+        ...format,
+        prompt: [
+          { role: 'system', content: system },
+          { role: 'user', content },
+        ],
+      },
       Math.min(PATIENCE_SECONDS, modelSettings.timeout),
     );
   } catch (failure) {
@@ -36,7 +42,8 @@ export async function preflight(profile: Profile, env: NodeJS.ProcessEnv = proce
     const why = failure instanceof Outage ? failure.why : failure.kind;
     // A busy or slow provider says nothing against the profile, and the driver sits those out.
     if (why === 'busy' || why === 'hang' || why === 'refusal') return;
-    const advice = why === 'unreachable' ? 'check its address, and that it is running' : "check the profile's capabilities";
+    const advice =
+      why === 'unreachable' ? 'check its address, and that it is running' : "check the profile's capabilities";
     const cause = why === 'denied' ? turnedAway(connection.endpoint, failure) : `${failure.message}; ${advice}`;
     throw new Error(`${playerName} cannot play: ${cause}`);
   } finally {

@@ -87,7 +87,8 @@ export function readAnswer(answer: Answer, reading: Reading): Asked[] {
   if (unified === 'length') throw new CallFailure('truncation', 'it was cut off at the output limit; be briefer');
   if (unified === 'content-filter') throw new CallFailure('refusal', `it was a refusal (${raw})`);
   if (unified === 'error') throw new CallFailure('parseFailure', `the provider found it malformed (${raw})`);
-  const calls = reading.capabilities.structuredOutput === 'tool' ? fromTools(answer, reading) : fromText(answer, reading);
+  const calls =
+    reading.capabilities.structuredOutput === 'tool' ? fromTools(answer, reading) : fromText(answer, reading);
   if (calls.length > CALLS_PER_ANSWER) throw new CallFailure('parseFailure', `it makes over ${CALLS_PER_ANSWER} calls`);
   return calls;
 }

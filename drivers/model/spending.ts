@@ -25,7 +25,11 @@ export function estimateInputTokens({ prompt, ...format }: Request, tokensPerIma
   );
 }
 
-function costOf(spend: Spend, { inputTokens, raw }: LanguageModelV4Usage, prices: Prices | undefined): number | undefined {
+function costOf(
+  spend: Spend,
+  { inputTokens, raw }: LanguageModelV4Usage,
+  prices: Prices | undefined,
+): number | undefined {
   // OpenRouter states what it charged.
   if (!prices) return typeof raw?.cost === 'number' && raw.cost >= 0 ? raw.cost : undefined;
   const written = inputTokens.cacheWrite ?? 0;
@@ -48,7 +52,12 @@ export function spendOf({ usage, content }: Answer, estimatedInput: number, pric
 }
 
 /** The first limit that one more call, with an input of this size, would pass. */
-export function limitInTheWay(usage: Usage, nextInput: number, limits: UsageLimits, prices: Prices | undefined): string | undefined {
+export function limitInTheWay(
+  usage: Usage,
+  nextInput: number,
+  limits: UsageLimits,
+  prices: Prices | undefined,
+): string | undefined {
   const afterNextCall: Required<UsageLimits> = {
     requests: usage.calls + 1,
     inputTokens: usage.inputTokens + nextInput,

@@ -4,13 +4,16 @@ import { type RoleInfo, SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { allowedActions } from '../../core/seat/manual/index.ts';
 import type { Json } from './provider/transport.ts';
 
-const { observe, move, map, city, path, rules, sendMessage } = SEAT_ENDPOINTS;
+const { move, map, city, path, rules, sendMessage } = SEAT_ENDPOINTS;
 const withoutFormat = { format: true } as const;
 
 /** What a model can ask for. The barrier alone judges an action, so that a malformed one counts as illegal. */
 export const TOOLS = {
   move: { description: move.summary, input: move.body.pick({ actions: true }) },
-  observe: { description: 'See the game again, after your moves.', input: observe.query.pick({ detail: true }) },
+  observe: {
+    description: 'See the game again, after your moves.',
+    input: z.object({ detail: z.enum(['brief', 'full']).default('brief') }),
+  },
   map: { description: map.summary, input: map.query.omit(withoutFormat) },
   city: { description: city.summary, input: city.query.omit(withoutFormat) },
   path: { description: path.summary, input: path.query.omit(withoutFormat) },
@@ -34,7 +37,17 @@ export function toolsOf({ role, team, protocol }: Seating): ToolName[] {
 export const isLookup = (tool: ToolName): boolean => tool !== 'move' && tool !== 'send_message';
 
 /** Bounds cost tokens on every call and some providers refuse them; the barrier's errors state them when they matter. */
-const LEFT_OUT = ['$schema', 'minimum', 'maximum', 'minLength', 'maxLength', 'minItems', 'maxItems', 'default', 'description'];
+const LEFT_OUT = [
+  '$schema',
+  'minimum',
+  'maximum',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'default',
+  'description',
+];
 
 function jsonSchema(schema: z.ZodType, { locations }: Capabilities): Json {
   return z.toJSONSchema(schema, {

@@ -50,7 +50,9 @@ async function openai({ choice, settings, endpoint, fetch }: Setup): Promise<Dia
       top_k: topK,
       reasoning: reasoningBudget && { max_tokens: reasoningBudget },
     };
-    return promptCaching && provider === 'openrouter' && name.startsWith('anthropic/') ? withCacheBreakpoints(body) : body;
+    return promptCaching && provider === 'openrouter' && name.startsWith('anthropic/')
+      ? withCacheBreakpoints(body)
+      : body;
   };
   const { baseUrl: baseURL, key: apiKey } = endpoint;
   return {
@@ -82,7 +84,9 @@ async function anthropic({ choice, settings, endpoint, fetch }: Setup): Promise<
     options: (prompt) => ({
       // The system prompt is shared by every turn, and the rest by this turn's later steps.
       prompt: prompt.map((message, index) =>
-        promptCaching && (index === 0 || index === prompt.length - 1) ? { ...message, providerOptions: breakpoint } : message,
+        promptCaching && (index === 0 || index === prompt.length - 1)
+          ? { ...message, providerOptions: breakpoint }
+          : message,
       ),
       providerOptions: { anthropic: budgetTokens ? { thinking: { type: 'enabled', budgetTokens } } : {} },
     }),
@@ -94,7 +98,10 @@ async function google({ choice, settings, endpoint, fetch }: Setup): Promise<Dia
   const { reasoningBudget: thinkingBudget } = settings;
   return {
     model: createGoogle({ baseURL: endpoint.baseUrl, apiKey: endpoint.key, fetch })(choice.name),
-    options: (prompt) => ({ prompt, providerOptions: { google: thinkingBudget ? { thinkingConfig: { thinkingBudget } } : {} } }),
+    options: (prompt) => ({
+      prompt,
+      providerOptions: { google: thinkingBudget ? { thinkingConfig: { thinkingBudget } } : {} },
+    }),
   };
 }
 

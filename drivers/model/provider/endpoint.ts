@@ -19,7 +19,9 @@ function baseUrlOf(model: ModelChoice, env: NodeJS.ProcessEnv): string {
   if (!given) throw new Error(`${model.name} has no address; set model.baseUrl in its profile, or ${baseUrlEnv}`);
   const url = URL.parse(given);
   if (!url || !/^https?:$/.test(url.protocol) || url.password || url.search) {
-    throw new Error(`${model.baseUrl ? 'model.baseUrl' : baseUrlEnv} must be an http or https address with no password or query`);
+    throw new Error(
+      `${model.baseUrl ? 'model.baseUrl' : baseUrlEnv} must be an http or https address with no password or query`,
+    );
   }
   return url.origin + (url.pathname.replace(/\/+$/, '') || VERSION_PATHS[wire]);
 }

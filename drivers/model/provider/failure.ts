@@ -69,7 +69,9 @@ export function failureOf(httpStatus: number, headers: Headers, body: string): C
   const error = errorIn(body);
   if (httpStatus === 200 && !error) return undefined;
   const status = httpStatus === 200 ? Number(error?.code) || 502 : httpStatus;
-  const message = `HTTP ${status}: ${String(error?.message ?? body).replace(/\s+/g, ' ').slice(0, 500)}`;
+  const message = `HTTP ${status}: ${String(error?.message ?? body)
+    .replace(/\s+/g, ' ')
+    .slice(0, 500)}`;
 
   if (status !== 429 && (status === 413 || OVERFLOW.test(body))) return new CallFailure('contextOverflow', message);
   if ((status === 400 || status === 403) && MODERATION.test(body)) return new CallFailure('refusal', message);

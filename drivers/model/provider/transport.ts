@@ -10,7 +10,8 @@ export interface Transport {
   close(): Promise<void>;
 }
 
-const isObject = (value: unknown): value is Json => typeof value === 'object' && value !== null && !Array.isArray(value);
+const isObject = (value: unknown): value is Json =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function merged(base: Json, extra: Json): Json {
   const overrides = Object.entries(extra).map(([key, value]) => {
@@ -49,7 +50,10 @@ export function createTransport(
     })
       .then(async (response) => ({ ...response, text: redact(await response.body.text()) }))
       .catch((error: NodeJS.ErrnoException) => {
-        throw new Outage('unreachable', redact(`no answer from ${new URL(String(url)).origin}: ${error.message || error.code}`));
+        throw new Outage(
+          'unreachable',
+          redact(`no answer from ${new URL(String(url)).origin}: ${error.message || error.code}`),
+        );
       });
     const failure = failureOf(answer.statusCode, answer.headers, answer.text);
     if (failure) throw failure;
