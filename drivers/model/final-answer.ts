@@ -1,40 +1,56 @@
 import { CallFailure } from './provider/failure.ts';
 
-/** Drops reasoning that a server left in the text. A chat template may have supplied the opening tag. */
+const REASONING_TAG = '(?:think|thinking|reasoning|thought)>';
+
+/** What starts an object, or changes the meaning of what came before it. */
+const LANDMARK = new RegExp(`\\{\\s*(?:["'}]|\\w+\\s*:)|</?${REASONING_TAG}|<answer>`, 'gi');
+const STRING_OR_BRACE = /"(?:[^"\\\n]|\\.)*"|[{}<"]/g;
+
+/** Drops reasoning that a server left in plain text. A chat template may have supplied the opening tag. */
 export function withoutReasoning(text: string): string {
-  const afterLastClose = text.split(/<\/(?:think|thinking|reasoning|thought)>/i).at(-1) ?? '';
-  return afterLastClose.split(/<(?:think|thinking|reasoning|thought)>/i, 1)[0]?.trim() ?? '';
+  const afterLastClose = text.split(new RegExp(`</${REASONING_TAG}`, 'i')).at(-1) ?? '';
+  return afterLastClose.split(new RegExp(`<${REASONING_TAG}`, 'i'), 1)[0]?.trim() ?? '';
 }
 
-/** The last top-level object, whole or not. A broken final answer must not let an earlier draft through. */
+/** Where the object at `start` closes, or breaks off at a tag or an open string. */
+function endOfObject(text: string, start: number): number {
+  let depth = 0;
+  STRING_OR_BRACE.lastIndex = start;
+  for (let token = STRING_OR_BRACE.exec(text); token; token = STRING_OR_BRACE.exec(text)) {
+    if (token[0] === '<' || token[0] === '"') return token.index;
+    if (token[0] === '{') depth++;
+    if (token[0] === '}' && --depth === 0) return token.index + 1;
+  }
+  return text.length;
+}
+
+/** The last top-level object outside reasoning, whole or not: a broken final answer must not let a draft through. */
 function lastObject(text: string): { json: string; after: string } | undefined {
-  const opening = /\{\s*["'}]|\{\s*\w+\s*:/g;
-  const token = /"(?:[^"\\]|\\.)*(?:"|$)|[{}]/gs;
   let found: { json: string; after: string } | undefined;
-  for (let start = opening.exec(text); start; start = opening.exec(text)) {
-    let [depth, end] = [0, text.length];
-    token.lastIndex = start.index;
-    for (let next = token.exec(text); next; next = token.exec(text)) {
-      if (next[0] === '{') depth++;
-      if (next[0] === '}' && --depth === 0) {
-        end = token.lastIndex;
-        break;
-      }
+  let isReasoning = false;
+  LANDMARK.lastIndex = 0;
+  for (let mark = LANDMARK.exec(text); mark; mark = LANDMARK.exec(text)) {
+    const [token] = mark;
+    if (token.startsWith('<')) {
+      found = undefined;
+      if (token.toLowerCase() !== '<answer>') isReasoning = !token.startsWith('</');
+    } else if (!isReasoning) {
+      const end = endOfObject(text, mark.index);
+      found = { json: text.slice(mark.index, end), after: text.slice(end) };
+      LANDMARK.lastIndex = end;
     }
-    found = { json: text.slice(start.index, end), after: text.slice(end) };
-    opening.lastIndex = end;
   }
   return found;
 }
 
 /**
- * The JSON object that a model settled on. When it thinks out loud, an object followed by more than its closing tag
- * or code fence is a draft.
+ * The JSON object that a model settled on. When it thinks out loud, an object followed by anything but its closing
+ * tag or code fence is a draft.
  */
 export function finalAnswer(text: string, thinksOutLoud: boolean): unknown {
-  const found = lastObject(withoutReasoning(text));
+  const found = lastObject(text);
   if (!found) throw new CallFailure('parseFailure', 'it holds no JSON object');
-  if (thinksOutLoud && !/^[\s`]*(?:<\/answer>(?!.*<answer>)|$)/is.test(found.after)) {
+  if (thinksOutLoud && !/^[\s`]*(?:<\/answer>|$)/i.test(found.after)) {
     throw new CallFailure('parseFailure', 'it does not end with a JSON object between <answer> and </answer>');
   }
   return parseJson(found.json);

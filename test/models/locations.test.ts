@@ -1,0 +1,60 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { observationFrame, tileCentre } from '../../core/seat/picture-frame.ts';
+import { markOf, placesFor, relocated } from '../../drivers/model/locations.ts';
+
+const [width, height] = [80, 50];
+const tile = fc.record({ x: fc.nat(width - 1), y: fc.nat(height - 1) });
+
+function mapKnowing(known) {
+  const letter = (x, y) => (known.some((each) => each.x === x && each.y === y) ? 'g' : '?');
+  const terrain = Array.from({ length: height }, (_, y) =>
+    Array.from({ length: width }, (_, x) => letter(x, y)).join(''),
+  );
+  return { width, height, terrain };
+}
+
+test('a normalised point leads back to its tile, in the picture or beyond it, and lies on the tile as painted', () => {
+  const imageSize = fc.record({
+    width: fc.integer({ min: 64, max: 2048 }),
+    height: fc.integer({ min: 64, max: 2048 }),
+  });
+  const scale = fc.constantFrom(1, 10, 100, 999, 1000);
+  fc.assert(
+    fc.property(
+      fc.array(tile, { minLength: 1, maxLength: 3 }),
+      tile,
+      imageSize,
+      scale,
+      (known, other, imageSize, coordinateScale) => {
+        const map = mapKnowing(known);
+        const places = placesFor({ locations: 'normalised', imageSize, coordinateScale }, map);
+        const pointOf = (place) => places.locate(place).split(',').map(Number);
+        for (const place of [...known, other]) {
+          const [x, y] = pointOf(place);
+          expect(places.toTile({ x, y })).toEqual(place);
+        }
+        const frame = observationFrame(map, imageSize);
+        const pixel = (pointOf(known[0])[0] / coordinateScale) * imageSize.width;
+        expect(Math.abs(pixel - tileCentre(frame, known[0]).x)).toBeLessThan(frame.tile / 2);
+      },
+    ),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+const marks = placesFor({ locations: 'set-of-marks' }, undefined);
+
+test('a mark leads back to its tile, in any letter case', () => {
+  expect([markOf({ x: 10, y: 7 }), markOf({ x: 26, y: 0 })]).toEqual(['K7', 'AA0']);
+  fc.assert(
+    fc.property(tile, (place) => {
+      expect(marks.toTile({ unit: 1, mark: markOf(place).toLowerCase() })).toEqual({ unit: 1, ...place });
+    }),
+    { seed: 1 },
+  );
+});
+
+test("places in the server's sentences are rewritten, and those in quoted words are not", () => {
+  expect(relocated('"Fort (1,1)" at (10,7) is empty', marks)).toBe('"Fort (1,1)" at (K7) is empty');
+});
