@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { finalAnswer } from '../../drivers/model/final-answer.ts';
 import { CallFailure } from '../../drivers/model/provider/failure.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { observationFrame, tileCentre } from '../../core/seat/picture-frame.ts';
 import { markOf, placesFor, relocated } from '../../drivers/model/locations.ts';

@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import * as z from 'zod';
@@ -44,7 +44,7 @@ test.each([
   [
     'snake_case',
     clean.replace('playerName', 'player_name'),
-    ':22: spec.capabilities.player_name: unknown key; write playerName',
+    ':21: spec.capabilities.player_name: unknown key; write playerName',
   ],
   [
     'a misspelling',
