@@ -1,4 +1,5 @@
-import { type SeatClient, SeatOver, unlessOvertaken } from '../seat-client.ts';
+import { type SeatClient, SeatOver } from '../seat-client.ts';
+import { unlessOvertaken } from './overtaken.ts';
 
 /** How long a role has for its model calls. */
 export interface Clock {
