@@ -1,0 +1,73 @@
+import type { ActionInput } from '../../../core/seat/actions.ts';
+import type { OwnCity, OwnUnit } from '../../../core/seat/observation.ts';
+import { best } from './best.ts';
+import { ATTACKERS, contentUnaided, MARTIAL_LAW } from './classic.ts';
+import type { Tile } from './land.ts';
+import { type Situation, send } from './situation.ts';
+
+const GOOD_ODDS = 65;
+const MARCH = 14;
+/** Fewer attackers than this die one by one against defenders that they cannot see. */
+const STORMING_PARTY = 3;
+/** Until then no rival has soldiers to spare, and a guard would only delay the next Settlers. */
+const QUIET_TURNS = 40;
+
+/** The soldiers that a city should hold, against enemies and against unrest at its next size. */
+export function guardsWanted(situation: Situation, city: OwnCity): number {
+  const { seen } = situation;
+  const police = city.size + 1 - contentUnaided(seen.cities.length);
+  const watch = seen.turn > QUIET_TURNS ? 1 : 0;
+  return Math.min(MARTIAL_LAW, Math.max(police, watch, situation.enemiesNear(city, 4)));
+}
+
+/** One blow at each target that promises well: a second might find it already dead. */
+export function strike(situation: Situation): ActionInput[] {
+  const { land } = situation;
+  const struck = new Set<Tile>();
+  const attackers = situation.unitsOf(ATTACKERS);
+  return situation.soldiers.flatMap((unit): ActionInput[] => {
+    const blow = best(unit.attacks ?? [], (target) => {
+      if (struck.has(land.at(target))) return 0;
+      if (target.winPct !== null) return target.winPct - GOOD_ODDS;
+      const party = attackers.filter((other) => land.steps(other, target) === 1).length;
+      return attackers.includes(unit) && unit.hp === unit.maxHp && party >= STORMING_PARTY - 1 ? 1 : 0;
+    });
+    if (!blow) return [];
+    struck.add(land.at(blow));
+    return [{ type: 'attack', unit: unit.id, x: blow.x, y: blow.y }];
+  });
+}
+
+/** Guards hold their cities, spare defenders fill the gaps, and attackers march on the nearest enemy city. */
+export function deploy(situation: Situation): ActionInput[] {
+  const { land, seen } = situation;
+  const guards = new Set<OwnUnit>();
+  const gaps = new Set<Tile>();
+  for (const city of seen.cities) {
+    const wanted = guardsWanted(situation, city);
+    const present = situation.garrison(city).sort((a, b) => Number(isAttacker(a)) - Number(isAttacker(b)));
+    for (const unit of present.slice(0, wanted)) guards.add(unit);
+    if (present.length < wanted) gaps.add(land.at(city));
+  }
+  const towns = new Set(seen.cities.map((city) => land.at(city)));
+  const targets = seen.foreignCities.filter((city) => situation.atWar(city.seat) && !city.walls);
+  const siegeLines = new Set(targets.flatMap((city) => land.neighbours(city)));
+  const marching = situation.unitsOf(ATTACKERS).length >= STORMING_PARTY;
+
+  return situation.soldiers.flatMap((unit) => {
+    if (guards.has(unit) || unit.moves === 0) return hold(unit);
+    const nearest = (among: Set<Tile>, steps: number): Tile | undefined =>
+      among.size > 0 ? [...situation.reach(unit, steps).keys()].find((tile) => among.has(tile)) : undefined;
+    const front = marching && isAttacker(unit) ? nearest(siegeLines, MARCH) : undefined;
+    const post = front ?? nearest(gaps, 4) ?? nearest(towns, MARCH);
+    if (!post || post === land.at(unit)) return hold(unit);
+    gaps.delete(post);
+    return send(unit, post);
+  });
+}
+
+const isAttacker = (unit: OwnUnit): boolean => ATTACKERS.includes(unit.type);
+
+function hold(unit: OwnUnit): ActionInput[] {
+  return unit.activity === 'idle' && unit.can.includes('fortify') ? [{ type: 'fortify', unit: unit.id }] : [];
+}

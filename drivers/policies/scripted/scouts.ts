@@ -1,0 +1,22 @@
+import type { ActionInput } from '../../../core/seat/actions.ts';
+import { best } from './best.ts';
+import { type Situation, send } from './situation.ts';
+
+const RANGE = 12;
+/** An Explorer takes three steps a turn, so a nearer goal is reached no sooner. */
+const STEPS_A_TURN = 3;
+
+/** The Explorer uncovers the most map for its walk, near home first, since that is where cities will stand. */
+export function explore(situation: Situation): ActionInput[] {
+  const { land, seen } = situation;
+  return situation.unitsOf(['Explorer']).flatMap((unit) => {
+    if (unit.activity !== 'idle' || unit.moves === 0) return [];
+    const home = seen.cities[0] ?? unit;
+    const goal = best(situation.reach(unit, RANGE), ([tile, steps]) => {
+      const unknown = land.neighbours(tile).filter(({ terrain }) => terrain === undefined).length;
+      return steps === 0 ? 0 : unknown / (Math.ceil(steps / STEPS_A_TURN) + land.steps(home, tile) / STEPS_A_TURN);
+    });
+    if (goal) return send(unit, goal[0]);
+    return unit.can.includes('sentry') ? [{ type: 'sentry', unit: unit.id }] : [];
+  });
+}

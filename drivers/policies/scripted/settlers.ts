@@ -1,0 +1,54 @@
+import type { ActionInput } from '../../../core/seat/actions.ts';
+import type { OwnUnit } from '../../../core/seat/observation.ts';
+import { best } from './best.ts';
+import type { Tile } from './land.ts';
+import { Sites } from './sites.ts';
+import { type Situation, send } from './situation.ts';
+
+const RANGE = 10;
+/** The share of a site's value that is left after each step towards it. */
+const HASTE = 0.93;
+/** A site below this does not repay its Settlers. */
+const POOR_SITE = 14;
+
+/** Each Settlers unit takes the best site near it that no other has taken, and joins a city if none is left. */
+export function settle(situation: Situation): ActionInput[] {
+  const sites = new Sites(situation);
+  // Those who have arrived choose first, or a newcomer would take the site from under them.
+  const settlers = situation.unitsOf(['Settlers']).sort((a, b) => wayLeft(situation, a) - wayLeft(situation, b));
+  return settlers.flatMap((unit): ActionInput[] => {
+    const site = chooseSite(situation, sites, unit);
+    if (!site) return retire(situation, unit);
+    sites.claim(site);
+    if (site !== situation.land.at(unit)) return send(unit, site);
+    return unit.can.includes('found_city') ? [{ type: 'found_city', unit: unit.id }] : [];
+  });
+}
+
+/** Whether a site worth settling is left within a short walk of a city. */
+export function hasRoom(situation: Situation, sites: Sites, from: Tile): Tile | undefined {
+  const near = situation.land.walk(from, 7, (_from, to) => !situation.isForeignSoil(to));
+  return [...near.keys()].find((site) => sites.value(site) >= POOR_SITE);
+}
+
+function wayLeft({ land, seen }: Situation, unit: OwnUnit): number {
+  if (unit.goal) return land.steps(unit, unit.goal);
+  return seen.cities.some((city) => land.at(city) === land.at(unit)) ? RANGE : 0;
+}
+
+function chooseSite(situation: Situation, sites: Sites, unit: OwnUnit): Tile | undefined {
+  const goal = unit.goal && situation.land.at(unit.goal);
+  if (goal && sites.value(goal) > 0 && situation.enemiesNear(goal, 2) === 0) return goal;
+  const reach = situation.reach(unit, Math.min(RANGE, Math.max(0, situation.turnsLeft - 1)));
+  return best(reach, ([site, steps]) => {
+    const danger = steps > 0 && situation.enemiesNear(site, 2) > 0;
+    return danger ? 0 : sites.value(site) * HASTE ** steps;
+  })?.[0];
+}
+
+function retire(situation: Situation, unit: OwnUnit): ActionInput[] {
+  if (unit.can.includes('join_city')) return [{ type: 'join_city', unit: unit.id }];
+  const towns = new Set(situation.seen.cities.filter((city) => city.size < 8).map((city) => situation.land.at(city)));
+  const nearest = [...situation.reach(unit, RANGE).keys()].find((tile) => towns.has(tile));
+  return nearest ? send(unit, nearest) : [];
+}

@@ -1,0 +1,75 @@
+import type { ActionInput } from '../../../core/seat/actions.ts';
+import type { Point } from '../../../core/seat/directions.ts';
+import type { Observation, OwnCity, OwnUnit, Relation } from '../../../core/seat/observation.ts';
+import { CIVILIANS } from './classic.ts';
+import { Land, type Tile } from './land.ts';
+
+/** An observation, arranged for the questions that every part of the strategy asks of it. */
+export class Situation {
+  readonly seen: Observation;
+  readonly land: Land;
+  readonly turnsLeft: number;
+  readonly soldiers: OwnUnit[];
+  /** Soldiers in sight, of those at war with us. */
+  readonly enemies: Observation['foreignUnits'];
+  readonly #foreign: Set<Tile>;
+  readonly #controlled: Set<Tile>;
+  readonly #towns: Set<Tile>;
+
+  constructor(seen: Observation) {
+    const land = new Land(seen.map);
+    this.seen = seen;
+    this.land = land;
+    this.turnsLeft = seen.turns - seen.turn;
+    this.soldiers = seen.units.filter((unit) => !CIVILIANS.includes(unit.type));
+    this.enemies = seen.foreignUnits.filter((unit) => this.atWar(unit.seat) && !CIVILIANS.includes(unit.type));
+    const foreign = [...seen.foreignUnits, ...seen.foreignCities];
+    this.#foreign = new Set(foreign.map((other) => land.at(other)));
+    this.#controlled = new Set(foreign.flatMap((other) => land.neighbours(other)));
+    this.#towns = new Set(seen.cities.map((city) => land.at(city)));
+  }
+
+  relation(seat: number | undefined): Relation | undefined {
+    return this.seen.rivals.find((rival) => rival.seat === seat)?.relation;
+  }
+
+  atWar(seat: number): boolean {
+    return this.relation(seat) === 'war';
+  }
+
+  knows(tech: string): boolean {
+    return this.seen.you.research.known.includes(tech);
+  }
+
+  isForeignSoil({ owner }: Tile): boolean {
+    return owner !== undefined && owner !== this.seen.seat;
+  }
+
+  unitsOf(types: string[]): OwnUnit[] {
+    return this.seen.units.filter((unit) => types.includes(unit.type));
+  }
+
+  garrison(city: OwnCity): OwnUnit[] {
+    return this.soldiers.filter((unit) => unit.x === city.x && unit.y === city.y);
+  }
+
+  enemiesNear(place: Point, steps: number): number {
+    return this.enemies.filter((enemy) => this.land.steps(enemy, place) <= steps).length;
+  }
+
+  /** Where a unit can walk in so many steps, past foreigners, their zones of control and closed borders. */
+  reach(unit: OwnUnit, steps: number): Map<Tile, number> {
+    const soldier = !CIVILIANS.includes(unit.type);
+    const pinned = (tile: Tile): boolean => this.#controlled.has(tile) && !this.#towns.has(tile);
+    const closed = (tile: Tile): boolean => soldier && this.relation(tile.owner) === 'peace';
+    return this.land.walk(unit, steps, (from, to) => {
+      return !this.#foreign.has(to) && !(pinned(from) && pinned(to)) && !closed(to);
+    });
+  }
+}
+
+/** The order that sends a unit to a place, unless it is there or already on its way. */
+export function send(unit: OwnUnit, { x, y }: Point): ActionInput[] {
+  const isAt = (place: Point | undefined): boolean => place?.x === x && place.y === y;
+  return isAt(unit) || isAt(unit.goal) || !unit.can.includes('goto') ? [] : [{ type: 'goto', unit: unit.id, x, y }];
+}
