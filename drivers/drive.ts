@@ -1,17 +1,18 @@
 import { LIMITS } from '../core/limits.ts';
 import type { PolicyName } from '../core/policies.ts';
-import { Refusal } from '../core/refusal.ts';
+import type { PlayerRecord } from '../core/seat/report.ts';
 import { POLICIES } from './policies/index.ts';
 import type { Policy } from './policies/policy.ts';
-import { type SeatClient, SeatOver } from './seat-client.ts';
+import { type SeatClient, SeatOver, unlessOvertaken } from './seat-client.ts';
 
 const wait = LIMITS.waitSeconds;
 const NO_ADVICE = 'I am a built-in policy and have no advice. Play on without me.';
 
 /** Plays the client's role with a built-in policy until its seat is over. */
-export async function playWithPolicy(client: SeatClient, name: PolicyName): Promise<void> {
+export async function playWithPolicy(client: SeatClient, name: PolicyName, player?: PlayerRecord): Promise<void> {
   try {
     const { role } = await client.role();
+    if (player) await client.report({ player });
     await (role === 'expert' ? declineToAdvise(client) : playTurns(client, POLICIES[name]));
   } catch (error) {
     if (!(error instanceof SeatOver)) throw error;
@@ -26,7 +27,10 @@ async function playTurns(client: SeatClient, policy: Policy): Promise<void> {
     if (done || !alive) return;
     if (!turnOpen) continue;
     played = { turn, round: turn === played.turn ? played.round + 1 : 0 };
-    await client.move({ turn, actions: policy(observation, played.round) }).catch(unlessOvertaken);
+    const actions = policy(observation, played.round);
+    while (actions.length > 0) {
+      await client.move({ turn, actions: actions.splice(0, LIMITS.actionsPerMove) }).catch(unlessOvertaken);
+    }
   }
 }
 
@@ -40,9 +44,4 @@ async function declineToAdvise(client: SeatClient): Promise<void> {
     after = last?.id ?? after;
     if (yourMove && last?.role === 'defuser') await client.sendMessage(NO_ADVICE).catch(unlessOvertaken);
   }
-}
-
-/** The game moved on between reading and answering; the next read shows where to. */
-function unlessOvertaken(error: unknown): void {
-  if (!(error instanceof Refusal && error.status === 412)) throw error;
 }

@@ -42,6 +42,11 @@ export interface SeatClientOptions {
 /** The seat belongs to the engine's AI (409) or its match was deleted (410). No later call will succeed. */
 export class SeatOver extends Refusal {}
 
+/** The game moved on between reading and answering; the next read shows where to. */
+export function unlessOvertaken(error: unknown): void {
+  if (!(error instanceof Refusal && error.status === 412)) throw error;
+}
+
 /**
  * One role's calls to the seat plane. What is transient is retried, and a retried move or message applies once.
  * Any other refusal is thrown as a Refusal with the server's status and words.
