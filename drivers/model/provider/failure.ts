@@ -72,10 +72,12 @@ export function failureOf(httpStatus: number, headers: Headers, body: string): C
   const message = `HTTP ${status}: ${String(error?.message ?? body)
     .replace(/\s+/g, ' ')
     .slice(0, 500)}`;
+  // A 200 that broke off holds the model's words, which say nothing about the failure.
+  const words = httpStatus === 200 ? JSON.stringify(error) : body;
 
-  if (status !== 429 && (status === 413 || OVERFLOW.test(body))) return new CallFailure('contextOverflow', message);
-  if ((status === 400 || status === 403) && MODERATION.test(body)) return new CallFailure('refusal', message);
-  if ((status >= 401 && status <= 404) || DENIED.test(body)) return new Outage('denied', message);
+  if (status !== 429 && (status === 413 || OVERFLOW.test(words))) return new CallFailure('contextOverflow', message);
+  if ((status === 400 || status === 403) && MODERATION.test(words)) return new CallFailure('refusal', message);
+  if ((status >= 401 && status <= 404) || DENIED.test(words)) return new Outage('denied', message);
   const isBusy = status >= 500 || [408, 409, 429].includes(status);
   return new Outage(isBusy ? 'busy' : 'rejected', message, retryAfterMs(headers, body));
 }

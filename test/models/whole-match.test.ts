@@ -1,0 +1,221 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { PROGRAM } from '../../core/package.ts';
+import { fingerprint } from '../../core/profile/index.ts';
+import { FAULTS, faultyStandIn, KEY, saying, startProviders } from '../support/providers/index.ts';
+import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
+import { modelProfile } from './profiles.ts';
+import { ending, note, playOut, script, transcriptOf } from './seating.ts';
+
+const server = await startServer({ render: false });
+afterAll(() => server.stop());
+
+const driverEnv = (providers, token, profile) => ({
+  ...providers.env,
+  MEERKAT_URL: server.url,
+  MEERKAT_TOKEN: token,
+  MEERKAT_PROFILE: JSON.stringify(profile),
+});
+
+describe('six model drivers, one of them a team, each in its own process and meeting every fault', () => {
+  const seated = [
+    ['openai', 'tool'],
+    ['anthropic', 'tool'],
+    ['google', 'tool'],
+    ['openrouter', 'native'],
+    ['vllm', 'prompted'],
+    ['ollama', 'none'],
+  ];
+  const profiles = seated.map(([provider, structuredOutput]) =>
+    modelProfile(
+      { playerName: provider, structuredOutput, modelSettings: { timeout: 2 } },
+      { provider, name: `${provider}-model`, prices: { input: 1, output: 2 } },
+    ),
+  );
+  const turnOf = (fault) => Object.keys(FAULTS).indexOf(fault) + 1;
+  let [providers, created, runs, scoreboard] = [];
+  const requestsOf = (seat, fault) =>
+    providers.requests.filter(({ model, turn }) => model === profiles[seat].spec.model.name && turn === turnOf(fault));
+
+  beforeAll(async () => {
+    const faulty = faultyStandIn(Object.keys(FAULTS));
+    // A provider that repeats the credentials in its errors and its answers.
+    const careless = script({ fail: 'badRequest', detail: `bad request from ${KEY}` }, () => ({
+      text: `Your key is ${KEY} and your token is ${created.seats[0].expertToken}`,
+    }));
+    const reply = (request) =>
+      (request.role === 'expert' && request.present.includes('turn1 ') ? careless : faulty)(request);
+    providers = await startProviders({ reply });
+    created = await server.create({
+      seed: 11,
+      turns: Object.keys(FAULTS).length,
+      challengers: seated.map(([provider]) => provider),
+      protocols: [{ defuser: {}, expert: {} }, null, null, null, null, null],
+    });
+    const roles = [
+      ...created.seats.map(({ token }, seat) => [token, profiles[seat]]),
+      [created.seats[0].expertToken, modelProfile()],
+    ];
+    runs = await Promise.all(
+      roles.map(([token, profile]) => meerkat(['drive'], { env: driverEnv(providers, token, profile) })),
+    );
+    scoreboard = await server.untilDone(created.match);
+  });
+  afterAll(() => providers.close());
+
+  test('finish the match with cities founded, and exit 0', () => {
+    expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0, 0, 0]);
+    expect(scoreboard.phase).toBe('Finished');
+    for (const row of scoreboard.rank) expect([row.dnf, row.cities > 0]).toEqual([false, true]);
+    expect(scoreboard.rank.find(({ seat }) => seat === 0).reported.expert.calls).toBeGreaterThan(0);
+  });
+
+  test('tell the failures apart', () => {
+    for (const { reported } of scoreboard.rank) {
+      expect(reported.defuser.failures).toMatchObject({
+        truncation: 1,
+        refusal: 1,
+        parseFailure: 1,
+        contextOverflow: 1,
+      });
+      // A loaded machine may add a hang of its own.
+      expect(reported.defuser.failures.outage).toBeGreaterThanOrEqual(4);
+    }
+  });
+
+  test('wait as long as they are asked to, and then send the same request', () => {
+    for (const seat of seated.keys()) {
+      const [refused, repeated] = requestsOf(seat, 'rateLimit');
+      expect(repeated.at - refused.at).toBeGreaterThanOrEqual(FAULTS.rateLimit.retryAfter * 1000);
+      expect(repeated.body).toEqual(refused.body);
+    }
+  });
+
+  test('drop earlier turns from a prompt that overflows', () => {
+    const [tooLong, shorter] = requestsOf(1, 'contextOverflow');
+    expect([tooLong, shorter].map(({ last }) => last.includes('## Earlier'))).toEqual([true, false]);
+  });
+
+  test('have their players, usage and transcripts in the recap', async () => {
+    const { body } = await server.call('GET', `/bench/matches/${created.match}/recap`);
+    const { player, usage, transcript } = body.seats[1].reportedByDriver.defuser;
+    expect(player).toMatchObject({ fingerprint: fingerprint(profiles[1]), capabilities: { structuredOutput: 'tool' } });
+    expect(usage.costUsd).toBeCloseTo((usage.calls * (1000 + 2 * 50)) / 1e6, 9);
+    expect(transcript).toBe('transcripts/seat-1-defuser.jsonl');
+  });
+
+  test('put no key or token in a prompt, a log or a stored file', async () => {
+    const files = await readdir(join(server.dataDirectory, 'matches', created.match), {
+      recursive: true,
+      withFileTypes: true,
+    });
+    const stored = files
+      .filter(({ name }) => /\.jsonl?$/.test(name))
+      .map((file) => readFile(join(file.parentPath, file.name)));
+    const everything = [
+      ...providers.requests.map(({ body }) => JSON.stringify(body)),
+      ...runs.flatMap(({ stdout, stderr }) => [stdout, stderr]),
+      ...(await Promise.all(stored)),
+      server.log(),
+    ].join('\n');
+    const secrets = [KEY, created.seats[0].expertToken, ...created.seats.map(({ token }) => token)];
+    expect(secrets.filter((secret) => everything.includes(secret))).toEqual([]);
+    expect(runs.at(-1).stderr).toContain('bad request from [key]');
+    expect(everything).toContain('Your key is [key] and your token is [token]');
+  });
+});
+
+test.concurrent('an outage longer than the deadline stops the clock, and costs no turn', async () => {
+  const outagesSeen = [];
+  const back = async (request, client) => {
+    outagesSeen.push((await server.call('GET', `/bench/matches/${(await client.role()).match}`)).body.outage);
+    return ending(request, note(`turn ${request.turn}`));
+  };
+  const reply = script({ fail: 'rateLimit', retryAfter: 6 }, back, back);
+  const { down } = await playOut(server, { down: { reply } }, { turns: 2, turnDeadlineSeconds: 5 });
+  expect(outagesSeen).toEqual([[0], []]);
+  expect([down.row.dnf, down.notes]).toEqual([false, ['turn 1', 'turn 2']]);
+});
+
+test.concurrent('a hang is noticed before a deadline shorter than the timeout', async () => {
+  const { hung } = await playOut(
+    server,
+    { hung: { reply: script({ fail: 'hang' }) } },
+    { turns: 1, turnDeadlineSeconds: 6 },
+  );
+  expect([hung.row.dnf, hung.usage.failures]).toEqual([false, { outage: 1 }]);
+});
+
+test.concurrent('a conversation that the provider rejects starts over from the present state', async () => {
+  const reply = script((request) => saying(request, { actions: [note('kept')] }), {
+    fail: 'badRequest',
+    detail: 'Corrupted thought signature',
+  });
+  const { rejected } = await playOut(server, { rejected: { reply, model: { provider: 'google' } } }, { turns: 1 });
+  expect(rejected.requests.map(({ messages }) => messages.length)).toEqual([1, 3, 1]);
+  expect(rejected.requests[2].present).toContain('turn1 "kept"');
+});
+
+test.concurrent('a killed driver carries on with its notes and its spent budget', async () => {
+  const { match, seats } = await server.create({ seed: 11, turns: 5, challengers: ['sol'] });
+  let first;
+  const kill = () => {
+    first.kill('SIGKILL');
+    return { fail: 'hang' };
+  };
+  const providers = await startProviders({ reply: script((request) => ending(request, note('go north')), kill) });
+  const env = driverEnv(providers, seats[0].token, modelProfile({ usageLimits: { requests: 3 } }));
+  first = spawn(process.execPath, [PROGRAM, 'drive'], { env });
+  await once(first, 'exit');
+  const second = await meerkat(['drive'], { env });
+  await providers.close();
+
+  expect(second.code).toBe(0);
+  expect(providers.requests.map(({ turn }) => turn)).toEqual([1, 2, 2, 3]);
+  expect(providers.requests[2].present).toContain('turn1 "go north"');
+  const row = (await server.untilDone(match)).rank.find(({ seat }) => seat === 0);
+  expect(row).toMatchObject({
+    dnfCause: 'forfeit',
+    dnfTurn: 4,
+    reported: { defuser: { calls: 3, inputTokens: 3000 } },
+  });
+  expect((await transcriptOf(server, match, 0)).filter(({ kind }) => kind === 'answer')).toHaveLength(3);
+});
+
+describe('meerkat play', () => {
+  let [providers, data] = [];
+  const play = (challengers, env = {}) =>
+    meerkat(['play', '--challengers', challengers, '--turns', '2', '--no-render', '--json', '--data', data], {
+      env: { ...providers.env, ...env },
+    });
+  beforeAll(async () => {
+    [providers, data] = await Promise.all([startProviders(), scratchDirectory()]);
+  });
+  afterAll(() => Promise.all([providers.close(), rm(data, { recursive: true })]));
+
+  test('reports a missing key or an unknown model before any match starts', async () => {
+    const [noKey, noModel] = await Promise.all([
+      play('anthropic/claude-y', { ANTHROPIC_API_KEY: '' }),
+      play('google/unknown'),
+    ]);
+    expect(noKey).toMatchObject({ code: 1, stderr: expect.stringContaining('set ANTHROPIC_API_KEY') });
+    expect(noModel).toMatchObject({ code: 1, stderr: expect.stringContaining('models/unknown is not found') });
+    expect(await readdir(data)).not.toContain('matches');
+  });
+
+  test('seats models by name', async () => {
+    const { code, stdout } = await play('openrouter/openai/gpt-x,anthropic/claude-y,scripted');
+    expect(code).toBe(0);
+    const rows = JSON.parse(stdout).rank.toSorted((a, b) => a.seat - b.seat);
+    expect(
+      rows.slice(0, 3).map(({ challenger, dnf, reported }) => [challenger, dnf, reported?.defuser?.calls]),
+    ).toEqual([
+      ['openrouter/openai/gpt-x', false, 4],
+      ['anthropic/claude-y', false, 4],
+      ['scripted', false, undefined],
+    ]);
+  });
+});
