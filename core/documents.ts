@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { isNode, LineCounter, parseAllDocuments } from 'yaml';
+import { type Document, isNode, isScalar, LineCounter, parseAllDocuments, type Scalar, visit } from 'yaml';
 import type * as z from 'zod';
 import { nestsDeeperThan } from './nesting.ts';
 import { parseAsTyped } from './spelling.ts';
@@ -32,18 +32,41 @@ async function readText(file: string): Promise<string> {
   }
 }
 
+/** The parser's own check takes quadratic time, and does not name the key. */
+function repeatedKey(document: Document): Scalar | undefined {
+  let repeated: Scalar | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      for (const key of items.map((item) => item.key).filter(isScalar)) {
+        if (seen.has(String(key.value))) repeated ??= key;
+        seen.add(String(key.value));
+      }
+    },
+  });
+  return repeated;
+}
+
+/** The start of the line at an offset, with any no-break space or curly quote spelled out. */
+function excerpt(text: string, offset: number): string {
+  const [line = ''] = text.slice(offset, offset + 30).split('\n');
+  return line.replace(/[^ -~]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}
+
 /** The documents of YAML or JSON text. Empty ones are dropped, and a top-level list counts as its items. */
-export function splitDocuments(text: string, source: string): UserDocument[] {
+export function splitDocuments(saved: string, source: string): UserDocument[] {
+  const text = saved.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const at = (offset = 0): string => `${source}:${lineCounter.linePos(offset).line}`;
   const tooDeep = `it nests deeper than ${DOCUMENT_LIMITS.nesting} levels; flatten it`;
-  const options = { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' } as const;
+  const options = { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'error' } as const;
 
-  return parseAllDocuments(text.replace(/\r\n?/g, '\n'), options).flatMap((document) => {
+  return parseAllDocuments(text, options).flatMap((document) => {
     const [fault] = document.errors;
     if (fault) {
-      const cause = fault.code === 'RESOURCE_EXHAUSTION' ? tooDeep : `not valid YAML or JSON: ${fault.message}`;
-      throw new Error(`${at(fault.pos[0])}: ${cause}`);
+      const [offset] = fault.pos;
+      const invalid = `not valid YAML or JSON at "${excerpt(text, offset)}": ${fault.message}`;
+      throw new Error(`${at(offset)}: ${fault.code === 'RESOURCE_EXHAUSTION' ? tooDeep : invalid}`);
     }
     const locate = (path: readonly PropertyKey[] = []): string => {
       const node = document.getIn(path, true);
@@ -57,6 +80,8 @@ export function splitDocuments(text: string, source: string): UserDocument[] {
       throw new Error(`${locate()}: ${(error as Error).message}`);
     }
     if (nestsDeeperThan(value, DOCUMENT_LIMITS.nesting)) throw new Error(`${locate()}: ${tooDeep}`);
+    const repeated = repeatedKey(document);
+    if (repeated) throw new Error(`${at(repeated.range?.[0])}: ${repeated.value} is given twice; keep one`);
     if (!Array.isArray(value)) return value === null ? [] : [{ value, locate }];
     return value.map((item, index): UserDocument => ({ value: item, locate: (path = []) => locate([index, ...path]) }));
   });

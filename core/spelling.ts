@@ -29,10 +29,13 @@ const explain: z.core.$ZodErrorMap = (issue) => {
       .map((key) => adviceOnKey(key, validKeys(issue.inst)))
       .join('\n');
   }
-  if (issue.code === 'invalid_value')
-    return `write ${issue.values.length > 1 ? 'one of ' : ''}${issue.values.join(', ')}`;
-  if (issue.code === 'invalid_type' && issue.input === undefined) return 'it is missing; add it';
-  if (issue.code === 'invalid_type' && issue.input === null) return 'it has no value; give one or remove the key';
+  if (issue.code !== 'invalid_type' && issue.code !== 'invalid_value') return undefined;
+  if (issue.input === undefined) return 'it is missing; add it';
+  if (issue.input === null) return 'it has no value; give one';
+  const given = JSON.stringify(issue.input).slice(0, 40);
+  if (issue.code === 'invalid_value') return `${given} is not a choice; write ${issue.values.join(' or ')}`;
+  if (issue.expected === 'number') return `${given} is not a number; write digits, with no quotes, separators or unit`;
+  if (issue.expected === 'boolean') return `${given} is not true or false; write one of those, with no quotes`;
   return undefined;
 };
 
@@ -46,13 +49,13 @@ function faultsOf(issues: z.core.$ZodIssue[]): Fault[] {
   return [...unknownKeys, ...issues.filter(({ code }) => code !== 'unrecognized_keys')];
 }
 
-/** Rewrites a choice that differs from a valid one in letter case alone. */
+/** Rewrites a choice that differs from a valid one in letter case or outer spaces alone. */
 function respell(root: unknown, issue: z.core.$ZodIssue): void {
   const key = issue.path.at(-1);
   if (issue.code !== 'invalid_value' || key === undefined) return;
   type Parent = Record<PropertyKey, unknown> | undefined;
   const parent = issue.path.slice(0, -1).reduce((value, step) => value?.[step] as Parent, root as Parent);
-  const typed = String(parent?.[key]).toLowerCase();
+  const typed = String(parent?.[key]).trim().toLowerCase();
   const meant = issue.values.find((value) => typeof value === 'string' && value.toLowerCase() === typed);
   if (parent && meant !== undefined) parent[key] = meant;
 }

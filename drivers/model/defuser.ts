@@ -1,7 +1,7 @@
 import { LIMITS } from '../../core/limits.ts';
+import { unlessOvertaken } from '../seat-client.ts';
 import { BudgetSpent } from './ask.ts';
 import { converse } from './conversation.ts';
-import { unlessOvertaken } from './overtaken.ts';
 import type { Player } from './player.ts';
 import { TeamLine } from './team-line.ts';
 import { Turn } from './turn.ts';

@@ -1,11 +1,11 @@
 import { LIMITS } from '../../core/limits.ts';
 import type { TeamMessage } from '../../core/seat/team.ts';
 import { rulesText } from '../../core/seat/text/index.ts';
+import { unlessOvertaken } from '../seat-client.ts';
 import { BudgetSpent } from './ask.ts';
 import { expertClock } from './clock.ts';
 import { converse } from './conversation.ts';
 import { clipped } from './ledger.ts';
-import { unlessOvertaken } from './overtaken.ts';
 import type { Player } from './player.ts';
 import { messageLine } from './team-line.ts';
 

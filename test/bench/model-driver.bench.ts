@@ -1,0 +1,75 @@
+// The CPU time that the model driver spends on one step, with a mid-game empire. The match and the provider are other
+// processes, so none of their work is counted.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { packagePath } from '../../core/package.ts';
+import { playWithPolicy } from '../../drivers/drive.ts';
+import { playWithModel } from '../../drivers/model/index.ts';
+import { SeatClient, SeatOver } from '../../drivers/seat-client.ts';
+import { modelProfile } from '../models/profiles.ts';
+import { providerEnv } from '../support/providers/index.ts';
+import { startServer } from '../support/server.ts';
+
+const SCRIPTED_TURNS = 60;
+const TURNS_EACH = 15;
+const VARIANTS = {
+  'OpenAI format': modelProfile(),
+  'Anthropic format': modelProfile({}, { provider: 'anthropic' }),
+  'Google format': modelProfile({}, { provider: 'google' }),
+  'with a marked picture': modelProfile({ locations: 'set-of-marks' }),
+};
+
+/** A seat that its player takes to be over once it reaches `lastTurn`. */
+class SeatUntil extends SeatClient {
+  lastTurn = SCRIPTED_TURNS;
+
+  override async observe(query) {
+    const observation = await super.observe(query);
+    if (observation.turn > this.lastTurn) throw new SeatOver(409, 'the next player takes over');
+    return observation;
+  }
+}
+
+export default async function benchmark() {
+  const server = await startServer({ render: false });
+  const provider = spawn(process.execPath, [packagePath('test/support/providers/serve.ts'), '--port', '0']);
+  try {
+    const [providerUrl] = await once(createInterface(provider.stdout), 'line');
+    const { seats } = await server.create({
+      scenario: 'arena',
+      seed: 11,
+      turns: 200,
+      challengers: ['model', ...Array(5).fill('idle')],
+    });
+    const [{ token }, ...others] = seats;
+    for (const other of others) server.drive(other.token, 'idle').catch(() => {});
+    const seat = new SeatUntil({ url: server.url, token });
+    await playWithPolicy(seat, 'scripted');
+
+    const results = [];
+    for (const [name, profile] of Object.entries(VARIANTS)) {
+      const play = async (turns) => {
+        seat.lastTurn += turns;
+        await playWithModel(seat, profile, providerEnv(providerUrl));
+        return (await seat.role()).usage.calls;
+      };
+      // The first turn loads the provider's SDK, which a match does once.
+      const callsBefore = await play(1);
+      const before = process.cpuUsage();
+      const calls = (await play(TURNS_EACH - 1)) - callsBefore;
+      const { user, system } = process.cpuUsage(before);
+      results.push({
+        name: `model driver, one step, ${name}`,
+        value: (user + system) / 1000 / calls,
+        unit: 'ms',
+        target: { atMost: 20 },
+      });
+    }
+    await server.harness('DELETE', `/bench/matches/${(await seat.role()).match}`);
+    return results;
+  } finally {
+    provider.kill();
+    await server.stop();
+  }
+}
