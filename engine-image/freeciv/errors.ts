@@ -1,0 +1,9 @@
+/** The engine died or stopped making sense. A fresh one may do better. */
+export class EngineLost extends Error {
+  constructor(cause: string) {
+    super(`the engine was lost: ${cause}`);
+  }
+}
+
+/** No number of restarts will help. */
+export class Unplayable extends Error {}

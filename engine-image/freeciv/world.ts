@@ -1,0 +1,191 @@
+import { RELATIONS, type Relation } from '../../core/seat/observation.ts';
+import { SEATS } from '../../core/seats.ts';
+import type { PacketListener } from './connection.ts';
+import { Meetings } from './meetings.ts';
+import { entry, type Ruleset, type Terrain } from './ruleset.ts';
+import { Tiles } from './tiles.ts';
+import type { Incoming, Info } from './wire/incoming.ts';
+
+/** As their owner, or the observer, knows them. */
+export type FullUnit = Info<'UNIT_INFO'>;
+export type FullCity = Info<'CITY_INFO'>;
+export type Unit = FullUnit | Info<'UNIT_SHORT_INFO'>;
+export type City = FullCity | Info<'CITY_SHORT_INFO'>;
+export type Player = Info<'PLAYER_INFO'>;
+
+const KNOWN = '2';
+const RESEARCHABLE = '1';
+const ON_THE_MAP = 0;
+const NO_UNITS: readonly Unit[] = [];
+
+/** All that one connection has been told, and nothing else. A seat's fog of war is this boundary. */
+export class World {
+  readonly rules: Ruleset;
+  /** The seat whose knowledge this is; -1 for the observer. */
+  readonly me: number;
+  tiles = new Tiles(0, 0);
+  readonly units = new Map<number, Unit>();
+  readonly cities = new Map<number, City>();
+  /** By seat; a rival's only through an embassy. */
+  readonly research = new Map<number, Info<'RESEARCH_INFO'>>();
+  /** By city, the partner of each trade route. */
+  readonly tradePartners = new Map<number, number[]>();
+  readonly meetings = new Meetings();
+  /** Told of each packet before it is applied, so that they can see what changes. */
+  readonly watchers: PacketListener[] = [];
+  /** A frozen mirror takes nothing more in. */
+  frozen = false;
+  over = false;
+  private gameInfo: Info<'GAME_INFO'> | undefined;
+  private readonly players: Player[] = [];
+  private readonly diplomacy = new Map<string, Info<'PLAYER_DIPLSTATE'>>();
+  private stacks: Map<number, Unit[]> | undefined;
+  private citiesByTile: Map<number, City> | undefined;
+
+  constructor(rules: Ruleset, seat: number | null) {
+    this.rules = rules;
+    this.me = seat ?? -1;
+  }
+
+  get game(): Info<'GAME_INFO'> {
+    if (!this.gameInfo) throw new Error('the game has not started');
+    return this.gameInfo;
+  }
+
+  get turn(): number {
+    return this.gameInfo?.turn ?? 0;
+  }
+
+  player(seat = this.me): Player {
+    return entry(this.players, seat);
+  }
+
+  livingSeats(): number[] {
+    return SEATS.filter((seat) => this.player(seat).alive);
+  }
+
+  /** Only a seat's own relations are true: the engine reports those it may not know as war. */
+  pact(other: number, seat = this.me): Info<'PLAYER_DIPLSTATE'> | undefined {
+    return this.diplomacy.get(`${seat} ${other}`);
+  }
+
+  relation(other: number, seat = this.me): Relation {
+    return RELATIONS[this.pact(other, seat)?.type ?? -1] ?? 'no_contact';
+  }
+
+  isFriend(seat: number): boolean {
+    return seat === this.me || this.relation(seat) === 'alliance';
+  }
+
+  knows(tech: number, seat = this.me): boolean {
+    return this.research.get(seat)?.inventions[tech] === KNOWN;
+  }
+
+  canResearch(tech: number): boolean {
+    return this.research.get(this.me)?.inventions[tech] === RESEARCHABLE;
+  }
+
+  /** In order of id. */
+  unitsOf(seat = this.me): FullUnit[] {
+    return [...this.units.values()]
+      .filter((unit): unit is FullUnit => unit.owner === seat && 'movesLeft' in unit)
+      .sort(byId);
+  }
+
+  citiesOf(seat = this.me): FullCity[] {
+    return [...this.cities.values()]
+      .filter((city): city is FullCity => city.owner === seat && 'surplus' in city)
+      .sort(byId);
+  }
+
+  ownUnit(id: number): FullUnit | undefined {
+    const unit = this.units.get(id);
+    return unit?.owner === this.me && 'movesLeft' in unit ? unit : undefined;
+  }
+
+  ownCity(id: number): FullCity | undefined {
+    const city = this.cities.get(id);
+    return city?.owner === this.me && 'surplus' in city ? city : undefined;
+  }
+
+  unitsAt(tile: number): readonly Unit[] {
+    this.stacks ??= Map.groupBy(this.units.values(), (unit) => unit.tile);
+    return this.stacks.get(tile) ?? NO_UNITS;
+  }
+
+  cityAt(tile: number): City | undefined {
+    this.citiesByTile ??= new Map(this.cities.values().map((city) => [city.tile, city]));
+    return this.citiesByTile.get(tile);
+  }
+
+  /** Undefined for an unexplored tile. */
+  terrainAt(tile: number): Terrain | undefined {
+    return this.rules.terrains[this.tiles.terrain[tile] ?? -1];
+  }
+
+  apply(packet: Incoming, solicited: boolean): void {
+    if (this.frozen) return;
+    for (const watcher of this.watchers) watcher(packet, solicited);
+    const { name, body } = packet;
+    switch (name) {
+      case 'TILE_INFO':
+        this.tiles.apply(body, this.turn, this.rules.resourceOutputs);
+        break;
+      case 'UNIT_INFO':
+      case 'UNIT_SHORT_INFO':
+        // The other purposes list the units of an investigated city, which stay hidden.
+        if (name === 'UNIT_INFO' || body.purpose === ON_THE_MAP) this.units.set(body.id, body);
+        this.stacks = undefined;
+        break;
+      case 'UNIT_REMOVE':
+        this.units.delete(body.id);
+        this.stacks = undefined;
+        break;
+      case 'CITY_INFO':
+      case 'CITY_SHORT_INFO':
+        // A foreign city's full details come once, from an investigation, and would go stale here.
+        if (name === 'CITY_SHORT_INFO' || body.owner === this.me || this.me < 0) this.cities.set(body.id, body);
+        this.citiesByTile = undefined;
+        break;
+      case 'CITY_REMOVE':
+        this.cities.delete(body.id);
+        this.tradePartners.delete(body.id);
+        this.citiesByTile = undefined;
+        break;
+      case 'TRADEROUTE_INFO':
+        this.tradePartners.set(
+          body.city,
+          Object.assign(this.tradePartners.get(body.city) ?? [], { [body.index]: body.partner }),
+        );
+        break;
+      case 'PLAYER_INFO':
+        if (body.id === this.me && !body.alive && this.players[body.id]?.alive) this.frozen = true;
+        this.players[body.id] = body;
+        break;
+      case 'PLAYER_DIPLSTATE':
+        this.diplomacy.set(`${body.player} ${body.other}`, body);
+        break;
+      case 'RESEARCH_INFO':
+        this.research.set(body.id, body);
+        break;
+      case 'UNKNOWN_RESEARCH':
+        this.research.delete(body.id);
+        break;
+      case 'GAME_INFO':
+        this.gameInfo = body;
+        break;
+      case 'MAP_INFO':
+        if (body.width * body.height !== this.tiles.count) this.tiles = new Tiles(body.width, body.height);
+        break;
+      case 'ENDGAME_REPORT':
+        // The engine shows everyone the whole map right after this.
+        this.over = true;
+        this.frozen = true;
+        break;
+      default:
+        this.meetings.apply(packet, this.turn);
+    }
+  }
+}
+
+export const byId = (a: { id: number }, b: { id: number }): number => a.id - b.id;
