@@ -2,6 +2,7 @@ import { bodyParser } from '@koa/bodyparser';
 import type { Middleware } from 'koa';
 import { LIMITS } from './limits.ts';
 import type { Logger } from './log.ts';
+import { nestsDeeperThan } from './nesting.ts';
 import { Refusal } from './refusal.ts';
 
 /** Gives every failure, an unknown path included, the body `{"error": …}`. */
@@ -24,11 +25,6 @@ export function answerErrors(log: Logger): Middleware {
       ctx.body = { error: refusal.message, ...refusal.fields };
     }
   };
-}
-
-function nestsDeeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
 }
 
 /** Parses the body as JSON whatever its Content-Type, since `curl -d` sends another. */

@@ -1,5 +1,6 @@
 import type { MatchOrder } from './match/order.ts';
 import type { Scoreboard } from './match/scoreboard.ts';
+import type { Trial } from './match/trial.ts';
 
 /** A match that has been created and not deleted. */
 export interface MatchHandle {
@@ -9,6 +10,8 @@ export interface MatchHandle {
   barrierUrl: string | undefined;
   /** The runtime's latest knowledge, for when the barrier cannot be asked. */
   scoreboard: Scoreboard;
+  experiment?: string | undefined;
+  trial?: Trial | undefined;
 }
 
 /** What the API needs from the place where matches run: Kubernetes, or this machine. */

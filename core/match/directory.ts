@@ -1,7 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { zstdDecompress } from 'node:zlib';
 import { ifPresent, readJson } from '../files.ts';
-import type { Observation } from '../seat/observation.ts';
+import type { ChatMessage, Observation } from '../seat/observation.ts';
 import type { PlayerRecord } from '../seat/report.ts';
 import type { Role } from '../seats.ts';
 import { describeIssues } from '../validation.ts';
@@ -39,6 +41,8 @@ export class MatchDirectory {
   recordPath = (turn: number): string => this.path('turns', `${turnTag(turn)}.json`);
   viewsPath = (turn: number): string => this.path('turns', `${turnTag(turn)}.views.zst`);
   lastObservationPath = (seat: number): string => this.path('final', `seat-${seat}.json`);
+  closingPath = (): string => this.path('final', 'roles.json');
+  openChatPath = (): string => this.path('turns', 'open-chat.json');
   transcriptPath = (seat: number, role: Role): string => this.path('transcripts', `seat-${seat}-${role}.jsonl`);
 
   /** Undefined until the barrier has started once. */
@@ -62,6 +66,19 @@ export class MatchDirectory {
 
   lastObservation(seat: number): Promise<Observation | undefined> {
     return ifPresent(readJson(this.lastObservationPath(seat)));
+  }
+
+  /** What was said on a turn that has no later record, because it is still open or never closed. */
+  async chatOfOpenTurn(turn: number): Promise<ChatMessage[]> {
+    const chat = await ifPresent(readJson<ChatMessage[]>(this.openChatPath()));
+    return chat?.filter((message) => message.turn === turn) ?? [];
+  }
+
+  /** Uncompressed. It throws if the file fails its checksum or is cut short. */
+  async save(turn: number): Promise<Buffer> {
+    const save = await promisify(zstdDecompress)(await readFile(this.savePath(turn)));
+    if (!save.includes('\n[history]')) throw new Error('it is cut short');
+    return save;
   }
 
   /** Ascending. Each has a record and views. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { scenarioSchema } from '../scenario.ts';
 import { SEAT_COUNT } from '../seats.ts';
 import { matchIdSchema, seatOrderSchema } from './order.ts';
+import { trialSchema } from './trial.ts';
 
 /** The version of everything in a match directory. */
 export const DIRECTORY_FORMAT = 1;
@@ -23,5 +24,6 @@ export const manifestSchema = z.object({
   resumedFrom: matchIdSchema.optional(),
   resumedTurn: z.int().optional(),
   experiment: z.string().optional(),
+  trial: trialSchema.optional(),
 });
 export type Manifest = z.output<typeof manifestSchema>;

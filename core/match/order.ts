@@ -4,6 +4,7 @@ import { scenarioSchema, turnLimit } from '../scenario.ts';
 import { seatProtocolsSchema } from '../seat/protocol.ts';
 import { playerRecordSchema } from '../seat/report.ts';
 import { ROLES, SEAT_COUNT } from '../seats.ts';
+import { trialSchema } from './trial.ts';
 
 export const matchIdSchema = z.string().regex(/^[0-9a-f]{16}$/, 'a match id is 16 hex digits');
 export const challengerSchema = z.string().min(1).max(LIMITS.challengerLength);
@@ -45,6 +46,7 @@ export const matchOrderSchema = z.strictObject({
     .describe("How long, in all, each seat's reported outages may stop the clock."),
   resume: z.strictObject({ match: matchIdSchema, turn: z.int().min(1).optional() }).optional(),
   experiment: z.string().max(253).optional().describe('The experiment that this match belongs to.'),
+  trial: trialSchema.optional(),
 });
 export type MatchOrder = z.output<typeof matchOrderSchema>;
 export type MatchOrderInput = z.input<typeof matchOrderSchema>;

@@ -65,6 +65,8 @@ export interface TurnRecord {
   playedBy: (string | null)[];
   /** What a resumed match carries over for a seat that keeps its challenger. */
   carried: { counters: Counters; notes: Note[]; elimTurn?: number | undefined }[];
+  /** New cities whose names the engine cannot hold, by the placeholder that it knows them by. */
+  cityNames: Record<string, string>;
   /** On turn 1 only. */
   starts?: Start[];
 }

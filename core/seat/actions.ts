@@ -117,7 +117,11 @@ export const actionSchema = z.discriminatedUnion('type', [
   ),
   action('buy', city, 'Pay gold to finish the current item next turn.'),
   action('sell', { ...city, building: name }, 'Sell one building, once a turn in each city.'),
-  action('work_tile', { ...city, ...tile }, 'Work this tile, with a specialist or else the citizen of the worst tile.'),
+  action(
+    'work_tile',
+    { ...city, ...tile },
+    "Work this tile, with a specialist or else the citizen of the worst tile. The city's own tile rearranges all.",
+  ),
   action(
     'set_specialist',
     { ...city, specialist: z.enum(['entertainer', 'scientist', 'taxman']), ...optionalTile },

@@ -41,6 +41,7 @@ export const SEAT_ENDPOINTS = {
     query: z.object({
       wait,
       format: z.enum(['json', 'text', 'png']).default('json'),
+      detail: z.enum(['brief', 'full']).default('brief').describe('Of the text; full leaves nothing out.'),
       width: whole.min(64).max(2048).default(1024).describe('Of the png.'),
       height: whole.min(64).max(2048).default(768),
     }),
