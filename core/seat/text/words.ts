@@ -31,6 +31,7 @@ const joinWith =
 export const words = joinWith(' ');
 export const sentences = joinWith('. ');
 export const lines = joinWith('\n');
+export const paragraphs = joinWith('\n\n');
 
 /** A heading and its rows, or nothing without rows. */
 export function section(heading: string, rows: Optional[]): string {
