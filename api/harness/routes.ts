@@ -1,14 +1,23 @@
 import { Router, type RouterMiddleware } from '@koa/router';
+import type * as z from 'zod';
 import { CAPABILITIES, ENGINE_SERIES } from '../../core/engine.ts';
 import { jsonBody } from '../../core/http.ts';
 import { MatchDirectory, saveName } from '../../core/match/directory.ts';
 import { VERSION } from '../../core/package.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { parseOrRefuse } from '../../core/validation.ts';
+import { parseAsTyped } from '../../core/spelling.ts';
+import { describeIssues, parseOrRefuse } from '../../core/validation.ts';
 import type { ApiContext } from '../context.ts';
 import { currentScoreboard, findManifest, findMatch, whileConnected } from '../matches.ts';
 import { orderToCreate, orderToResume, startMatch } from './create.ts';
 import { createSchema, listQuerySchema, resumeSchema, statusQuerySchema } from './schemas.ts';
+
+/** A misspelt field is told its right spelling. */
+function parseBody<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
+  const parsed = parseAsTyped(schema, body);
+  if (parsed.success) return parsed.data;
+  throw new Refusal(400, `the request is not valid: ${describeIssues({ issues: parsed.faults } as z.ZodError)}`);
+}
 
 export function harnessRoutes(context: ApiContext): Router {
   const { runtime, log } = context;
@@ -29,7 +38,7 @@ export function harnessRoutes(context: ApiContext): Router {
   });
 
   router.post('/bench/matches', harness, jsonBody(), async (ctx) => {
-    const request = parseOrRefuse(createSchema, ctx.request.body, 'the request');
+    const request = parseBody(createSchema, ctx.request.body);
     await startMatch(context, ctx, ctx.state.caller, orderToCreate(context, request));
   });
 
@@ -77,7 +86,7 @@ export function harnessRoutes(context: ApiContext): Router {
   });
 
   router.post('/bench/matches/:id/resume', harness, jsonBody(), async (ctx) => {
-    const request = parseOrRefuse(resumeSchema, ctx.request.body, 'the request');
+    const request = parseBody(resumeSchema, ctx.request.body);
     const order = orderToResume(await findManifest(context, ctx.params.id), request);
     await startMatch(context, ctx, ctx.state.caller, order);
   });

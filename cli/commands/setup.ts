@@ -1,3 +1,18 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { PURPOSES, type Purpose } from '../setup/packages.ts';
 
-export function register(_program: Command): void {}
+export function register(program: Command): void {
+  program
+    .command('setup')
+    .description('install the system packages that are missing (Debian 12, as root or through sudo)')
+    .addOption(
+      new Option('--for <purpose>', 'play: Freeciv, ffmpeg, fonts; experiments: Redis too; tests: Chromium and more')
+        .choices(PURPOSES)
+        .default('experiments'),
+    )
+    .action(async (flags: { for: Purpose }) => {
+      const { installMissing } = await import('../setup/install.ts');
+      installMissing(flags.for);
+      console.error(`meerkat: ready, with Node ${process.versions.node}`);
+    });
+}

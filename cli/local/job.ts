@@ -59,7 +59,8 @@ export class Job {
   private async takeOver(): Promise<void> {
     const { ledger } = this.host;
     await ledger.setBarrierUrl(this.id, undefined);
-    if (ledger.get(this.id)?.keeper === undefined) await ledger.remove(this.id);
+    const match = ledger.get(this.id);
+    if (match && match.keeper === undefined && !match.scoreboard.done) await ledger.remove(this.id);
   }
 
   private async play(): Promise<void> {

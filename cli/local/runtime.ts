@@ -21,7 +21,7 @@ export interface LocalRuntimeOptions {
   log: Logger;
   /**
    * A name under which live matches outlast this process: the next runtime with that name continues them, and does
-   * any rendering left undone. Without one, closing deletes them.
+   * any rendering left undone. Without one, closing deletes those still live.
    */
   keeper?: string;
   /** False leaves matches unrendered. */
@@ -103,7 +103,10 @@ export class LocalRuntime implements MatchRuntime {
     clearInterval(this.sweeper);
     const jobs = [...this.jobs];
     this.closing.abort();
-    if (this.options.keeper === undefined) await Promise.all(jobs.map(([id]) => this.ledger.remove(id)));
+    const doomed = jobs.filter(
+      ([id]) => this.options.keeper === undefined && !this.ledger.refresh(id)?.scoreboard.done,
+    );
+    await Promise.all(doomed.map(([id]) => this.ledger.remove(id)));
     await Promise.allSettled(jobs.map(([, job]) => job.finished));
     this.ledger.close();
   }

@@ -1,0 +1,69 @@
+import * as z from 'zod';
+import { LIMITS } from '../../core/limits.ts';
+import { scoreboardSchema } from '../../core/match/scoreboard.ts';
+import { scenarioSchema } from '../../core/scenario.ts';
+import { actionSchema } from '../../core/seat/actions.ts';
+import { SEAT_ENDPOINTS, type SeatEndpoint } from '../../core/seat/endpoints.ts';
+import { moveSchema } from '../../core/seat/move.ts';
+import * as harness from '../harness/schemas.ts';
+
+export interface Operation {
+  summary: string;
+  /** Open without one. `fog` is the harness's, needed only while an answer would break a live match's fog. */
+  credential?: 'harness' | 'seat' | 'fog';
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  /** A schema for JSON; otherwise a media type. */
+  answer: z.ZodType | string;
+}
+
+/** The barrier takes any list, and checks its actions one by one. A client wants their shapes. */
+const describedMove = moveSchema.extend({ actions: z.array(actionSchema).max(LIMITS.actionsPerMove) });
+
+const seatOperations = Object.values<SeatEndpoint>(SEAT_ENDPOINTS).flatMap(({ method, path, body, ...rest }) => {
+  const operation: Operation = { ...rest, credential: 'seat', body: body === moveSchema ? describedMove : body };
+  return [`/bench/matches/{id}/${path}`, `/${path}`].map((route) => [`${method} ${route}`, operation]);
+});
+
+const pausing = { credential: 'harness', answer: z.object({ match: z.string(), paused: z.boolean() }) } as const;
+
+/** By method and path. */
+export const OPERATIONS: Record<string, Operation> = {
+  'GET /health': { summary: 'Whether the API is up.', answer: harness.healthSchema },
+  'GET /bench/scenarios': { summary: 'The scenarios that a match can play.', answer: z.array(scenarioSchema) },
+  'POST /bench/matches': {
+    summary: 'Create a match. Answers once its first turn is open.',
+    credential: 'harness',
+    body: harness.createSchema,
+    answer: harness.createdSchema,
+  },
+  'GET /bench/matches': {
+    summary: 'The matches not yet deleted, newest first. The Link header names the next page.',
+    credential: 'harness',
+    query: harness.listQuerySchema,
+    answer: z.array(scoreboardSchema.extend({ createdAt: z.iso.datetime() })),
+  },
+  'GET /bench/matches/{id}': { summary: 'The scoreboard.', query: harness.statusQuerySchema, answer: scoreboardSchema },
+  'DELETE /bench/matches/{id}': {
+    summary: "End a match's processes. Its saves, recap and videos stay.",
+    credential: 'harness',
+    answer: z.object({ match: z.string(), deleted: z.literal(true) }),
+  },
+  'POST /bench/matches/{id}/pause': { summary: 'Stop the deadline clock.', ...pausing },
+  'POST /bench/matches/{id}/unpause': { summary: 'Start the deadline clock again.', ...pausing },
+  'GET /bench/matches/{id}/saves': {
+    summary: 'The turns from which a match can be resumed.',
+    credential: 'harness',
+    answer: harness.savesSchema,
+  },
+  'POST /bench/matches/{id}/resume': {
+    summary: "Create a new match from one of this match's saves.",
+    credential: 'harness',
+    body: harness.resumeSchema,
+    answer: harness.createdSchema,
+  },
+  ...Object.fromEntries(seatOperations),
+  'GET /bench/help/agent': { summary: "The player's manual.", answer: 'text/markdown' },
+  'GET /bench/help/harness': { summary: "The harness's manual.", answer: 'text/markdown' },
+  'GET /openapi.json': { summary: 'This description.', answer: 'application/json' },
+};

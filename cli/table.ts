@@ -1,0 +1,16 @@
+type Cell = string | number;
+
+/** Text from a user or a model cannot move the cursor or forge a row. */
+export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ');
+
+/** Columns for a terminal. One that holds a number is aligned right. */
+export function table(heading: readonly string[], rows: readonly Cell[][]): string {
+  const lines = [heading, ...rows].map((row) => row.map((cell) => printable(String(cell))));
+  const columns = heading.map((_, column) => ({
+    width: Math.max(...lines.map((line) => line[column]?.length ?? 0)),
+    isNumeric: rows.some((row) => typeof row[column] === 'number'),
+  }));
+  const layOut = (line: string[]): string[] =>
+    columns.map(({ width, isNumeric }, column) => (line[column] ?? '')[isNumeric ? 'padStart' : 'padEnd'](width));
+  return lines.map((line) => layOut(line).join('  ').trimEnd()).join('\n');
+}

@@ -1,0 +1,116 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rm, stat, symlink, utimes, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, test } from 'vitest';
+import { packagePath } from '../../core/package.ts';
+import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
+
+const run = promisify(execFile);
+
+let scratch;
+let installed;
+let env;
+
+// Laid out as `npm install` would, with the one dependency linked so that no registry is needed.
+beforeAll(async () => {
+  scratch = await scratchDirectory();
+  installed = join(scratch, 'my tools', 'node_modules', 'meerkat');
+  await mkdir(installed, { recursive: true });
+  await run('npm', ['pack', '--ignore-scripts', '--offline', '--pack-destination', scratch], { cwd: packagePath('') });
+  await run('sh', ['-c', 'tar -xf meerkat-*.tgz --strip-components 1 -C "$0"', installed], { cwd: scratch });
+  await symlink(packagePath('node_modules/@napi-rs'), join(installed, '..', '@napi-rs'));
+  await mkdir(join(scratch, 'bin'));
+  await symlink(join(installed, 'bin', 'meerkat'), join(scratch, 'bin', 'meerkat'));
+  const PATH = [join(scratch, 'bin'), dirname(process.execPath), process.env.PATH].join(':');
+  env = { ...process.env, PATH, MEERKAT_DATA: join(scratch, 'data') };
+});
+
+afterAll(() => rm(scratch, { recursive: true }));
+
+async function script(path, body) {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+}
+
+describe.concurrent('the packed package', () => {
+  test('plays a match, and says where its recap and page are', async ({ expect }) => {
+    const args = ['play', '--turns', '2', '--seed', '7', '--challengers', 'scripted,random', '--data', 'played'];
+    const { stdout, stderr } = await run('meerkat', args, { env, cwd: scratch });
+    expect(stderr).toBe('');
+    expect(stdout.match(/^ +[1-6] +[0-5] +(scripted|random|ai-anchor) /gm)).toHaveLength(6);
+    const [, recap, page] = /Recap: (.*)\nPage: +(.*)/.exec(stdout);
+    expect(JSON.parse(await readFile(recap, 'utf8')).history).toHaveLength(3);
+    expect(existsSync(page)).toBe(true);
+  });
+
+  test("runs the harness manual's commands, arena.py among them", async ({ expect }) => {
+    const server = await startServer({ dataDirectory: env.MEERKAT_DATA, render: false });
+    try {
+      const manual = await readFile(join(installed, 'docs', 'harness.md'), 'utf8');
+      const commands = [...manual.matchAll(/```sh\n(.*?)```/gs)].map(([, block]) => block).join('');
+      const options = { cwd: installed, env: { ...env, MEERKAT_URL: server.url } };
+      const { stdout } = await run('bash', ['-euo', 'pipefail', '-c', commands], options);
+      expect(stdout.match(/^ +[1-6] +\d+ +seat \d +(scripted|random|idle|ai-anchor)$/gm)).toHaveLength(6);
+      expect(stdout).toMatch(/{"rank":[1-6],"challenger":"mine"/);
+      expect(stdout).toMatch(/"resumedTurn":2}/);
+      expect((await server.harness('GET', '/bench/matches')).body).toMatchObject([{ resumedTurn: 2 }]);
+    } finally {
+      await server.stop();
+    }
+  });
+
+  test("uses the cached Node where the one on PATH is old, and says what to install where there's none", async ({
+    expect,
+  }) => {
+    const old = join(scratch, 'old');
+    await script(join(old, 'node'), 'echo v20.20.2');
+    for (const tool of ['readlink', 'mkdir']) await symlink(`/bin/${tool}`, join(old, tool));
+    const launch = () =>
+      run(join(scratch, 'bin', 'meerkat'), ['--version'], { env: { PATH: old, XDG_CACHE_HOME: old } });
+    await expect(launch()).rejects.toMatchObject({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringMatching(/Node 24.*micromamba/),
+    });
+
+    await mkdir(join(old, 'meerkat', 'node', 'bin'), { recursive: true });
+    await symlink(process.execPath, join(old, 'meerkat', 'node', 'bin', 'node'));
+    expect((await launch()).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
+  });
+
+  test('in a checkout, the launcher builds only when a source has changed', async ({ expect }) => {
+    const checkout = join(scratch, 'checkout');
+    const source = join(checkout, 'cli', 'main.ts');
+    for (const folder of ['cli', 'node_modules']) await mkdir(join(checkout, folder), { recursive: true });
+    await run('cp', ['-r', packagePath('bin'), packagePath('package.json'), checkout]);
+    await symlink(packagePath('node_modules/esbuild'), join(checkout, 'node_modules', 'esbuild'));
+    for (const lock of ['package-lock.json', 'node_modules/.installed-lock.json'])
+      await writeFile(join(checkout, lock), '{}');
+    const launch = async () => (await run(join(checkout, 'bin', 'meerkat'), [], { env })).stdout;
+    const builtAt = async () => (await stat(join(checkout, 'dist', 'meerkat.js'))).mtimeMs;
+
+    await writeFile(source, 'console.log("one")');
+    expect(await launch()).toBe('one\n');
+    const first = await builtAt();
+    expect([await launch(), await builtAt()]).toEqual(['one\n', first]);
+    await writeFile(source, 'console.log("two")');
+    await utimes(source, new Date(), new Date(first + 1000));
+    expect(await launch()).toBe('two\n');
+  });
+
+  test('set-up changes nothing where all is installed, and says what to install where it cannot', async ({
+    expect,
+  }) => {
+    expect(await meerkat(['setup'])).toMatchObject({
+      code: 0,
+      stderr: expect.stringMatching(/^meerkat: ready, with Freeciv 3\.0\.\d+ /),
+    });
+    const bare = await meerkat(['setup'], { env: { PATH: scratch } });
+    expect(bare).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("counterparts of Debian's ffmpeg redis-server"),
+    });
+  });
+});
