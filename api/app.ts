@@ -5,6 +5,7 @@ import { harnessRoutes } from './harness/routes.ts';
 import { helpRoutes } from './help/routes.ts';
 import { limitStrangers } from './limits.ts';
 import { seatRoutes } from './seat-plane.ts';
+import { storyRoutes } from './story/routes.ts';
 
 /** `middleware` runs outermost, so it sees every request and its final status. */
 export function createApi(context: ApiContext, middleware: readonly Middleware[] = []): Koa {
@@ -15,6 +16,6 @@ export function createApi(context: ApiContext, middleware: readonly Middleware[]
   app.use(answerErrors(context.log));
   app.use(seatRoutes(context).routes());
   app.use(limitStrangers(context));
-  for (const routes of [harnessRoutes, helpRoutes]) app.use(routes(context).routes());
+  for (const routes of [harnessRoutes, helpRoutes, storyRoutes]) app.use(routes(context).routes());
   return app;
 }

@@ -80,7 +80,7 @@ export interface HistoryEntry {
 
 export interface Recap
   extends Pick<Manifest, 'createdAt' | 'meerkat' | 'engine' | 'scenario' | 'seed' | 'settings'>,
-    Pick<Manifest, 'turnDeadlineSeconds' | 'resumedFrom' | 'resumedTurn' | 'experiment'>,
+    Pick<Manifest, 'turnDeadlineSeconds' | 'resumedFrom' | 'resumedTurn' | 'experiment' | 'trial'>,
     Pick<Scoreboard, 'match' | 'phase' | 'done' | 'ending' | 'error'> {
   format: typeof RECAP_FORMAT;
   /** The length of `history`. */

@@ -50,6 +50,8 @@ export async function recapOf(directory: MatchDirectory, manifest: Manifest, sco
 
   const records: TurnRecord[] = [];
   for (const turn of await directory.recordedTurns()) records.push(await directory.record(turn));
+  const latest = records.at(-1);
+  if (latest && !latest.final) latest.chat.push(...(await directory.chatOfOpenTurn(latest.turn)));
   const seats = seatsOf(manifest, records, await reportsOf(directory, standings));
   const history = records.map(({ turn, year, final, seats }) => ({ turn, year, ...(final && { final }), seats }));
 
@@ -67,6 +69,7 @@ export async function recapOf(directory: MatchDirectory, manifest: Manifest, sco
     resumedFrom,
     resumedTurn,
     experiment: manifest.experiment,
+    trial: manifest.trial,
     meerkat: manifest.meerkat,
     engine: manifest.engine,
     scenario,
