@@ -1,3 +1,5 @@
+import { type Colour, mix } from './raster.ts';
+
 /**
  * What makes square tiles look like a map. A pixel lies between the centres of four tiles: its own, the
  * nearer neighbour to its side, the nearer one above or below, and the diagonal one between those. Each
@@ -27,12 +29,12 @@ export class Blend {
 
   /** Returns the winner's lead: 0 on a boundary, and 1 where all four tiles agree. `sway` favours higher values. */
   contest(values: Corner, sway: number): number {
-    const [a, b, c, d] = [values[0], values[1], values[2], values[3]];
-    this.winner = this.runnerUp = a;
-    if (a === b && a === c && a === d) return 1;
-    let [most, next] = [0, 0];
+    this.winner = this.runnerUp = values[0];
+    if (isUniform(values)) return 1;
+    let most = 0;
+    let next = 0;
     for (let index = 0; index < 4; index++) {
-      const value = values[index] ?? a;
+      const value = values[index] ?? 0;
       if (index > 0 && value === this.winner) continue;
       const pull = this.pullOf(value, values);
       if (pull > most) {
@@ -45,7 +47,18 @@ export class Blend {
         next = pull;
       }
     }
-    return most - next + (this.winner > this.runnerUp ? sway : -sway) * next;
+    const higher = Math.max(this.winner, this.runnerUp);
+    const lower = Math.min(this.winner, this.runnerUp);
+    const leadOfHigher = (this.winner === higher ? most - next : next - most) + sway * next;
+    this.winner = leadOfHigher > 0 ? higher : lower;
+    this.runnerUp = leadOfHigher > 0 ? lower : higher;
+    return Math.abs(leadOfHigher);
+  }
+
+  /** The colour that pulls hardest, with a smooth edge at a scale of `tile` pixels to a tile. */
+  patchwork(colours: Corner, sway: number, tile: number): Colour {
+    const lead = this.contest(colours, sway * 0.7);
+    return mix(this.runnerUp, this.winner, ramp(0.5 + lead * tile * 0.5));
   }
 
   private pullOf(value: number, values: Corner): number {
@@ -64,6 +77,13 @@ export type Corner = [number, number, number, number];
 export const isUniform = (values: Corner): boolean =>
   values[0] === values[1] && values[0] === values[2] && values[0] === values[3];
 
+export function each(values: Corner, of: (value: number, index: number) => number): Corner {
+  return [of(values[0], 0), of(values[1], 1), of(values[2], 2), of(values[3], 3)];
+}
+
+/** From 0 to 1 in thirds. That smooths an edge well enough, and few colours compress faster and smaller. */
+export const ramp = (value: number): number => (value <= 0 ? 0 : value >= 1 ? 1 : Math.round(value * 3) / 3);
+
 /** A repeatable scatter of bits for a place. */
 export function hash(x: number, y: number): number {
   const mixed = Math.imul(Math.imul(x, 0x27d4eb2d) ^ Math.imul(y, 0x165667b1) ^ (x >> 2), 0x85ebca6b);
@@ -72,8 +92,10 @@ export function hash(x: number, y: number): number {
 
 /** Smooth noise from -1 to 1, with about two bumps to a tile. */
 export function noise(tileX: number, tileY: number): number {
-  const [x, y] = [tileX * 2.3, tileY * 2.3];
-  const [left, top] = [Math.floor(x), Math.floor(y)];
+  const x = tileX * 2.3;
+  const y = tileY * 2.3;
+  const left = Math.floor(x);
+  const top = Math.floor(y);
   const across = (x - left) ** 2 * (3 - 2 * (x - left));
   const down = (y - top) ** 2 * (3 - 2 * (y - top));
   const upper = hash(left, top) * (1 - across) + hash(left + 1, top) * across;

@@ -1,5 +1,6 @@
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ifPresent } from '../../core/files.ts';
 import type { MatchDirectory } from '../../core/match/directory.ts';
 import type { TurnViews } from '../../core/match/views.ts';
 import { Cast } from '../../core/recap/cast.ts';
@@ -7,11 +8,15 @@ import type { HistoryEntry, Recap } from '../../core/recap/format.ts';
 import { frameName, POSTER, type Viewer, videoName } from '../../core/recap/media.ts';
 import { dateText } from '../../core/recap/wording.ts';
 import { SEATS } from '../../core/seats.ts';
-import { pngEncoder } from './png.ts';
+import { Conversions } from './conversions.ts';
 import type { Raster } from './raster.ts';
 import { SeatScene } from './seat-scene.ts';
 import { openVideo, type Video } from './video.ts';
 import { WorldScene } from './world-scene.ts';
+
+const SCRATCH = { prefix: '.rendering-', abandonedAfterMs: 10 * 60_000 };
+
+const remove = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true });
 
 interface Film {
   viewer: Viewer;
@@ -21,7 +26,7 @@ interface Film {
 
 interface Reel extends Film {
   video: Video;
-  encodePng(raster: Raster): Promise<Buffer>;
+  conversions: Conversions;
 }
 
 function filmsOf(directory: MatchDirectory, recap: Recap, { world: map }: TurnViews): Film[] {
@@ -41,6 +46,14 @@ function filmsOf(directory: MatchDirectory, recap: Recap, { world: map }: TurnVi
   return [{ viewer: null, raster: world.raster, paint }, ...seats];
 }
 
+/** A render that was killed leaves its scratch folder. One that still runs writes to its own with every frame. */
+async function sweepScratch(directory: MatchDirectory): Promise<void> {
+  for (const name of await readdir(directory.root)) {
+    const folder = name.startsWith(SCRATCH.prefix) ? await ifPresent(stat(directory.path(name))) : undefined;
+    if (folder && Date.now() - folder.mtimeMs > SCRATCH.abandonedAfterMs) await remove(directory.path(name));
+  }
+}
+
 /**
  * Paints every recorded turn into seven videos and their frames, holding one turn in memory at a time.
  * A file is made in a scratch folder and renamed into place, so a reader never finds part of one.
@@ -49,9 +62,8 @@ export async function renderFilms(directory: MatchDirectory, recap: Recap): Prom
   const [first] = recap.history;
   if (!first) return;
   await using cleanUp = new AsyncDisposableStack();
-  const scratch = cleanUp.adopt(await mkdtemp(directory.path('.rendering-')), (path) =>
-    rm(path, { recursive: true, force: true }),
-  );
+  await sweepScratch(directory);
+  const scratch = cleanUp.adopt(await mkdtemp(directory.path(SCRATCH.prefix)), remove);
   const publish = async (folder: string, name: string, bytes?: Buffer): Promise<void> => {
     if (bytes) await writeFile(join(scratch, name), bytes);
     await rename(join(scratch, name), directory.path(folder, name));
@@ -61,15 +73,16 @@ export async function renderFilms(directory: MatchDirectory, recap: Recap): Prom
   const reels: Reel[] = [];
   for (const film of filmsOf(directory, recap, await directory.views(first.turn))) {
     const video = cleanUp.use(await openVideo(join(scratch, videoName(film.viewer)), film.raster));
-    reels.push({ ...film, video, encodePng: pngEncoder(film.raster) });
+    reels.push({ ...film, video, conversions: new Conversions(film.raster) });
   }
 
   for (const entry of recap.history) {
     const views = await directory.views(entry.turn);
     await Promise.all(
-      reels.map(async ({ viewer, raster, paint, video, encodePng }) => {
+      reels.map(async ({ viewer, paint, video, conversions }) => {
         await paint(views, entry);
-        const [png] = await Promise.all([encodePng(raster), video.write(raster.bytes)]);
+        conversions.update();
+        const [png] = await Promise.all([conversions.png.encode(), video.write(conversions.yuv420)]);
         await publish('saves', frameName(viewer, entry.turn), png);
         if (viewer === null && entry === recap.history.at(-1)) await publish('media', POSTER, png);
       }),

@@ -1,22 +1,35 @@
-import type { MapView } from '../../core/match/views.ts';
+import { type MapView, Sight } from '../../core/match/views.ts';
 import { type PictureFrame, type Point, tileCentre } from '../../core/seat/picture-frame.ts';
 import { Ground } from './ground.ts';
 import type { Box, Raster } from './raster.ts';
-import { burst, cityBadge, emblem, text } from './sprites.ts';
+import { burst, cityBadge, emblem, INK, text } from './sprites.ts';
 
 export interface Overlays {
   battles?: readonly Point[];
-  /** The seat whose units are labelled with their ids. */
+  /** For a still: no label covers a unit, and this seat's units are labelled with their ids. */
   idsOf?: number | null;
   /** Drawn over the ground, under everything that stands on it. */
   underlay?: () => void;
 }
 
 interface Label {
-  sprite: Raster;
+  /** Without one, it only keeps other labels off its box. */
+  sprite: Raster | undefined;
   /** The box of the thing that it names. */
   of: Box;
 }
+
+/** Where a label may go, best first: below, above, to either side, then askew. */
+const PLACES = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [0.6, 1],
+  [-0.6, 1],
+  [0.6, -1],
+  [-0.6, -1],
+] as const;
 
 const around = ({ x, y }: Point, side: number): Box => ({
   x: x - side / 2,
@@ -64,15 +77,17 @@ export class MapPainter {
   }
 
   /** The largest first, which gives their names the first choice of place. */
-  private paintCities({ cities }: MapView): Label[] {
+  private paintCities({ cities, sight, width }: MapView): Label[] {
     const { tile } = this.frame;
     return cities
       .toSorted((a, b) => b.size - a.size || a.id - b.id)
       .flatMap((city) => {
         const side = Math.round(Math.min(tile, 10 + tile / 2) * (1.05 + Math.min(city.size, 16) * 0.05));
-        const of = this.place(cityBadge(city, side), city);
+        const dimmed = sight[city.y * width + city.x] !== Sight.visible;
+        const of = this.place(cityBadge(city, side, dimmed), city);
         const size = this.labelSize() + (city.size >= 8 ? 2 : 0);
-        return of ? [{ of, sprite: text(city.name, { size, bold: true, halo: true, maxWidth: size * 10 }) }] : [];
+        const style = { size, bold: true, halo: true, maxWidth: size * 10, colour: dimmed ? INK.dim : INK.text };
+        return of ? [{ of, sprite: text(city.name, style) }] : [];
       });
   }
 
@@ -94,32 +109,31 @@ export class MapPainter {
 
       const ids = stack.filter(({ seat }) => seat === idsOf).map(({ id }) => id);
       const centre = tileCentre(this.frame, top);
-      if (!centre || ids.length === 0) return [];
+      if (!centre || idsOf === undefined) return [];
       const words = ids.length > 2 ? `${ids[0]} +${ids.length - 1}` : ids.join(' ');
-      const label = text(words, { size: this.labelSize() - 1, bold: true, halo: true, colour: '#fff3bf' });
-      return [{ sprite: label, of: around(centre, tile * (garrison ? 1 : 0.7)) }];
+      const style = { size: this.labelSize() - 1, bold: true, halo: true, colour: '#fff3bf' };
+      return [{ sprite: words ? text(words, style) : undefined, of: around(centre, tile * (garrison ? 1 : 0.7)) }];
     });
   }
 
-  /** Each goes below, above or beside what it names; one with no free place is left out. */
+  /** A label with no free place is left out. */
   private paintLabels(labels: Label[]): void {
     const { origin, columns, rows, tile } = this.frame;
     const taken = labels.map(({ of }) => of);
     for (const { sprite, of } of labels) {
+      if (!sprite) continue;
       const { width, height } = sprite;
-      const [x, y] = [of.x + (of.width - width) / 2, of.y + (of.height - height) / 2];
-      const free = [
-        { x, y: of.y + of.height - 4 },
-        { x, y: of.y - height + 3 },
-        { x: of.x + of.width - 1, y },
-        { x: of.x - width + 1, y },
-      ]
-        .map((corner) => ({
-          x: Math.max(origin.x, Math.min(origin.x + columns * tile - width, corner.x)),
-          y: Math.max(origin.y, Math.min(origin.y + rows * tile - height, corner.y)),
-          width,
-          height,
-        }))
+      const free = PLACES.values()
+        .map(([dx, dy]) => {
+          const x = of.x + (of.width - width + dx * (of.width + width - 2)) / 2;
+          const y = of.y + (of.height - height + dy * (of.height + height - 8)) / 2;
+          return {
+            x: Math.max(origin.x, Math.min(origin.x + columns * tile - width, x)),
+            y: Math.max(origin.y, Math.min(origin.y + rows * tile - height, y)),
+            width,
+            height,
+          };
+        })
         .find((box) => !taken.some((other) => overlaps(box, other)));
       if (!free) continue;
       taken.push(free);

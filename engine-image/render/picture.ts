@@ -4,11 +4,9 @@ import { dateText } from '../../core/recap/wording.ts';
 import { MARGIN, type PictureFrame, pictureFrame, wrap } from '../../core/seat/picture-frame.ts';
 import { SEATS } from '../../core/seats.ts';
 import { MapPainter } from './map-painter.ts';
-import { pngEncoder } from './png.ts';
-import { colour, Raster } from './raster.ts';
-import { emblem, INK, text } from './sprites.ts';
-
-const NIGHT = colour(INK.night);
+import { encodePng } from './png.ts';
+import { Raster } from './raster.ts';
+import { emblem, NIGHT, text } from './sprites.ts';
 
 /** Lines between the tiles, and their coordinates on all four edges. */
 function paintGrid(picture: Raster, { origin, first, columns, rows, tile, mapWidth }: PictureFrame): void {
@@ -50,5 +48,5 @@ export const paintPng: Painter = (view, { seat, turn, year, width, height }) => 
   picture.pixels.fill(NIGHT);
   new MapPainter(picture, frame).paint(view, { idsOf: seat, underlay: () => paintGrid(picture, frame) });
   paintTitle(picture, dateText({ turn, year }), seat);
-  return pngEncoder(picture)(picture);
+  return encodePng(picture);
 };

@@ -7,10 +7,13 @@ export type Colour = number;
 /** From `#rrggbb`. */
 export const colour = (hex: string): Colour => Buffer.from(`${hex.slice(1)}ff`, 'hex').readInt32LE();
 
-/** An opaque colour, `share` of the way from one to the other. Red and blue are mixed in one multiplication. */
+/** An opaque colour, `share` of the way from one to the other. */
 export function mix(from: Colour, to: Colour, share: number): Colour {
-  if (share <= 0) return from;
-  const b = share >= 1 ? 256 : (share * 256) | 0;
+  return mix256(from, to, (share * 256) | 0);
+}
+
+/** Red and blue are mixed in one multiplication. */
+function mix256(from: Colour, to: Colour, b: number): Colour {
   const a = 256 - b;
   const redBlue = (Math.imul(from & 0xff00ff, a) + Math.imul(to & 0xff00ff, b)) >>> 8;
   const green = ((from & 0xff00) * a + (to & 0xff00) * b) >>> 8;
@@ -67,6 +70,14 @@ export class Raster implements Size {
     );
   }
 
+  /** Copies one box from a raster of the same size. */
+  copy(source: Raster, box: Box): void {
+    const { pixels } = this;
+    this.eachRow(box, (start, end) => {
+      for (let at = start; at < end; at++) pixels[at] = source.pixels[at] ?? 0;
+    });
+  }
+
   /** Lays a picture with transparency over this one. */
   stamp(sprite: Raster, x: number, y: number): void {
     const { pixels } = this;
@@ -74,7 +85,7 @@ export class Raster implements Size {
     this.eachRow({ x, y, width: sprite.width, height: sprite.height }, (start, end, from) => {
       for (let at = start; at < end; at++) {
         const pixel = source[from + at - start] ?? 0;
-        if (pixel >>> 24) pixels[at] = mix(pixels[at] ?? 0, pixel, (pixel >>> 24) / 255);
+        if (pixel >>> 24) pixels[at] = mix256(pixels[at] ?? 0, pixel, (pixel >>> 24) + (pixel >>> 31));
       }
     });
   }
@@ -90,7 +101,8 @@ export class Raster implements Size {
 
   /** Visits the part of each row of a box that is inside this raster; `from` is its offset within the box. */
   private eachRow(box: Box, visit: (start: number, end: number, from: number) => void): void {
-    const [x, y] = [Math.round(box.x), Math.round(box.y)];
+    const x = Math.round(box.x);
+    const y = Math.round(box.y);
     const left = Math.max(0, x);
     const right = Math.min(this.width, x + Math.round(box.width));
     const bottom = Math.min(this.height, y + box.height);

@@ -70,14 +70,13 @@ const INACCESSIBLE: TerrainLook = { colour: colour('#2b2f36') };
 
 export const terrainLook = (name: string | undefined): TerrainLook => LOOKS[name ?? ''] ?? INACCESSIBLE;
 
-/** Trees, hills or peaks, mirrored and nudged by `variant` so that a forest is no wallpaper. */
-export function relief(terrain: string, variant: number, side: number): Raster | undefined {
+/** Trees, hills or peaks, shifted up or down so that a forest is no wallpaper. */
+export function relief(terrain: string, raised: boolean, side: number): Raster | undefined {
   const draw = terrainLook(terrain).relief;
   return (
     draw &&
-    icon(`${terrain} ${variant}`, side, (pen) => {
-      pen.translate(variant & 1 ? 0.8 : -0.8, variant & 2 ? 0.9 : -0.9);
-      if (variant & 4 && draw !== peak) pen.transform(0.92, 0, 0, 0.92, 0, 0);
+    icon(`${terrain} ${raised}`, side, (pen) => {
+      pen.translate(0, raised ? -1 : 1);
       draw(pen);
     })
   );

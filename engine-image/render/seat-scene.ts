@@ -2,7 +2,7 @@ import type { MapView } from '../../core/match/views.ts';
 import type { Size } from '../../core/seat/picture-frame.ts';
 import { MapPainter } from './map-painter.ts';
 import { colour, Raster } from './raster.ts';
-import { emblem, INK, text } from './sprites.ts';
+import { emblem, INK, NIGHT, text } from './sprites.ts';
 import { wholeMap } from './whole-map.ts';
 
 const SIZE = { width: 944, height: 688 };
@@ -22,7 +22,7 @@ export class SeatScene {
 
   paint(view: MapView, name: string, date: string): void {
     const { raster } = this;
-    raster.pixels.fill(colour(INK.night));
+    raster.pixels.fill(NIGHT);
     this.map.paint(view);
     raster.fill(HEADER, colour(INK.panel));
     raster.stampCentred(emblem(this.seat, 38), 30, 28);

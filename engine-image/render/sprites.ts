@@ -2,14 +2,20 @@ import { createCanvas, Path2D, type SKRSContext2D } from '@napi-rs/canvas';
 import { LRUCache } from 'lru-cache';
 import { emblemPath } from '../../core/recap/emblems.ts';
 import { seatColour } from '../../core/seats.ts';
-import { Raster } from './raster.ts';
+import { colour, Raster } from './raster.ts';
 
 export const INK = { night: '#0b1018', panel: '#111926', line: '#263246', dim: '#93a1b5', text: '#f1f4f8' } as const;
+export const NIGHT = colour(INK.night);
 
-const cache = new LRUCache<string, Raster>({ maxSize: 12 << 20, sizeCalculation: ({ pixels }) => pixels.byteLength });
+const cache = new LRUCache<string, Raster>({
+  maxSize: 12 << 20,
+  sizeCalculation: ({ pixels }) => pixels.byteLength + 200,
+});
 
 export function cached(key: string, make: () => Raster): Raster {
-  const sprite = cache.get(key) ?? make();
+  const kept = cache.get(key);
+  if (kept) return kept;
+  const sprite = make();
   cache.set(key, sprite);
   return sprite;
 }
@@ -59,8 +65,8 @@ function fitted(words: string, maxWidth: number): string {
 
 /** One line of text in any script. */
 export function text(words: string, style: TextStyle): Raster {
-  const { size, colour = INK.text, bold = false, halo = false, maxWidth = 2000 } = style;
-  return cached(`text ${size} ${colour} ${bold} ${halo} ${maxWidth} ${words}`, () => {
+  const { size, colour: ink = INK.text, bold = false, halo = false, maxWidth = 2000 } = style;
+  return cached(`text ${size} ${ink} ${bold} ${halo} ${maxWidth} ${words}`, () => {
     const font = `${bold ? 'bold ' : ''}${size}px "Noto Sans", "DejaVu Sans", sans-serif`;
     ruler.font = font;
     const line = fitted(words.toWellFormed().replace(/[\p{Cc}\s]+/gu, ' '), maxWidth);
@@ -71,7 +77,7 @@ export function text(words: string, style: TextStyle): Raster {
       pen.strokeStyle = `${INK.night}e0`;
       pen.lineWidth = 3.2;
       if (halo) pen.strokeText(line, edge, baseline);
-      pen.fillStyle = colour;
+      pen.fillStyle = ink;
       pen.fillText(line, edge, baseline);
     });
   });
@@ -95,8 +101,8 @@ function inkOn(seat: number): string {
 }
 
 /** A disc that shows the city's size, inside battlements if it has walls. */
-export function cityBadge(city: { seat: number; size: number; walls: boolean }, side: number): Raster {
-  return icon(`city ${city.seat} ${city.size} ${city.walls}`, side, (pen) => {
+export function cityBadge(city: { seat: number; size: number; walls: boolean }, side: number, dimmed: boolean): Raster {
+  return icon(`city ${city.seat} ${city.size} ${city.walls} ${dimmed}`, side, (pen) => {
     const disc = (radius: number): string => `M${-radius} 0a${radius} ${radius} 0 1 0 0 -0.01Z`;
     fillPath(pen, disc(city.walls ? 10 : 8.8), INK.night);
     if (city.walls) {
@@ -109,6 +115,8 @@ export function cityBadge(city: { seat: number; size: number; walls: boolean }, 
     pen.textAlign = 'center';
     pen.fillStyle = inkOn(city.seat);
     pen.fillText(String(city.size), 0, city.size < 10 ? 4.1 : 3.2);
+    pen.globalCompositeOperation = 'source-atop';
+    if (dimmed) fillPath(pen, disc(10), `${INK.night}70`);
   });
 }
 

@@ -7,7 +7,7 @@ import { seatColour } from '../../core/seats.ts';
 import { MapPainter } from './map-painter.ts';
 import { Panel } from './panel.ts';
 import { colour, Raster } from './raster.ts';
-import { emblem, INK, text } from './sprites.ts';
+import { emblem, INK, NIGHT, text } from './sprites.ts';
 import { wholeMap } from './whole-map.ts';
 
 const SIZE = { width: 1920, height: 1080 };
@@ -33,7 +33,7 @@ export class WorldScene {
     const battles = events.flatMap((event) =>
       event.kind === 'combat' || (event.kind === 'city_captured' && !event.peaceful) ? [event] : [],
     );
-    this.raster.pixels.fill(colour(INK.night));
+    this.raster.pixels.fill(NIGHT);
     this.map.paint(view, { battles });
     this.panel.paint(entry);
     const captions = this.keyMoments
@@ -50,7 +50,7 @@ export class WorldScene {
     const caption = text(words, { size: 27, bold: true, maxWidth: MAP.width - 280 });
     const { height } = CAPTION;
     const [x, y] = [32, MAP.height - 36 - height - line * (height + 8)];
-    raster.fill({ x, y, width: caption.width + date.width + 104, height }, colour(INK.night), 0.9);
+    raster.fill({ x, y, width: caption.width + date.width + 104, height }, NIGHT, 0.9);
     raster.fill({ x, y, width: 6, height }, colour(seatColour(seat)));
     raster.stampCentred(emblem(seat, 32), x + 35, y + height / 2);
     raster.stamp(caption, x + 62, y + 10);
