@@ -1,6 +1,7 @@
 import Koa, { type Middleware } from 'koa';
 import { answerErrors } from '../core/http.ts';
 import type { ApiContext } from './context.ts';
+import { experimentRoutes } from './experiments/routes.ts';
 import { harnessRoutes } from './harness/routes.ts';
 import { helpRoutes } from './help/routes.ts';
 import { limitStrangers } from './limits.ts';
@@ -16,6 +17,6 @@ export function createApi(context: ApiContext, middleware: readonly Middleware[]
   app.use(answerErrors(context.log));
   app.use(seatRoutes(context).routes());
   app.use(limitStrangers(context));
-  for (const routes of [harnessRoutes, helpRoutes, storyRoutes]) app.use(routes(context).routes());
+  for (const routes of [harnessRoutes, helpRoutes, storyRoutes, experimentRoutes]) app.use(routes(context).routes());
   return app;
 }

@@ -41,7 +41,8 @@ export class MatchArchive {
     const manifest = this.known.get(id)?.manifest ?? (await directory.manifest());
     if (!manifest) return;
     const { experiment, trial, resumedFrom } = manifest;
-    const belongs = experiment && trial && !resumedFrom;
+    // A copy of a match under another name is not a second result.
+    const belongs = experiment && trial && !resumedFrom && manifest.id === id;
     this.known.set(
       id,
       belongs ? { manifest: { ...manifest, experiment, trial }, scoreboard: await directory.scoreboard() } : null,

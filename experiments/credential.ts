@@ -4,6 +4,9 @@ import { mintHarnessToken } from '../core/tokens/harness-token.ts';
 
 export type Isolation = SeatOrder['isolation'];
 
+/** Weakest first. */
+export const ISOLATIONS: readonly Isolation[] = ['external', 'process', 'namespace'];
+
 export const CREDENTIAL_DAYS = 365;
 
 /** A player's credential is a service token in this group, which opens nothing but that name's heartbeats. */
@@ -13,7 +16,7 @@ const isolationGroup = (isolation: Isolation): string => `isolation:${isolation}
 
 /** Whoever starts a service knows how it is isolated, so the credential says it and the service cannot. */
 export function isolationOf(groups: readonly string[]): Isolation {
-  return (['namespace', 'process'] as const).find((kind) => groups.includes(isolationGroup(kind))) ?? 'external';
+  return ISOLATIONS.find((kind) => groups.includes(isolationGroup(kind))) ?? 'external';
 }
 
 export function mintPlayerCredential(issuerKey: KeyObject, player: string, isolation: Isolation): Promise<string> {

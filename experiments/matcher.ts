@@ -94,6 +94,11 @@ export class Matcher {
     return statuses;
   }
 
+  /** Why the runtime last refused one of the experiment's matches, if it has started none since. */
+  startFault(name: string): string | undefined {
+    return this.refusedStarts.get(name)?.message;
+  }
+
   /** Resolves once the matches that are being created or stopped have been. */
   async settled(): Promise<void> {
     await Promise.all([...this.starting.values(), ...this.stopping.values()]);

@@ -1,3 +1,72 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { dataOption, wholeNumber } from '../options.ts';
 
-export function register(_program: Command): void {}
+const FILES = 'an Experiment and its Players, as YAML or JSON';
+const experimentOption = (): Option => new Option('--experiment <name>', 'which one, if the files hold several');
+
+export function register(program: Command): void {
+  program
+    .command('plan')
+    .description("show an experiment's matches and estimated model calls, spending nothing")
+    .argument('<files...>', FILES)
+    .option('--json', 'print the whole plan as JSON')
+    .addOption(experimentOption())
+    .action(async (files, flags) => (await import('../experiments/plan.ts')).plan(files, flags));
+
+  program
+    .command('run')
+    .description('play an experiment on this machine and print its ratings; run again, it continues')
+    .argument('<files...>', FILES)
+    .option('--port <n>', 'for pages and outside player services; 0 takes a free one', wholeNumber(0, 65535), 0)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--no-render', 'leave matches without videos until "meerkat render"')
+    .option('--json', 'print the status and the leaderboard as JSON')
+    .addOption(experimentOption())
+    .addOption(dataOption())
+    .addHelpText('after', '\nIt exits 0 only when every planned match has a result.')
+    .action(async (files, flags) => (await import('../experiments/run.ts')).run(files, flags));
+
+  program
+    .command('player')
+    .description('offer a player to experiments, and play the roles that it is given')
+    .option('--profile <file>', 'a Player file')
+    .option('--services <n>', 'how many roles to play at once', wholeNumber(1, 256), 1)
+    .option('--direct', 'inside a cluster, send drivers straight to their match and not through the API')
+    .addHelpText(
+      'after',
+      `
+Environment:
+  MEERKAT_URL         the API, such as http://127.0.0.1:8080
+  MEERKAT_TOKEN       the player's credential, from: meerkat token --name YOU --groups player:NAME
+  MEERKAT_TOKEN_FILE  a file that holds it, read again for each heartbeat
+  MEERKAT_PROFILE     a Player document itself, in place of --profile`,
+    )
+    .action(async (flags) => (await import('../experiments/player.ts')).player(flags));
+
+  program
+    .command('ratings')
+    .description('print the leaderboard of each suite that has results')
+    .argument('[suite]', "only this suite, by its name or the start of its digest, or an experiment's")
+    .addOption(new Option('--json', 'print JSON').conflicts('csv'))
+    .option('--csv', 'print CSV')
+    .addOption(dataOption())
+    .action(async (suite, flags) => (await import('../experiments/ratings.ts')).ratings(suite, flags));
+
+  program
+    .command('export')
+    .description('write a finished experiment as a bundle that "meerkat verify" checks anywhere')
+    .argument('<experiment>', 'its name')
+    .option('--out <dir>', 'a new folder (default: EXPERIMENT-bundle)')
+    .addOption(dataOption())
+    .action(async (name: string, { data, out = `${name}-bundle` }: { data: string; out?: string }) => {
+      const { exportBundle } = await import('../../experiments/bundle/export.ts');
+      console.log(`wrote ${await exportBundle(data, name, out)} matches to ${out}; the bundle holds the suite's seeds`);
+    });
+
+  program
+    .command('seeds')
+    .description("draw private seeds with one continent and comparable starts, and print them as a suite's line")
+    .option('--scenario <id>', 'the scenario that they are for', 'arena')
+    .option('--count <n>', 'how many', wholeNumber(1, 1000), 20)
+    .action(async (flags) => (await import('../experiments/seeds.ts')).seeds(flags));
+}

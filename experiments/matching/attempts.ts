@@ -31,8 +31,9 @@ function stateOf(
   return exists ? { state: 'live' } : { state: 'void', voidCause: 'it was deleted before its end' };
 }
 
-async function latestScoreboard({ barrierUrl, scoreboard }: MatchHandle): Promise<Scoreboard> {
-  return barrierUrl && !scoreboard.done ? barrierStatus(barrierUrl).catch(() => scoreboard) : scoreboard;
+async function latestScoreboard({ id, barrierUrl, scoreboard }: MatchHandle): Promise<Scoreboard> {
+  const live = barrierUrl && !scoreboard.done ? await barrierStatus(barrierUrl).catch(() => undefined) : undefined;
+  return live?.match === id ? live : scoreboard;
 }
 
 export async function readAttempts(runtime: MatchRuntime, archive: MatchArchive): Promise<Attempt[]> {

@@ -2,6 +2,7 @@
 import type { MatchHandle } from '../../core/runtime.ts';
 import type { PlayerRecord } from '../../core/seat/report.ts';
 import { ROLES, type Role } from '../../core/seats.ts';
+import { ISOLATIONS, type Isolation } from '../credential.ts';
 import { type Plan, partsOf } from '../planning/plan.ts';
 import type { Service } from '../registry.ts';
 import type { ExperimentSpec } from '../schema.ts';
@@ -46,8 +47,13 @@ interface OpenRole {
   seat: number;
   role: Role;
   player: PlayerRecord;
+  isolation: Isolation;
   holders: Service[];
 }
+
+/** A successor leaves the match's record true: the same participant, isolated no less. */
+const canSucceed = (service: Service, { player, isolation }: OpenRole): boolean =>
+  service.player.fingerprint === player.fingerprint && ISOLATIONS.indexOf(service.isolation) >= ISOLATIONS.indexOf(isolation);
 
 /** The roles of a live match that still have something to play. */
 function openRoles({ id, seats = [], scoreboard }: Attempt, services: readonly Service[]): OpenRole[] {
@@ -55,13 +61,14 @@ function openRoles({ id, seats = [], scoreboard }: Attempt, services: readonly S
   const rows = scoreboard?.done ? [] : (scoreboard?.rank ?? []).filter(({ alive, dnf }) => alive && !dnf);
   return rows.flatMap(({ seat }) =>
     ROLES.flatMap((role) => {
-      const player = seats[seat]?.players?.[role];
+      const { players, isolation = 'external' } = seats[seat] ?? {};
+      const player = players?.[role];
       if (!player) return [];
       // A service says for itself what it plays, so it is believed only about its own player's roles.
       const holders = present.filter(
         (service) => service.post?.seat === seat && service.post.role === role && service.player.name === player.name,
       );
-      return [{ seat, role, player, holders }];
+      return [{ seat, role, player, isolation, holders }];
     }),
   );
 }
@@ -85,8 +92,9 @@ function tendMatch(
     return;
   }
   const vacant = roles.filter(({ holders }) => holders.length === 0);
-  for (const { seat, role, player } of vacant) {
-    const service = pool.take(player.name, player.fingerprint);
+  for (const vacancy of vacant) {
+    const { seat, role, player } = vacancy;
+    const service = pool.take(player.name, (candidate) => canSucceed(candidate, vacancy));
     if (service) decision.takeOver.push({ match: handle, seat, role, service });
     else decision.waitingFor.add(player.name);
   }

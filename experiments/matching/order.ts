@@ -2,12 +2,11 @@ import { LIMITS } from '../../core/limits.ts';
 import type { MatchOrder, SeatOrder } from '../../core/match/order.ts';
 import { SOLO } from '../../core/seat/protocol.ts';
 import { ANCHOR } from '../../core/seats.ts';
+import { ISOLATIONS } from '../credential.ts';
 import { teamLabel } from '../planning/pairings.ts';
 import { type Plan, teamsOf } from '../planning/plan.ts';
 import type { ExperimentSpec } from '../schema.ts';
 import type { Start } from './progress.ts';
-
-const WEAKEST_FIRST = ['external', 'process', 'namespace'] as const;
 
 export function orderOf(plan: Plan, spec: ExperimentSpec, { experiment, match, attempt, cast }: Start): MatchOrder {
   const { name, revision, scenario, protocols, turnDeadlineSeconds } = plan.suite;
@@ -17,7 +16,7 @@ export function orderOf(plan: Plan, spec: ExperimentSpec, { experiment, match, a
     return {
       challenger: teamLabel(team).slice(0, LIMITS.challengerLength),
       protocols,
-      isolation: WEAKEST_FIRST.find((kind) => parts.some(({ service }) => service.isolation === kind)) ?? 'external',
+      isolation: ISOLATIONS.find((kind) => parts.some(({ service }) => service.isolation === kind)) ?? 'external',
       players: Object.fromEntries(parts.map(({ role, service }) => [role, service.player])),
     };
   });

@@ -11,9 +11,9 @@ export class ServicePool {
     this.idle = Map.groupBy(idle, ({ player }) => player.name);
   }
 
-  take(player: string, fingerprint?: string): Service | undefined {
+  take(player: string, fits: (service: Service) => boolean = () => true): Service | undefined {
     const services = this.idle.get(player) ?? [];
-    const index = services.findIndex((service) => !fingerprint || service.player.fingerprint === fingerprint);
+    const index = services.findIndex(fits);
     return index < 0 ? undefined : services.splice(index, 1)[0];
   }
 

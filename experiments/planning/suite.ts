@@ -5,6 +5,7 @@ import { ENGINE_SERIES } from '../../core/engine.ts';
 import { deadlineSchema, seedSchema } from '../../core/match/order.ts';
 import { MODALITIES } from '../../core/profile/schema.ts';
 import { type Scenario, scenarioSchema } from '../../core/scenario.ts';
+import { scenarioNamed } from '../../core/scenario-file.ts';
 import { INTERFACE_VERSION } from '../../core/seat/manual/version.ts';
 import { seatProtocolsSchema } from '../../core/seat/protocol.ts';
 import { type ExperimentSpec, PAIRING_RULES } from '../schema.ts';
@@ -39,12 +40,7 @@ export function resolveSuite(
   const written = spec.shippedSuite ? SHIPPED_SUITES[spec.shippedSuite] : spec.suite;
   if (!written) throw new Error('give either suite or shippedSuite');
   const { defuser, expert, turns, ...rest } = written;
-  const scenario = scenarios.find(({ id }) => id === written.scenario.toLowerCase());
-  if (!scenario) {
-    throw new Error(
-      `there is no scenario "${written.scenario}"; write one of ${scenarios.map(({ id }) => id).join(', ')}`,
-    );
-  }
+  const scenario = scenarioNamed(scenarios, written.scenario);
   return {
     ...rest,
     scenario: { ...scenario, turns: turns ?? scenario.turns },

@@ -162,11 +162,3 @@ export function leaderboardOf(unordered: readonly StoredMatch[]): Leaderboard | 
     entries,
   };
 }
-
-/** The matches of each suite digest. Those of different digests are never rated together. */
-export const byDigest = (matches: readonly StoredMatch[]): Map<string, StoredMatch[]> =>
-  Map.groupBy(matches, ({ manifest }) => manifest.trial.suite.digest);
-
-/** Whether a word names this match's experiment, its suite, or the start of its digest. */
-export const answersTo = ({ manifest: { experiment, trial } }: StoredMatch, word: string): boolean =>
-  word === experiment || word === trial.suite.name || (word.length >= 6 && trial.suite.digest.startsWith(word));

@@ -1,0 +1,135 @@
+import { once } from 'node:events';
+import { mkdir, realpath } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { fingerprint } from '../../core/profile/fingerprint.ts';
+import { loadScenarios } from '../../core/scenario-file.ts';
+import { MatchArchive } from '../../experiments/archive.ts';
+import { mintPlayerCredential } from '../../experiments/credential.ts';
+import { Matcher } from '../../experiments/matcher.ts';
+import { type Experiment, type Plan, planExperiment, playersOf, profileOf } from '../../experiments/planning/plan.ts';
+import { ServiceRegistry } from '../../experiments/registry.ts';
+import type { ExperimentStatus } from '../../experiments/status.ts';
+import { claim } from '../local/claim.ts';
+import { type LocalServer, startLocalServer } from '../local/server.ts';
+import { checkModel, serve } from './player.ts';
+import { startPrivateRedis } from './redis.ts';
+
+export interface RunOptions {
+  dataDirectory: string;
+  host: string;
+  port: number;
+  render: boolean;
+  signal: AbortSignal;
+  say(line: string): void;
+  onStatus(status: ExperimentStatus): void;
+}
+
+const STEP_MS = 100;
+
+/** A result belongs to the profile that played it, so one name does not change its profile halfway unnoticed. */
+async function checkSamePlayers(experiment: Experiment, plan: Plan, dataDirectory: string): Promise<void> {
+  const fingerprints = new Map(experiment.profiles.map((profile) => [profile.spec.capabilities.playerName, fingerprint(profile)]));
+  const earlier = (await new MatchArchive(dataDirectory).matches())
+    .filter(({ manifest }) => manifest.experiment === experiment.name && manifest.trial.suite.digest === plan.suiteDigest)
+    .flatMap(({ manifest }) => manifest.seats.flatMap(({ players = {} }) => Object.values(players)));
+  const changed = earlier.find((player) => (fingerprints.get(player.name) ?? player.fingerprint) !== player.fingerprint);
+  if (changed) {
+    throw new Error(
+      `${changed.name} has played in ${experiment.name} with other capabilities (fingerprint ${changed.fingerprint.slice(0, 12)}); ` +
+        'restore its profile, or give the player or the experiment a new name',
+    );
+  }
+}
+
+/** The services of the file's own players, started as the status asks for them. */
+class LocalPlayers {
+  private readonly counts = new Map<string, number>();
+  private readonly running: Promise<void>[] = [];
+  private readonly stopping = new AbortController();
+  private failure: Error | undefined;
+
+  async provide({ servicesNeeded }: ExperimentStatus, experiment: Experiment, { url, context }: LocalServer): Promise<void> {
+    if (this.failure) throw this.failure;
+    for (const { player, count } of servicesNeeded) {
+      const profile = profileOf(experiment, player);
+      const more = count - (this.counts.get(player) ?? 0);
+      if (!profile || more <= 0) continue;
+      const credential = await mintPlayerCredential(context.keys.issuer, player, 'process');
+      const serving = serve(profile, more, { url, credential: () => credential, quiet: true }, this.stopping.signal);
+      this.running.push(serving.catch((error) => void (this.failure = error)));
+      this.counts.set(player, count);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.stopping.abort();
+    await Promise.all(this.running);
+  }
+}
+
+async function playOut(experiment: Experiment, matcher: Matcher, server: LocalServer, options: RunOptions): Promise<ExperimentStatus> {
+  const players = new LocalPlayers();
+  const step = async (paused: boolean): Promise<ExperimentStatus> => {
+    const statuses = await matcher.step([{ ...experiment, spec: { ...experiment.spec, paused } }]);
+    return statuses.get(experiment.name) as ExperimentStatus;
+  };
+  try {
+    for (let hasPlayed = false; !options.signal.aborted; await delay(STEP_MS)) {
+      const status = await step(experiment.spec.paused);
+      options.onStatus(status);
+      if (status.servicesNeeded.length === 0) return status;
+      const fault = matcher.startFault(experiment.name);
+      if (fault && !hasPlayed && status.running === 0) throw new Error(fault);
+      hasPlayed ||= status.finished > 0;
+      await players.provide(status, experiment, server);
+    }
+    // With its clocks stopped, the next run has all the time it needs to fill the seats again.
+    await matcher.settled();
+    return await step(true);
+  } finally {
+    await matcher.settled();
+    await players.close();
+  }
+}
+
+/** Plays an experiment on this machine until it is finished, held or interrupted. It continues an earlier run. */
+export async function runExperiment(experiment: Experiment, options: RunOptions): Promise<ExperimentStatus> {
+  const { dataDirectory, host, port, render, say, signal } = options;
+  const { name } = experiment;
+  const scenarios = await loadScenarios();
+  const plan = planExperiment(experiment, scenarios);
+  await checkSamePlayers(experiment, plan, dataDirectory);
+
+  await using cleanUp = new AsyncDisposableStack();
+  await mkdir(dataDirectory, { recursive: true });
+  const release = await claim(join(await realpath(dataDirectory), 'experiments', name));
+  if (!release) throw new Error(`another "meerkat run" is playing ${name} in ${dataDirectory}; wait for it, or stop it`);
+  cleanUp.defer(release);
+
+  const names = playersOf(plan);
+  await Promise.all(names.flatMap((player) => profileOf(experiment, player) ?? []).map(checkModel));
+
+  const redis = await startPrivateRedis(() => say('Redis died and is being started again; nothing is lost.'));
+  cleanUp.defer(redis.close);
+  const server = await startLocalServer({ dataDirectory, host, port, render, keeper: `run:${name}`, redisUrl: redis.url });
+  cleanUp.defer(server.close);
+  const registry = new ServiceRegistry(redis.url);
+  cleanUp.defer(() => registry.close());
+
+  say(`Playing ${name}. Watch it at ${server.url}/ and ${server.url}/leaderboard`);
+  for (const player of names.filter((one) => !profileOf(experiment, one))) {
+    say(`${player} has no Player here, so it is left to services outside: MEERKAT_URL=${server.url} meerkat player`);
+  }
+  const { runtime, context } = server;
+  const matcher = new Matcher({ dataDirectory, runtime, registry, scenarios, matchKey: context.keys.match, log: context.log });
+  const status = await playOut(experiment, matcher, server, options);
+
+  if (render && status.phase === 'Finished') {
+    say('Finishing the videos.');
+    const matches = await new MatchArchive(dataDirectory).matches();
+    const rendered = Promise.allSettled(matches.map(({ manifest }) => runtime.settled(manifest.id)));
+    if (!signal.aborted) await Promise.race([rendered, once(signal, 'abort')]);
+  }
+  return status;
+}

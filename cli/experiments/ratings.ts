@@ -1,0 +1,27 @@
+import { MatchArchive } from '../../experiments/archive.ts';
+import { Leaderboards } from '../../experiments/ratings/boards.ts';
+import { leaderboardCsv } from '../../experiments/ratings/csv.ts';
+import type { Leaderboard } from '../../experiments/ratings/leaderboard.ts';
+import { boardSummary, COLUMNS, suiteTitle } from '../../experiments/ratings/wording.ts';
+import { table } from '../table.ts';
+
+export function leaderboardText(board: Leaderboard): string {
+  const columns = COLUMNS.map(({ title, text }) => {
+    const cells = board.entries.map(text);
+    const width = Math.max(title.length, ...cells.map((cell) => cell.length));
+    return [title.toLowerCase(), ...cells].map((cell) => cell.padStart(width));
+  });
+  const line = (index: number): string[] => columns.map((cells) => cells[index] ?? '');
+  const rows = board.entries.map(({ label }, index) => [index + 1, label, ...line(index + 1)]);
+  const heading = `Suite ${suiteTitle(board.suite)}: ${boardSummary(board)}`;
+  return [heading, table(['#', 'entry', ...line(0)], rows), ...board.notes].join('\n\n');
+}
+
+export async function ratings(suite: string | undefined, flags: { data: string; json?: boolean; csv?: boolean }): Promise<void> {
+  const boards = await new Leaderboards(new MatchArchive(flags.data)).list(suite);
+  if (boards.length === 0) {
+    throw new Error(`${flags.data} has no results ${suite ? `of ${suite}` : 'of an experiment'}; play one with "meerkat run FILE", or give --data`);
+  }
+  if (flags.csv) process.stdout.write(leaderboardCsv(boards));
+  else console.log(flags.json ? JSON.stringify(boards) : boards.map(leaderboardText).join('\n\n\n'));
+}
