@@ -53,7 +53,11 @@ export class PlayerService {
     const cutShort = AbortSignal.any([stopping, this.outdated.signal]);
     const heartbeat = { player: this.options.player, post: this.post, busy: this.driver !== undefined };
     try {
-      const { play, stop } = await this.call('PUT', AbortSignal.any([cutShort, AbortSignal.timeout(ANSWER_MS)]), heartbeat);
+      const { play, stop } = await this.call(
+        'PUT',
+        AbortSignal.any([cutShort, AbortSignal.timeout(ANSWER_MS)]),
+        heartbeat,
+      );
       this.trouble = undefined;
       if (play || (stop && samePost(stop, this.post))) await this.stopDriver();
       if (play) this.startDriver(play);

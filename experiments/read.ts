@@ -43,7 +43,10 @@ function checkSpelling(experiment: Experiment): Experiment {
     if (named.includes(playerName)) continue;
     const near = named.find((name) => [playerName, metadata.name].map(foldName).includes(foldName(name)));
     const known = experiment.profiles.some((other) => other.spec.capabilities.playerName === near);
-    if (near && !known) throw new Error(`the experiment names ${near}, but that Player's playerName is ${playerName}; write ${playerName}`);
+    if (near && !known)
+      throw new Error(
+        `the experiment names ${near}, but that Player's playerName is ${playerName}; write ${playerName}`,
+      );
   }
   return experiment;
 }

@@ -43,11 +43,21 @@ export function IntervalPlot({ entries, selected, linkTo }: Props): VNode {
       {entries.map((entry) => (
         <a class="row" href={linkTo(entry)} aria-current={entry === selected ? 'true' : undefined}>
           <bdi>{entry.label}</bdi>
-          <span class="track" role="img" aria-label={`${signed(entry.rating)} (${intervalText(entry)})`} title={`${signed(entry.rating)} (${intervalText(entry)})`}>
+          <span
+            class="track"
+            role="img"
+            aria-label={`${signed(entry.rating)} (${intervalText(entry)})`}
+            title={`${signed(entry.rating)} (${intervalText(entry)})`}
+          >
             {ticks.map((tick) => (
               <i class={tick === 0 ? 'rule zero' : 'rule'} style={at(tick)} />
             ))}
-            {entry.interval && <i class="span" style={{ ...at(entry.interval[0]), width: width(entry.interval[1] - entry.interval[0]) }} />}
+            {entry.interval && (
+              <i
+                class="span"
+                style={{ ...at(entry.interval[0]), width: width(entry.interval[1] - entry.interval[0]) }}
+              />
+            )}
             <i class={entry.interval ? 'point' : 'point unsure'} style={at(entry.rating)} />
           </span>
         </a>

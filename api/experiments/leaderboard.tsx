@@ -18,7 +18,8 @@ dd { margin: 0 }
 const PLACES = ['DNF', '1st', '2nd', '3rd', '4th', '5th', '6th'];
 
 const addressOf = ({ suite }: Leaderboard): string => `/leaderboard?suite=${suite.digest.slice(0, 12)}`;
-const linkTo = (board: Leaderboard, { id }: Entry): string => `${addressOf(board)}&entry=${encodeURIComponent(id)}#matches`;
+const linkTo = (board: Leaderboard, { id }: Entry): string =>
+  `${addressOf(board)}&entry=${encodeURIComponent(id)}#matches`;
 
 function Figures({ board }: { board: Leaderboard }): VNode {
   return (
@@ -68,13 +69,21 @@ function Players({ entry }: { entry: Entry }): VNode[] {
     if (!player) return [];
     // An outside service may send anything as its identity.
     const { displayName = player.name, organisation, modelPage, openSource } = player.identity;
-    const about = [organisation, player.model, openSource === true && 'open source'].filter((part) => typeof part === 'string');
+    const about = [organisation, player.model, openSource === true && 'open source'].filter(
+      (part) => typeof part === 'string',
+    );
     const name = <bdi>{typeof displayName === 'string' ? displayName : player.name}</bdi>;
     const linked = typeof modelPage === 'string' && /^https?:\/\//.test(modelPage);
     return (
       <p>
         {entry.players.expert && <span class="dim">{role}: </span>}
-        {linked ? <a href={modelPage} rel="noreferrer nofollow">{name}</a> : name}{' '}
+        {linked ? (
+          <a href={modelPage} rel="noreferrer nofollow">
+            {name}
+          </a>
+        ) : (
+          name
+        )}{' '}
         <bdi class="dim">{[...about, `fingerprint ${player.fingerprint.slice(0, 12)}`].join(' · ')}</bdi>
       </p>
     );
@@ -82,7 +91,9 @@ function Players({ entry }: { entry: Entry }): VNode[] {
 }
 
 function Matches({ entry }: { entry: Entry }): VNode {
-  const byPlace = [...Map.groupBy(entry.results, ({ rank }) => rank)].sort(([a], [b]) => (a || Infinity) - (b || Infinity));
+  const byPlace = [...Map.groupBy(entry.results, ({ rank }) => rank)].sort(
+    ([a], [b]) => (a || Infinity) - (b || Infinity),
+  );
   return (
     <section class="card" id="matches">
       <h2>
@@ -127,7 +138,11 @@ function Board({ board, entryId }: { board: Leaderboard; entryId: string | null 
   );
 }
 
-export function leaderboardPage(board: Leaderboard | undefined, all: readonly Leaderboard[], entryId: string | null): Page {
+export function leaderboardPage(
+  board: Leaderboard | undefined,
+  all: readonly Leaderboard[],
+  entryId: string | null,
+): Page {
   const others = all.filter(({ suite }) => suite.digest !== board?.suite.digest);
   const body = (
     <>

@@ -37,9 +37,13 @@ export function serviceRoutes(context: ApiContext): Router {
     const { player, id, groups } = await admit(ctx);
     await jsonBody()(ctx, async () => {});
     const heartbeat = parseOrRefuse(heartbeatSchema, ctx.request.body, 'the heartbeat');
-    if (heartbeat.player.name !== player) throw new Refusal(403, `this address is for ${player} alone; player.name must be that`);
+    if (heartbeat.player.name !== player)
+      throw new Refusal(403, `this address is for ${player} alone; player.name must be that`);
     if (Buffer.byteLength(JSON.stringify(heartbeat.player)) > PLAYER_RECORD_BYTES) {
-      throw new Refusal(413, `the player's identity and capabilities are over ${PLAYER_RECORD_BYTES} bytes; shorten them`);
+      throw new Refusal(
+        413,
+        `the player's identity and capabilities are over ${PLAYER_RECORD_BYTES} bytes; shorten them`,
+      );
     }
     const instruction = await (await registry()).beat(id, heartbeat, isolationOf(groups), whileConnected(ctx));
     // A token is made for what the matcher assigned, and never for what a service says that it plays.
@@ -62,7 +66,12 @@ export function serviceRoutes(context: ApiContext): Router {
   router.get('/bench/players', async (ctx) => {
     await context.requireHarness(ctx);
     const services = await (await registry()).services();
-    ctx.body = services.map(({ player: { name, fingerprint }, isolation, post }) => ({ name, fingerprint, isolation, post }));
+    ctx.body = services.map(({ player: { name, fingerprint }, isolation, post }) => ({
+      name,
+      fingerprint,
+      isolation,
+      post,
+    }));
   });
 
   return router;

@@ -29,11 +29,17 @@ const STEP_MS = 100;
 
 /** A result belongs to the profile that played it, so one name does not change its profile halfway unnoticed. */
 async function checkSamePlayers(experiment: Experiment, plan: Plan, dataDirectory: string): Promise<void> {
-  const fingerprints = new Map(experiment.profiles.map((profile) => [profile.spec.capabilities.playerName, fingerprint(profile)]));
+  const fingerprints = new Map(
+    experiment.profiles.map((profile) => [profile.spec.capabilities.playerName, fingerprint(profile)]),
+  );
   const earlier = (await new MatchArchive(dataDirectory).matches())
-    .filter(({ manifest }) => manifest.experiment === experiment.name && manifest.trial.suite.digest === plan.suiteDigest)
+    .filter(
+      ({ manifest }) => manifest.experiment === experiment.name && manifest.trial.suite.digest === plan.suiteDigest,
+    )
     .flatMap(({ manifest }) => manifest.seats.flatMap(({ players = {} }) => Object.values(players)));
-  const changed = earlier.find((player) => (fingerprints.get(player.name) ?? player.fingerprint) !== player.fingerprint);
+  const changed = earlier.find(
+    (player) => (fingerprints.get(player.name) ?? player.fingerprint) !== player.fingerprint,
+  );
   if (changed) {
     throw new Error(
       `${changed.name} has played in ${experiment.name} with other capabilities (fingerprint ${changed.fingerprint.slice(0, 12)}); ` +
@@ -47,17 +53,20 @@ class LocalPlayers {
   private readonly counts = new Map<string, number>();
   private readonly running: Promise<void>[] = [];
   private readonly stopping = new AbortController();
-  private failure: Error | undefined;
 
-  async provide({ servicesNeeded }: ExperimentStatus, experiment: Experiment, { url, context }: LocalServer): Promise<void> {
-    if (this.failure) throw this.failure;
+  async provide(
+    { servicesNeeded }: ExperimentStatus,
+    experiment: Experiment,
+    { url, context }: LocalServer,
+  ): Promise<void> {
+    this.stopping.signal.throwIfAborted();
     for (const { player, count } of servicesNeeded) {
       const profile = profileOf(experiment, player);
       const more = count - (this.counts.get(player) ?? 0);
       if (!profile || more <= 0) continue;
       const credential = await mintPlayerCredential(context.keys.issuer, player, 'process');
       const serving = serve(profile, more, { url, credential: () => credential, quiet: true }, this.stopping.signal);
-      this.running.push(serving.catch((error) => void (this.failure = error)));
+      this.running.push(serving.catch((error) => this.stopping.abort(error)));
       this.counts.set(player, count);
     }
   }
@@ -68,7 +77,12 @@ class LocalPlayers {
   }
 }
 
-async function playOut(experiment: Experiment, matcher: Matcher, server: LocalServer, options: RunOptions): Promise<ExperimentStatus> {
+async function playOut(
+  experiment: Experiment,
+  matcher: Matcher,
+  server: LocalServer,
+  options: RunOptions,
+): Promise<ExperimentStatus> {
   const players = new LocalPlayers();
   const step = async (paused: boolean): Promise<ExperimentStatus> => {
     const statuses = await matcher.step([{ ...experiment, spec: { ...experiment.spec, paused } }]);
@@ -104,7 +118,8 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
   await using cleanUp = new AsyncDisposableStack();
   await mkdir(dataDirectory, { recursive: true });
   const release = await claim(join(await realpath(dataDirectory), 'experiments', name));
-  if (!release) throw new Error(`another "meerkat run" is playing ${name} in ${dataDirectory}; wait for it, or stop it`);
+  if (!release)
+    throw new Error(`another "meerkat run" is playing ${name} in ${dataDirectory}; wait for it, or stop it`);
   cleanUp.defer(release);
 
   const names = playersOf(plan);
@@ -112,7 +127,14 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
 
   const redis = await startPrivateRedis(() => say('Redis died and is being started again; nothing is lost.'));
   cleanUp.defer(redis.close);
-  const server = await startLocalServer({ dataDirectory, host, port, render, keeper: `run:${name}`, redisUrl: redis.url });
+  const server = await startLocalServer({
+    dataDirectory,
+    host,
+    port,
+    render,
+    keeper: `run:${name}`,
+    redisUrl: redis.url,
+  });
   cleanUp.defer(server.close);
   const registry = new ServiceRegistry(redis.url);
   cleanUp.defer(() => registry.close());
@@ -122,7 +144,14 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
     say(`${player} has no Player here, so it is left to services outside: MEERKAT_URL=${server.url} meerkat player`);
   }
   const { runtime, context } = server;
-  const matcher = new Matcher({ dataDirectory, runtime, registry, scenarios, matchKey: context.keys.match, log: context.log });
+  const matcher = new Matcher({
+    dataDirectory,
+    runtime,
+    registry,
+    scenarios,
+    matchKey: context.keys.match,
+    log: context.log,
+  });
   const status = await playOut(experiment, matcher, server, options);
 
   if (render && status.phase === 'Finished') {

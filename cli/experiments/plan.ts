@@ -22,10 +22,17 @@ function planText({ suite, suiteDigest, pairings, matches }: Plan, players: Play
   const hidden = matches.length - seatings.length;
   const paragraphs = [
     `Suite ${suiteTitle(suite)}: ${suite.scenario.id}, ${counted(suite.scenario.turns, 'turn')}, ${suite.pairing}\nDigest ${suiteDigest}`,
-    table(['seed', ...SEATS.map((seat) => `seat ${seat}`)], seatings) + (hidden > 0 ? `\nand ${counted(hidden, 'more', 'more')}; --json lists them all` : ''),
+    table(['seed', ...SEATS.map((seat) => `seat ${seat}`)], seatings) +
+      (hidden > 0 ? `\nand ${counted(hidden, 'more', 'more')}; --json lists them all` : ''),
     table(
       ['player', 'played by', 'roles', 'services', 'model calls'],
-      players.map(({ player, playedBy, roles, services, modelCalls }) => [player, playedBy, roles, services, callsText(modelCalls)]),
+      players.map(({ player, playedBy, roles, services, modelCalls }) => [
+        player,
+        playedBy,
+        roles,
+        services,
+        callsText(modelCalls),
+      ]),
     ),
     `${counted(pairings.length, 'pairing')}, ${counted(suite.seeds.length, 'seed')}, ${counted(matches.length, 'match', 'matches')}. Estimated model calls: ${callsText(calls)}.`,
     suite.seeds.length < FEWEST_SEEDS && `The ratings will have no intervals: those take ${FEWEST_SEEDS} seeds.`,
@@ -39,5 +46,7 @@ export async function plan(files: string[], flags: { json?: boolean; experiment?
   const players = estimate(experiment, planned);
   const total = (bound: keyof Calls): number => players.reduce((sum, { modelCalls }) => sum + modelCalls[bound], 0);
   const modelCalls = { least: total('least'), most: total('most') };
-  console.log(flags.json ? JSON.stringify({ ...planned, players, modelCalls }) : planText(planned, players, modelCalls));
+  console.log(
+    flags.json ? JSON.stringify({ ...planned, players, modelCalls }) : planText(planned, players, modelCalls),
+  );
 }

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { parseProfile, readProfile } from '../../core/profile/read.ts';
-import { stopSignal } from '../signals.ts';
-import { printable } from '../table.ts';
 import { createLogger } from '../../core/log.ts';
 import { playerRecord } from '../../core/profile/fingerprint.ts';
+import { parseProfile, readProfile } from '../../core/profile/read.ts';
 import type { Profile } from '../../core/profile/schema.ts';
 import { PlayerService, type PlayerServiceOptions } from '../../drivers/player-service.ts';
 import { startDriver } from '../local/driver.ts';
+import { stopSignal } from '../signals.ts';
+import { printable } from '../table.ts';
 
 export type ServiceSettings = Pick<PlayerServiceOptions, 'url' | 'credential' | 'direct'> & { quiet?: boolean };
 
@@ -16,21 +16,35 @@ export async function checkModel(profile: Profile): Promise<void> {
 }
 
 /** Runs services of one player until the signal aborts, or one of them is refused for good. */
-export async function serve(profile: Profile, count: number, { quiet, ...settings }: ServiceSettings, signal: AbortSignal): Promise<void> {
+export async function serve(
+  profile: Profile,
+  count: number,
+  { quiet, ...settings }: ServiceSettings,
+  signal: AbortSignal,
+): Promise<void> {
   const player = playerRecord(profile);
   const log = createLogger('player').child({ player: player.name }, quiet ? { level: 'error' } : {});
   const drive: PlayerServiceOptions['drive'] = (seat) => startDriver({ ...seat, profile });
-  const services = Array.from({ length: count }, () => new PlayerService({ ...settings, player, drive, log }).run(signal));
+  const services = Array.from({ length: count }, () =>
+    new PlayerService({ ...settings, player, drive, log }).run(signal),
+  );
   const failed = (await Promise.allSettled(services)).find((outcome) => outcome.status === 'rejected');
   if (failed) throw failed.reason;
 }
 
-function settingsFromEnv({ MEERKAT_URL: url = '', MEERKAT_TOKEN = '', MEERKAT_TOKEN_FILE }: NodeJS.ProcessEnv): ServiceSettings {
-  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? '')) throw new Error("set MEERKAT_URL to the API's address, such as http://127.0.0.1:8080");
+function settingsFromEnv({
+  MEERKAT_URL: url = '',
+  MEERKAT_TOKEN = '',
+  MEERKAT_TOKEN_FILE,
+}: NodeJS.ProcessEnv): ServiceSettings {
+  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
+    throw new Error("set MEERKAT_URL to the API's address, such as http://127.0.0.1:8080");
   const credential = (): string => {
     const token = (MEERKAT_TOKEN_FILE ? readFileSync(MEERKAT_TOKEN_FILE, 'utf8') : MEERKAT_TOKEN).trim();
     if (/^[!-~]+$/.test(token)) return token;
-    throw new Error('set MEERKAT_TOKEN to the player\'s credential, from "meerkat token --name YOU --groups player:NAME"');
+    throw new Error(
+      'set MEERKAT_TOKEN to the player\'s credential, from "meerkat token --name YOU --groups player:NAME"',
+    );
   };
   credential();
   return { url, credential };

@@ -17,10 +17,15 @@ export function leaderboardText(board: Leaderboard): string {
   return [heading, table(['#', 'entry', ...line(0)], rows), ...board.notes].join('\n\n');
 }
 
-export async function ratings(suite: string | undefined, flags: { data: string; json?: boolean; csv?: boolean }): Promise<void> {
+export async function ratings(
+  suite: string | undefined,
+  flags: { data: string; json?: boolean; csv?: boolean },
+): Promise<void> {
   const boards = await new Leaderboards(new MatchArchive(flags.data)).list(suite);
   if (boards.length === 0) {
-    throw new Error(`${flags.data} has no results ${suite ? `of ${suite}` : 'of an experiment'}; play one with "meerkat run FILE", or give --data`);
+    throw new Error(
+      `${flags.data} has no results ${suite ? `of ${suite}` : 'of an experiment'}; play one with "meerkat run FILE", or give --data`,
+    );
   }
   if (flags.csv) process.stdout.write(leaderboardCsv(boards));
   else console.log(flags.json ? JSON.stringify(boards) : boards.map(leaderboardText).join('\n\n\n'));

@@ -26,7 +26,11 @@ function say(line: string): void {
 }
 
 function tallyText({ finished, planned, voided, spentUsd }: ExperimentStatus): string {
-  const parts = [`${finished} of ${planned} matches finished`, voided > 0 && `${voided} void`, spentUsd > 0 && `$${spentUsd.toFixed(2)} spent`];
+  const parts = [
+    `${finished} of ${planned} matches finished`,
+    voided > 0 && `${voided} void`,
+    spentUsd > 0 && `$${spentUsd.toFixed(2)} spent`,
+  ];
   return parts.filter(Boolean).join(', ');
 }
 
@@ -50,7 +54,13 @@ function progressPrinter(): (status: ExperimentStatus) => void {
 export async function run(files: string[], { data, json, experiment: name, ...flags }: Flags): Promise<void> {
   const experiment = await readExperiment(files, name);
   const signal = stopSignal();
-  const status = await runExperiment(experiment, { ...flags, dataDirectory: data, signal, say, onStatus: progressPrinter() });
+  const status = await runExperiment(experiment, {
+    ...flags,
+    dataDirectory: data,
+    signal,
+    say,
+    onStatus: progressPrinter(),
+  });
   showProgress();
   const [leaderboard = null] = await new Leaderboards(new MatchArchive(data)).list(status.suiteDigest);
   if (json) console.log(JSON.stringify({ status, leaderboard }));

@@ -12,7 +12,13 @@ import { BUNDLE_FILE, BUNDLE_FORMAT, type Bundle, participants } from './format.
 /** What a replay is checked against. Transcripts, saves, views and videos stay behind. */
 async function copyEvidence(from: MatchDirectory, to: MatchDirectory): Promise<void> {
   const records = (await from.recordedTurns()).map(from.recordPath);
-  const files = [from.manifestPath(), from.journalPath(), from.scoreboardPath(), from.reportedPlayersPath(), from.recapPath()];
+  const files = [
+    from.manifestPath(),
+    from.journalPath(),
+    from.scoreboardPath(),
+    from.reportedPlayersPath(),
+    from.recapPath(),
+  ];
   for (const file of [...files, ...records]) await ifPresent(cp(file, to.path(relative(from.root, file))));
 }
 
@@ -21,10 +27,14 @@ export async function exportBundle(dataDirectory: string, name: string, folder: 
   const records = await readRecords(dataDirectory);
   const record = records.find((one) => one.name === name);
   if (!record?.planned) {
-    throw new Error(`${dataDirectory} has no experiment ${name}; it has ${records.map((one) => one.name).join(', ') || 'none'}`);
+    throw new Error(
+      `${dataDirectory} has no experiment ${name}; it has ${records.map((one) => one.name).join(', ') || 'none'}`,
+    );
   }
   if (record.status.phase !== 'Finished') {
-    throw new Error(`${name} is not finished (${record.status.message}), and a bundle would give its seeds away; finish it first`);
+    throw new Error(
+      `${name} is not finished (${record.status.message}), and a bundle would give its seeds away; finish it first`,
+    );
   }
   if ((await ifPresent(readdir(folder)))?.length) throw new Error(`${folder} is not empty; name a new folder`);
 

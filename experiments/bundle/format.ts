@@ -23,6 +23,8 @@ export type Bundle = z.output<typeof bundleSchema>;
 
 /** Each participant of some matches, once, in a fixed order. */
 export function participants(matches: readonly StoredMatch[]): PlayerRecord[] {
-  const seated = matches.flatMap(({ manifest }) => manifest.seats.flatMap(({ players = {} }) => Object.values(players)));
+  const seated = matches.flatMap(({ manifest }) =>
+    manifest.seats.flatMap(({ players = {} }) => Object.values(players)),
+  );
   return [...new Map(seated.map((player) => [player.fingerprint, player])).values()];
 }

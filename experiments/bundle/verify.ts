@@ -19,7 +19,9 @@ export const isBundle = (root: string): boolean => existsSync(join(root, BUNDLE_
 function departure({ manifest }: StoredMatch, plan: Plan, planned: PlannedMatch | undefined): string | undefined {
   if (!planned) return 'place in the plan';
   const { scenario, protocols, turnDeadlineSeconds } = plan.suite;
-  const seated = manifest.seats.map(({ challenger, players }) => (isAnchor(challenger) ? null : ROLES.map((role) => players?.[role]?.name ?? null)));
+  const seated = manifest.seats.map(({ challenger, players }) =>
+    isAnchor(challenger) ? null : ROLES.map((role) => players?.[role]?.name ?? null),
+  );
   const played = manifest.seats.filter(({ challenger }) => !isAnchor(challenger));
   const pairs = {
     'suite digest': [manifest.trial.suite.digest, plan.suiteDigest],
@@ -27,7 +29,10 @@ function departure({ manifest }: StoredMatch, plan: Plan, planned: PlannedMatch 
     scenario: [manifest.scenario, scenario],
     'turn limit': [manifest.turns, scenario.turns],
     deadline: [manifest.turnDeadlineSeconds, turnDeadlineSeconds],
-    seating: [seated, teamsOf(plan.pairings, planned.seats).map((team) => (team ? ROLES.map((role) => team[role]) : null))],
+    seating: [
+      seated,
+      teamsOf(plan.pairings, planned.seats).map((team) => (team ? ROLES.map((role) => team[role]) : null)),
+    ],
     protocol: [played.map((seat) => seat.protocols), played.map(() => protocols)],
   };
   return Object.entries(pairs).find(([, [found, wanted]]) => !isDeepStrictEqual(found, wanted))?.[0];
@@ -50,28 +55,39 @@ function checkAgainstPlan(matches: readonly StoredMatch[], plan: Plan): void {
   const missing = plan.matches.filter(({ key }) => !tries.has(key)).length;
   if (missing > 0) throw new Error(`the bundle lacks ${missing} of its ${plan.matches.length} planned matches`);
   const twice = [...tries.values()].find((same) => same.filter(({ scoreboard }) => hasResult(scoreboard)).length > 1);
-  if (twice) throw new Error(`matches ${twice.map(({ manifest }) => manifest.id).join(' and ')} are results of one planned match`);
+  if (twice)
+    throw new Error(
+      `matches ${twice.map(({ manifest }) => manifest.id).join(' and ')} are results of one planned match`,
+    );
 }
 
 /**
  * Checks that a bundle holds its whole plan, that each result replays, and that the ratings follow from the
  * results. Throws at the first fault; gives a sentence on what was checked. `replay` throws for a false match.
  */
-export async function verifyBundle(root: string, replay: (matchDirectory: string) => Promise<unknown>): Promise<string> {
+export async function verifyBundle(
+  root: string,
+  replay: (matchDirectory: string) => Promise<unknown>,
+): Promise<string> {
   const bundle = parseOrRefuse(bundleSchema, await readJson(join(root, BUNDLE_FILE)), join(root, BUNDLE_FILE));
   const plan = planSuite(bundle.suite, bundle);
-  if (plan.suiteDigest !== bundle.suiteDigest) throw new Error(`the suite in ${BUNDLE_FILE} does not have the digest stated there`);
+  if (plan.suiteDigest !== bundle.suiteDigest)
+    throw new Error(`the suite in ${BUNDLE_FILE} does not have the digest stated there`);
   const matches = await new MatchArchive(root).matches();
   checkAgainstPlan(matches, plan);
-  if (!agree(bundle.players, participants(matches))) throw new Error(`the players in ${BUNDLE_FILE} are not those of the matches`);
-  if (!agree(bundle.leaderboard, leaderboardOf(matches) ?? null)) throw new Error(`the ratings in ${BUNDLE_FILE} do not follow from the matches`);
+  if (!agree(bundle.players, participants(matches)))
+    throw new Error(`the players in ${BUNDLE_FILE} are not those of the matches`);
+  if (!agree(bundle.leaderboard, leaderboardOf(matches) ?? null))
+    throw new Error(`the ratings in ${BUNDLE_FILE} do not follow from the matches`);
 
   const results = matches.filter(({ scoreboard }) => hasResult(scoreboard)).map(({ manifest }) => manifest.id);
   const queue = [...results];
   const faults: string[] = [];
   const work = async (): Promise<void> => {
     for (let id = queue.shift(); id && faults.length === 0; id = queue.shift()) {
-      await replay(MatchDirectory.of(root, id).root).catch((error: Error) => faults.push(`match ${id}: ${error.message}`));
+      await replay(MatchDirectory.of(root, id).root).catch((error: Error) =>
+        faults.push(`match ${id}: ${error.message}`),
+      );
     }
   };
   await Promise.all(Array.from({ length: Math.min(availableParallelism(), 8) }, work));

@@ -53,7 +53,8 @@ interface OpenRole {
 
 /** A successor leaves the match's record true: the same participant, isolated no less. */
 const canSucceed = (service: Service, { player, isolation }: OpenRole): boolean =>
-  service.player.fingerprint === player.fingerprint && ISOLATIONS.indexOf(service.isolation) >= ISOLATIONS.indexOf(isolation);
+  service.player.fingerprint === player.fingerprint &&
+  ISOLATIONS.indexOf(service.isolation) >= ISOLATIONS.indexOf(isolation);
 
 /** The roles of a live match that still have something to play. */
 function openRoles({ id, seats = [], scoreboard }: Attempt, services: readonly Service[]): OpenRole[] {

@@ -3,7 +3,8 @@ import type { Strength } from './strengths.ts';
 
 const NONE = '–';
 
-export const signed = (value: number): string => (Math.abs(value) < 0.005 ? '0.00' : `${value > 0 ? '+' : ''}${value.toFixed(2)}`);
+export const signed = (value: number): string =>
+  Math.abs(value) < 0.005 ? '0.00' : `${value > 0 ? '+' : ''}${value.toFixed(2)}`;
 
 /** Never rounds a doubt, or a rare event, away. */
 function percent(share: number | null): string {
@@ -27,25 +28,66 @@ export interface Column {
 
 /** The figures of an entry, for the terminal and the page alike. */
 export const COLUMNS: readonly Column[] = [
-  { title: 'Rating', meaning: 'Log-odds of finishing ahead of the reference. A DNF counts as last.', text: ({ rating }) => signed(rating) },
+  {
+    title: 'Rating',
+    meaning: 'Log-odds of finishing ahead of the reference. A DNF counts as last.',
+    text: ({ rating }) => signed(rating),
+  },
   { title: '95% interval', meaning: 'Each seed counts as one piece of evidence.', text: intervalText },
-  { title: 'Beats next', meaning: 'The chance of finishing ahead of the next entry in one match.', text: ({ beatsNext }) => chance(beatsNext) },
-  { title: 'Sure', meaning: 'How sure it is that this entry is stronger than the next.', text: ({ strongerThanNext }) => chance(strongerThanNext) },
-  { title: 'No DNF', meaning: 'The rating with DNF seats left out.', text: ({ withoutDnf }) => (withoutDnf ? signed(withoutDnf.rating) : NONE) },
+  {
+    title: 'Beats next',
+    meaning: 'The chance of finishing ahead of the next entry in one match.',
+    text: ({ beatsNext }) => chance(beatsNext),
+  },
+  {
+    title: 'Sure',
+    meaning: 'How sure it is that this entry is stronger than the next.',
+    text: ({ strongerThanNext }) => chance(strongerThanNext),
+  },
+  {
+    title: 'No DNF',
+    meaning: 'The rating with DNF seats left out.',
+    text: ({ withoutDnf }) => (withoutDnf ? signed(withoutDnf.rating) : NONE),
+  },
   { title: 'Matches', meaning: 'Matches with a result.', text: ({ matches }) => String(matches) },
-  { title: 'Wins', meaning: 'First places, of its seats. A tie shares the win.', text: ({ winRate }) => percent(winRate) },
-  { title: 'Score', meaning: 'The mean over the seats that it finished.', text: ({ meanScore }) => meanScore?.toFixed(1) ?? NONE },
+  {
+    title: 'Wins',
+    meaning: 'First places, of its seats. A tie shares the win.',
+    text: ({ winRate }) => percent(winRate),
+  },
+  {
+    title: 'Score',
+    meaning: 'The mean over the seats that it finished.',
+    text: ({ meanScore }) => meanScore?.toFixed(1) ?? NONE,
+  },
   { title: 'DNF', meaning: 'Seats lost to the deadline, or forfeited.', text: ({ dnfRate }) => percent(dnfRate) },
-  { title: 'Outages', meaning: 'Matches made void by an outage that it reported.', text: ({ outages }) => String(outages) },
-  { title: 'Illegal', meaning: 'Refused actions, of all that it sent.', text: ({ illegalShare }) => percent(illegalShare) },
-  { title: 'Delegated', meaning: 'Unit-turns that the engine played for it.', text: ({ delegatedShare }) => percent(delegatedShare) },
-  { title: 'Cost', meaning: 'Per match, as its drivers reported it.', text: ({ costUsd }) => (costUsd === null ? NONE : `$${costUsd.toFixed(2)}`) },
+  {
+    title: 'Outages',
+    meaning: 'Matches made void by an outage that it reported.',
+    text: ({ outages }) => String(outages),
+  },
+  {
+    title: 'Illegal',
+    meaning: 'Refused actions, of all that it sent.',
+    text: ({ illegalShare }) => percent(illegalShare),
+  },
+  {
+    title: 'Delegated',
+    meaning: 'Unit-turns that the engine played for it.',
+    text: ({ delegatedShare }) => percent(delegatedShare),
+  },
+  {
+    title: 'Cost',
+    meaning: 'Per match, as its drivers reported it.',
+    text: ({ costUsd }) => (costUsd === null ? NONE : `$${costUsd.toFixed(2)}`),
+  },
 ];
 
 export const counted = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
-export const suiteTitle = ({ name, revision }: { name: string; revision: number }): string => `${name}, revision ${revision}`;
+export const suiteTitle = ({ name, revision }: { name: string; revision: number }): string =>
+  `${name}, revision ${revision}`;
 
 export function boardSummary({ matches, seeds, voided, reference, suite }: Leaderboard): string {
   const voids = voided > 0 ? `, and ${voided} void` : '';

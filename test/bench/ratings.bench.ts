@@ -1,0 +1,35 @@
+import { rm } from 'node:fs/promises';
+import { deal } from '../../experiments/planning/deal.ts';
+import { numbered, storedMatch, storeMatch } from '../experiments/fixtures.ts';
+import { simulate, uniform } from '../experiments/simulation.ts';
+import { timed } from '../experiments/timed.ts';
+import { scratchDirectory } from '../support/server.ts';
+
+const MATCHES = 10_000;
+
+/** From match directories on disk, with ties, and with DNFs so that both ratings are fitted. */
+async function rate(entries) {
+  const data = await scratchDirectory();
+  const random = uniform(1);
+  const strengths = numbered(entries).map(() => 4 * random());
+  const contests = simulate(random, strengths, deal(entries, Math.ceil(MATCHES / entries)), {
+    affinity: 0.2,
+    land: 0.3,
+  });
+  for (const { seed, played } of contests.slice(0, MATCHES)) {
+    const seats = played.map(({ entry, form }) => ({
+      name: `p${entry}`,
+      score: Math.round(3 * form),
+      dnf: random() < 0.02,
+    }));
+    await storeMatch(data, storedMatch(seats, { seed }));
+  }
+  const { seconds, output } = await timed(['ratings', '--json', '--data', data]);
+  await rm(data, { recursive: true });
+  const [board] = output;
+  if (!board.entries.every(({ interval }) => interval)) throw new Error('an entry has no interval');
+  const name = `meerkat ratings: ${board.matches} matches, ${board.entries.length} entries`;
+  return { name, value: seconds, unit: 's', target: { atMost: 10 } };
+}
+
+export default async () => [await rate(30), await rate(900)];

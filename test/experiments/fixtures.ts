@@ -1,0 +1,90 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { MatchDirectory } from '../../core/match/directory.ts';
+import { rankSeats } from '../../core/match/ranking.ts';
+import { blankScoreboard } from '../../core/match/scoreboard.ts';
+import { API_VERSION, playerRecord, profileSchema } from '../../core/profile/index.ts';
+import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
+import { ANCHOR } from '../../core/seats.ts';
+import { planExperiment } from '../../experiments/planning/plan.ts';
+import { experimentSpecSchema } from '../../experiments/schema.ts';
+
+export const playerDocument = (playerName, { capabilities = {}, ...spec } = { policy: 'idle' }) => ({
+  apiVersion: API_VERSION,
+  kind: 'Player',
+  metadata: { name: playerName },
+  spec: { ...spec, capabilities: { playerName, ...capabilities } },
+});
+
+export const profile = (name, spec = undefined) => profileSchema.parse(playerDocument(name, spec));
+
+export function experimentDocument({ name = 'trial', suite = {}, ...spec } = {}) {
+  const expert = (suite.pairing ?? 'no_expert') === 'no_expert' ? undefined : {};
+  const wholeSuite = { name: 'test', scenario: 'arena-short', seeds: [1], pairing: 'no_expert', expert, ...suite };
+  return {
+    apiVersion: API_VERSION,
+    kind: 'Experiment',
+    metadata: { name },
+    spec: { suite: wholeSuite, roster: ['a', 'b'], ...spec },
+  };
+}
+
+export function experiment({ profiles = [], ...fields } = {}) {
+  const { metadata, spec } = experimentDocument(fields);
+  return { name: metadata.name, spec: experimentSpecSchema.parse(spec), profiles };
+}
+
+export const planOf = (fields) => planExperiment(experiment(fields), BUILT_IN_SCENARIOS);
+
+export const numbered = (count, prefix = undefined) =>
+  Array.from({ length: count }, (_, index) => (prefix ? `${prefix}${index + 1}` : index + 1));
+
+const records = new Map();
+export function recordOf(name) {
+  if (!records.has(name)) records.set(name, playerRecord(profile(name)));
+  return records.get(name);
+}
+
+let stored = 0;
+
+/** A finished match as the archive gives it. Each seat is `{name, ...row}`; those left over are anchors that scored 0. */
+export function storedMatch(seats, { seed = 1, digest = 'd'.repeat(64), ...more } = {}) {
+  const id = (++stored).toString(16).padStart(16, '0');
+  const challengers = Array.from({ length: 6 }, (_, seat) => seats[seat]?.name ?? ANCHOR);
+  const blank = blankScoreboard({ id, scenario: 'arena-short', turns: 30, challengers });
+  const rank = rankSeats(blank.rank.map((row, seat) => ({ ...row, ...seats[seat] })));
+  const manifest = {
+    format: 1,
+    id,
+    createdAt: '2027-01-01T00:00:00.000Z',
+    meerkat: '0.1.0',
+    engine: '3.0.6',
+    scenario: BUILT_IN_SCENARIOS[1],
+    seed,
+    turns: 30,
+    turnDeadlineSeconds: 1200,
+    outageGraceSeconds: 3600,
+    seats: challengers.map((challenger, seat) => ({
+      challenger,
+      ...(challenger !== ANCHOR && { players: { defuser: seats[seat].record ?? recordOf(challenger) } }),
+    })),
+    settings: {},
+    experiment: 'trial',
+    trial: { planned: id, attempt: 1, suite: { name: 'test', revision: 1, digest } },
+    ...more,
+  };
+  return { manifest, scoreboard: { ...blank, phase: 'Finished', done: true, rank } };
+}
+
+export async function storeMatch(dataDirectory, { manifest, scoreboard }) {
+  const directory = MatchDirectory.of(dataDirectory, manifest.id);
+  await mkdir(directory.root, { recursive: true });
+  await writeFile(directory.manifestPath(), JSON.stringify(manifest));
+  await writeFile(directory.scoreboardPath(), JSON.stringify(scoreboard));
+}
+
+export async function writeDocuments(folder, documents, file = 'experiment.yaml') {
+  await writeFile(join(folder, file), documents.map((document) => stringify(document)).join('---\n'));
+  return join(folder, file);
+}
