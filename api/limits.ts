@@ -5,9 +5,6 @@ import { Refusal } from '../core/refusal.ts';
 import type { SeatClaims } from '../core/tokens/match-token.ts';
 import type { ApiContext } from './context.ts';
 
-/** Room for every request that the barrier lets wait, and as many again. */
-export const OPEN_REQUESTS_PER_ROLE = 2 * LIMITS.waitingPerRole;
-
 /** Stops one role's flood, or its slow requests, before they use up what the API has for the others. */
 export class SeatLimits {
   private readonly rates = new RateLimiter();
@@ -16,8 +13,8 @@ export class SeatLimits {
   async admit({ match, seat, role, generation }: SeatClaims, serve: () => Promise<void>): Promise<void> {
     const caller = `${match}/${seat}/${role}/${generation}`;
     this.rates.admit(caller);
-    if ((this.open.get(caller) ?? 0) >= OPEN_REQUESTS_PER_ROLE) {
-      throw new Refusal(429, `this role has ${OPEN_REQUESTS_PER_ROLE} requests open; let one finish first`, {
+    if ((this.open.get(caller) ?? 0) >= LIMITS.openRequestsPerRole) {
+      throw new Refusal(429, `this role has ${LIMITS.openRequestsPerRole} requests open; let one finish first`, {
         retryAfterSeconds: 1,
       });
     }

@@ -5,7 +5,7 @@ const PEM_BLOCK = /-----BEGIN [^-]+-----[^-]+-----END [^-]+-----/g;
 
 function parsePublicKeys(text: string): KeyObject[] {
   const blocks = text.match(PEM_BLOCK);
-  if (blocks) return blocks.map((block) => createPublicKey(block.replace(/\s*\n\s*/g, '\n')));
+  if (blocks) return blocks.map((block) => createPublicKey(block.replace(/\s*[\r\n]\s*/g, '\n')));
   const set: { keys: JsonWebKeyInput['key'][] } = JSON.parse(text);
   return set.keys.map((key) => createPublicKey({ key, format: 'jwk' }));
 }

@@ -23,13 +23,16 @@ export async function revoke(dataDirectory: string, token: string): Promise<stri
   return claims.sub;
 }
 
+function idOnLine(line: string, index: number): string {
+  const id = line.replace(/(^|\s)#.*/, '').trim();
+  // A sign-in page, a table or UTF-16, taken for ids, would revoke nothing without a word.
+  if (/^[\w.~:+/=@-]*$/.test(id)) return id;
+  throw new Error(`line ${index + 1} is not a token id; give UTF-8 text with one id a line, or a JSON array of ids`);
+}
+
 /** A JSON array, or one entry a line with `#` comments. An entry is a token's `jti`, or the whole token. */
 export function parseRevocations(list: string): Set<string> {
-  const text = list.trim();
-  // A sign-in page or another JSON shape, read as lines, would revoke nothing without a word.
-  if (/^[<{]|\0/.test(text)) throw new Error('expected UTF-8 text with one token id a line, or a JSON array of ids');
-  const entries = text.startsWith('[')
-    ? z.array(z.string()).parse(JSON.parse(text))
-    : text.split(/[\r\n]/).map((line) => line.replace(/(^|\s)#.*/, '').trim());
+  const isJson = list.trim().startsWith('[');
+  const entries = isJson ? z.array(z.string()).parse(JSON.parse(list.trim())) : list.split(/\r\n?|\n/).map(idOnLine);
   return new Set(entries.filter(Boolean).map((entry) => readHarnessToken(entry)?.jti ?? entry));
 }

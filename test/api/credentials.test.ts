@@ -1,7 +1,7 @@
 import { createPublicKey, generateKeyPairSync } from 'node:crypto';
 import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { configuredRevocations } from '../../api/auth/revocation-list.ts';
@@ -129,6 +129,8 @@ describe('harness tokens', () => {
   test('a list reads the same however it is laid out', async () => {
     const token = await mintHarnessToken(gander, { name: 'me', groups: [], days: 1 });
     expect(parseRevocations(token)).toEqual(new Set([readHarnessToken(token).jti]));
+    for (const table of ['a,leaked', '# ids\n["a"]', '{"ids": []}'])
+      expect(() => parseRevocations(table)).toThrow(/line \d/);
     const gap = fc.constantFrom('\n', '\r\n', '\r', ' \n\n\t', '\n# a remark\n', ' # why\n');
     fc.assert(
       fc.property(fc.array(fc.uuid()), gap, (ids, between) => {

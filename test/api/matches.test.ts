@@ -3,7 +3,6 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createdSchema } from '../../api/harness/schemas.ts';
-import { OPEN_REQUESTS_PER_ROLE } from '../../api/limits.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { scoreboardSchema } from '../../core/match/scoreboard.ts';
@@ -192,7 +191,7 @@ describe('forwarding', () => {
   test('a seat that never finishes its requests holds up no other, and is served again once it hangs up', async () => {
     const [slow, quick] = match.seats;
     const headers = { authorization: `Bearer ${slow.token}`, 'content-length': 100 };
-    const stalled = Array.from({ length: OPEN_REQUESTS_PER_ROLE }, () =>
+    const stalled = Array.from({ length: LIMITS.openRequestsPerRole }, () =>
       request(`${server.url}/move`, { method: 'POST', headers, agent: false }).on('error', () => {}),
     );
     await Promise.all(stalled.map((sending) => new Promise((resolve) => sending.write('{', resolve))));
@@ -206,7 +205,7 @@ describe('forwarding', () => {
     const waiter = match.seats[1];
     const hangUp = new AbortController();
     const wait = () => server.call('GET', '/observe?wait=60', { token: waiter.token, signal: hangUp.signal });
-    const waits = Array.from({ length: LIMITS.waitingPerRole + 1 }, wait);
+    const waits = Array.from({ length: LIMITS.openRequestsPerRole + 1 }, wait);
     expect((await Promise.race(waits)).status).toBe(429);
     hangUp.abort();
     await Promise.allSettled(waits);
