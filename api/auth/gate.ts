@@ -66,8 +66,10 @@ export function createGate(
   function judge(ctx: Context): Promise<Verdict> {
     const token = ctx.get('authorization').replace(/^bearer\s+/i, '');
     const fromPortal = trust.portal && ctx.get(trust.portal.header) && !readHarnessToken(token);
-    ctx.state.verdict ??= trust.portal && fromPortal ? judgePerson(ctx, trust.portal) : judgeToken(token, trust);
-    return ctx.state.verdict;
+    if (trust.portal && fromPortal) return judgePerson(ctx, trust.portal);
+    // Kept with its token, since a page's cookie may supply one after the request was first judged.
+    if (ctx.state.judged?.token !== token) ctx.state.judged = { token, verdict: judgeToken(token, trust) };
+    return ctx.state.judged.verdict;
   }
 
   function refuse(ctx: Context, status: number, reason: string, who: object): never {

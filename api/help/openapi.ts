@@ -2,7 +2,12 @@ import * as z from 'zod';
 import { VERSION } from '../../core/package.ts';
 import { OPERATIONS, type Operation } from './operations.ts';
 
-const SECURITY = { harness: [{ harness: [] }], seat: [{ seat: [] }], fog: [{}, { harness: [] }] };
+const SECURITY = {
+  harness: [{ harness: [] }],
+  seat: [{ seat: [] }],
+  player: [{ player: [] }],
+  fog: [{}, { harness: [] }],
+};
 const errorSchema = z.looseObject({ error: z.string().describe('What is wrong and what to do.') });
 
 function content(of: z.ZodType | string, io: 'input' | 'output'): object {
@@ -56,6 +61,7 @@ export function openApiDocument(): object {
       responses: { Refusal: { description: 'A refusal.', content: content(errorSchema, 'output') } },
       securitySchemes: {
         harness: { type: 'http', scheme: 'bearer', description: 'A gsvc1. token in the group harness.' },
+        player: { type: 'http', scheme: 'bearer', description: 'A gsvc1. token in the group player:NAME.' },
         seat: { type: 'http', scheme: 'bearer', description: "One role's token, from the answer to create." },
       },
     },

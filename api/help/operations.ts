@@ -5,12 +5,15 @@ import { scenarioSchema } from '../../core/scenario.ts';
 import { actionSchema } from '../../core/seat/actions.ts';
 import { SEAT_ENDPOINTS, type SeatEndpoint } from '../../core/seat/endpoints.ts';
 import { moveSchema } from '../../core/seat/move.ts';
+import { heartbeatSchema } from '../../experiments/heartbeat.ts';
+import { experimentStatusSchema } from '../../experiments/status.ts';
 import * as harness from '../harness/schemas.ts';
+import { stillQuerySchema } from '../story/stills.ts';
 
 export interface Operation {
   summary: string;
   /** Open without one. `fog` is the harness's, needed only while an answer would break a live match's fog. */
-  credential?: 'harness' | 'seat' | 'fog';
+  credential?: 'harness' | 'seat' | 'player' | 'fog';
   query?: z.ZodObject;
   body?: z.ZodType;
   /** A schema for JSON; otherwise a media type. */
@@ -25,6 +28,7 @@ const seatOperations = Object.values<SeatEndpoint>(SEAT_ENDPOINTS).flatMap(({ me
   return [`/bench/matches/{id}/${path}`, `/${path}`].map((route) => [`${method} ${route}`, operation]);
 });
 
+const JSON_TYPE = 'application/json';
 const pausing = { credential: 'harness', answer: z.object({ match: z.string(), paused: z.boolean() }) } as const;
 
 /** By method and path. */
@@ -63,7 +67,42 @@ export const OPERATIONS: Record<string, Operation> = {
     answer: harness.createdSchema,
   },
   ...Object.fromEntries(seatOperations),
+  'GET /bench/matches/{id}/recap': { summary: "The match's whole story.", credential: 'fog', answer: JSON_TYPE },
+  'GET /bench/matches/{id}/transcripts/{file}': {
+    summary: "What one role's driver reported of its model's calls.",
+    credential: 'fog',
+    answer: 'text/plain',
+  },
+  'GET /bench/matches/{id}/map.png': {
+    summary: 'The map on one turn.',
+    credential: 'harness',
+    query: stillQuerySchema,
+    answer: 'image/png',
+  },
+  'GET /media/{id}/{file}': { summary: 'A video that the recap names.', credential: 'fog', answer: 'video/mp4' },
+  'GET /bench/ratings': {
+    summary: 'The leaderboards.',
+    query: z.object({ suite: z.string().optional(), format: z.enum(['json', 'csv']).optional() }),
+    answer: JSON_TYPE,
+  },
+  'GET /bench/experiments': {
+    summary: 'The experiments, and how far each has got.',
+    credential: 'harness',
+    answer: z.array(experimentStatusSchema.extend({ name: z.string() })),
+  },
+  'GET /bench/players': { summary: 'The player services that are alive.', credential: 'harness', answer: JSON_TYPE },
+  'PUT /bench/players/{player}/services/{id}': {
+    summary: "A player service's heartbeat. The answer may give it a role.",
+    credential: 'player',
+    body: heartbeatSchema,
+    answer: JSON_TYPE,
+  },
+  'DELETE /bench/players/{player}/services/{id}': {
+    summary: 'A player service leaves.',
+    credential: 'player',
+    answer: JSON_TYPE,
+  },
   'GET /bench/help/agent': { summary: "The player's manual.", answer: 'text/markdown' },
   'GET /bench/help/harness': { summary: "The harness's manual.", answer: 'text/markdown' },
-  'GET /openapi.json': { summary: 'This description.', answer: 'application/json' },
+  'GET /openapi.json': { summary: 'This description.', answer: JSON_TYPE },
 };
