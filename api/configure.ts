@@ -1,4 +1,5 @@
 import { createPublicKey } from 'node:crypto';
+import { ENGINE_SERIES } from '../core/engine.ts';
 import { loadScenarios } from '../core/scenario-file.ts';
 import { turnDeadlineSeconds } from '../core/settings.ts';
 import { readPublicKeys } from '../core/tokens/public-keys.ts';
@@ -8,7 +9,8 @@ import { configuredRevocations, ownRevocations } from './auth/revocation-list.ts
 import type { ApiContext } from './context.ts';
 
 /** What the host supplies. The rest of the context comes from the environment. */
-export type ApiParts = Pick<ApiContext, 'dataDirectory' | 'runtime' | 'keys' | 'log' | 'paint'> & { redisUrl?: string };
+export type ApiParts = Pick<ApiContext, 'dataDirectory' | 'runtime' | 'keys' | 'log' | 'paint'> &
+  Partial<Pick<ApiContext, 'engine' | 'redisUrl'>>;
 
 async function configurePortal(): Promise<Portal | undefined> {
   const {
@@ -39,6 +41,7 @@ export async function configureApi(parts: ApiParts): Promise<ApiContext> {
   return {
     ...parts,
     ...createGate(await configureTrust(parts), parts.log),
+    engine: parts.engine ?? ENGINE_SERIES,
     redisUrl: parts.redisUrl ?? (process.env.MEERKAT_REDIS_URL || undefined),
     scenarios: await loadScenarios(),
     turnDeadlineSeconds: turnDeadlineSeconds(),

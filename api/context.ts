@@ -15,6 +15,8 @@ export interface Caller {
 export interface ApiContext {
   dataDirectory: string;
   runtime: MatchRuntime;
+  /** The version of Freeciv that matches run on. */
+  engine: string;
   scenarios: readonly Scenario[];
   /** For a match that names none of its own. */
   turnDeadlineSeconds: number;

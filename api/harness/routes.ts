@@ -1,6 +1,6 @@
 import { Router, type RouterMiddleware } from '@koa/router';
 import type * as z from 'zod';
-import { CAPABILITIES, ENGINE_SERIES } from '../../core/engine.ts';
+import { CAPABILITIES } from '../../core/engine.ts';
 import { jsonBody } from '../../core/http.ts';
 import { MatchDirectory, saveName } from '../../core/match/directory.ts';
 import { VERSION } from '../../core/package.ts';
@@ -30,7 +30,7 @@ export function harnessRoutes(context: ApiContext): Router {
 
   router.get('/health', async (ctx) => {
     const matches = (await runtime.list()).length;
-    ctx.body = { status: 'ok', matches, capstr: CAPABILITIES, engine: `Freeciv ${ENGINE_SERIES}`, version: VERSION };
+    ctx.body = { status: 'ok', matches, capstr: CAPABILITIES, engine: `Freeciv ${context.engine}`, version: VERSION };
   });
 
   router.get('/bench/scenarios', (ctx) => {

@@ -12,7 +12,8 @@ export function register(program: Command): void {
     )
     .action(async (flags: { for: Purpose }) => {
       const { installMissing } = await import('../setup/install.ts');
+      const { engineVersion } = await import('../../engine-image/freeciv/process.ts');
       installMissing(flags.for);
-      console.error(`meerkat: ready, with Node ${process.versions.node}`);
+      console.error(`meerkat: ready, with Freeciv ${await engineVersion()} and Node ${process.versions.node}`);
     });
 }

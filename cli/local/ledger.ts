@@ -6,7 +6,6 @@ import type { Logger } from '../../core/log.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import type { MatchOrder } from '../../core/match/order.ts';
 import { blankScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
-import type { Trial } from '../../core/match/trial.ts';
 import type { MatchHandle } from '../../core/runtime.ts';
 
 const FORMAT = 1;
@@ -153,7 +152,7 @@ export class Ledger {
     const stored = readIfPresent(MatchDirectory.of(this.dataDirectory, id).scoreboardPath());
     const scoreboard: Scoreboard = stored ? JSON.parse(stored) : blankScoreboard({ id, ...record.billing });
     const url = scoreboard.done ? undefined : (this.ownBarriers.get(id) ?? readIfPresent(this.workPath(id)));
-    const { experiment, trial } = record.order as MatchOrder & { trial?: Trial };
-    return { ...record, ...{ experiment, trial }, scoreboard, barrierUrl: url || undefined };
+    const { experiment, trial } = record.order;
+    return { ...record, experiment, trial, scoreboard, barrierUrl: url || undefined };
   }
 }

@@ -1,6 +1,7 @@
 import type { ApiContext } from '../../api/context.ts';
 import { createLogger } from '../../core/log.ts';
 import { loadKeys } from '../../core/tokens/keys.ts';
+import { engineVersion } from '../../engine-image/freeciv/process.ts';
 import { type ServeOptions, serveApi } from '../serve-api.ts';
 import { LocalRuntime, type LocalRuntimeOptions } from './runtime.ts';
 
@@ -17,9 +18,10 @@ export interface LocalServer {
 /** The API on this machine's runtime. */
 export async function startLocalServer({ keeper, render, ...options }: LocalServerOptions): Promise<LocalServer> {
   const { dataDirectory } = options;
+  const engine = await engineVersion();
   const shared = { dataDirectory, keys: await loadKeys(dataDirectory), log: createLogger('api') };
   const runtime = new LocalRuntime({ ...shared, keeper, render });
-  const api = await serveApi({ ...options, ...shared, runtime }).catch(async (error) => {
+  const api = await serveApi({ ...options, ...shared, runtime, engine }).catch(async (error) => {
     await runtime.close();
     throw error;
   });

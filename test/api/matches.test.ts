@@ -79,7 +79,11 @@ describe('creating', () => {
   test('a full server refuses, also a used key with another order, and creates nothing', async () => {
     const { status, headers, body } = await server.harness('POST', '/bench/matches', { ...ORDER, seed: 1 }, RETRY);
     expect([status, headers.get('retry-after'), body.error]).toEqual([429, '5', expect.stringContaining('the limit')]);
-    expect((await server.call('GET', '/health')).body).toMatchObject({ status: 'ok', matches: 2, engine: /3\.0/ });
+    expect((await server.call('GET', '/health')).body).toMatchObject({
+      status: 'ok',
+      matches: 2,
+      engine: expect.stringMatching(/^Freeciv 3\.0\.\d+$/),
+    });
   });
 
   test.each([
