@@ -4,14 +4,14 @@ import { intervalText, signed } from '../../experiments/ratings/wording.ts';
 
 // Laid out in HTML, not drawn in SVG, so that its text keeps its size on a phone.
 export const PLOT_STYLE = `
-.plot .row { display: grid; grid-template-columns: minmax(0, 15em) 1fr; gap: 0 16px; align-items: center; color: inherit; text-decoration: none; border-radius: 6px; padding: 0 6px }
+.plot .row { display: grid; grid-template-columns: minmax(0, 24%) 1fr; gap: 0 16px; align-items: center; text-align: left; color: inherit; text-decoration: none; border-radius: 6px; padding: 0 6px }
 .plot a.row:hover, .plot a[aria-current] { background: #1a2536 }
-.plot .track { position: relative; height: 36px; margin: 0 14px }
+.plot .track { position: relative; align-self: stretch; min-height: 34px; margin: 0 14px }
 .plot .track > * { position: absolute }
 .plot .rule { inset-block: 0; border-left: 1px solid var(--line) }
 .plot .rule.zero { border-left: 1px dashed var(--dim) }
-.plot .span { top: 15px; height: 6px; border-radius: 3px; background: #4a86bd }
-.plot .point { top: 11px; width: 14px; height: 14px; margin-left: -7px; border-radius: 50%; background: var(--text); border: 2px solid var(--panel) }
+.plot .span { top: calc(50% - 3px); height: 6px; border-radius: 3px; background: #4a86bd }
+.plot .point { top: calc(50% - 7px); width: 14px; height: 14px; margin-left: -7px; border-radius: 50%; background: var(--text); border: 2px solid var(--panel) }
 .plot .point.unsure { background: var(--panel); border-color: var(--warn) }
 .plot .tick { top: 6px; translate: -50%; font-size: 13px; color: var(--dim) }
 @media (max-width: 640px) { .plot .row { grid-template-columns: 1fr } }

@@ -3,13 +3,13 @@ import { ROLES } from '../../core/seats.ts';
 import type { Entry, Leaderboard } from '../../experiments/ratings/leaderboard.ts';
 import { boardSummary, COLUMNS, suiteTitle } from '../../experiments/ratings/wording.ts';
 import type { Page } from '../pages/layout.tsx';
-import { Emblem } from '../pages/parts.tsx';
 import { IntervalPlot, PLOT_STYLE } from './interval-plot.tsx';
 
 const STYLE = `${PLOT_STYLE}
+h2 bdi { text-transform: none; letter-spacing: 0; color: var(--text) }
 .note { color: var(--warn) }
 .figures td:nth-child(2) { min-width: 9em }
-.links { display: flex; flex-wrap: wrap; gap: 4px 18px; margin: 0 }
+.links { display: flex; flex-wrap: wrap; gap: 4px 14px; margin: 0 }
 dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 6px 16px; margin: 10px 0 0 }
 dt { color: var(--dim) }
 dd { margin: 0 }
@@ -104,9 +104,9 @@ function Matches({ entry }: { entry: Entry }): VNode {
         {byPlace.map(([rank, results]) => [
           <dt>{`${PLACES[rank]} × ${results.length}`}</dt>,
           <dd class="links">
-            {results.map(({ match, seat }) => (
+            {results.map(({ match }) => (
               <a href={`/match/${match}`}>
-                <Emblem seat={seat} /> <code>{match.slice(0, 8)}</code>
+                <code>{match.slice(0, 8)}</code>
               </a>
             ))}
           </dd>,

@@ -39,6 +39,8 @@ export interface Decision {
   /** The matches whose clocks the matcher answers for after this decision. */
   held: string[];
   waitingFor: Set<string>;
+  /** The challengers whose provider outages are stopping a clock. */
+  outages: Set<string>;
   /** The player of each role that is in play. */
   inPlay: string[];
 }
@@ -85,6 +87,7 @@ function tendMatch(
   if (!handle) return;
   const roles = openRoles(attempt, services);
   decision.inPlay.push(...roles.map(({ player }) => player.name));
+  for (const seat of scoreboard?.outage ?? []) decision.outages.add(attempt.seats?.[seat]?.challenger ?? '');
   if (decision.hold) {
     // The clock stops before the drivers do, or they would be blamed for the silence.
     if (scoreboard?.paused) decision.recall.push(...roles.flatMap(({ holders }) => holders));
@@ -152,6 +155,7 @@ export function decide({ experiments, attempts, starting, services }: Situation)
       stop: settled.filter(({ state, handle, seats }) => state !== 'live' && handle && seats),
       held: [],
       waitingFor: new Set(),
+      outages: new Set(),
       inPlay: [],
     };
     for (const attempt of settled.filter(({ state }) => state === 'live')) {

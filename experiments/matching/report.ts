@@ -18,7 +18,7 @@ function phaseOf({ hold, progress, start }: Decision): ExperimentPhase {
 
 function remarkOn(
   phase: ExperimentPhase,
-  { progress, waitingFor }: Decision,
+  { progress, waitingFor, outages }: Decision,
   { spec, needs, trouble }: Circumstances,
 ): string | undefined {
   if (phase === 'Finished') {
@@ -29,7 +29,11 @@ function remarkOn(
     return `$${progress.spentUsd.toFixed(2)} of $${spec.spendingCapUsd} is spent; raise spendingCapUsd to go on`;
   }
   const names = [...waitingFor].sort().map((player) => `${player} (${needs.get(player) ?? 1} in all)`);
-  return trouble ?? (names.length > 0 ? `waiting for services of ${names.join(', ')}` : undefined);
+  const remarks = [
+    trouble ?? (names.length > 0 && `waiting for services of ${names.join(', ')}`),
+    outages.size > 0 && `sitting out a provider outage of ${[...outages].sort().join(', ')}`,
+  ];
+  return remarks.filter(Boolean).join('; ');
 }
 
 export function statusOf(decision: Decision, circumstances: Circumstances): ExperimentStatus {

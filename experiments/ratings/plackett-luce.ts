@@ -23,94 +23,107 @@ export interface Fit {
 export const PSEUDO_WINS = 0.5;
 
 const MOST_PLACES = 6;
-/** By set of places, as a bit mask: its members. */
-const MEMBERS = Array.from({ length: 2 ** MOST_PLACES }, (_, mask) =>
-  Array.from({ length: MOST_PLACES }, (_, place) => place).filter((place) => mask & (1 << place)),
-);
+const PLACES = Array.from({ length: MOST_PLACES }, (_, place) => place);
 
 interface Sums {
   logLikelihood: number;
   gradient: Float64Array;
-  information?: Matrix;
+  information?: Matrix | undefined;
+}
+
+/**
+ * One ranking involves few parameters, so it is worked out in slots: one for each size of tie, then its places
+ * from last to first. A set of places is a bit mask, and those who remain at a choice are its lowest bits.
+ */
+interface Slotted {
+  /** By slot. */
+  parameters: number[];
+  /** From last to first. */
+  groupSizes: number[];
+}
+
+/** Choosing a set gives its members equal shares of one point, and a point to its size of tie. */
+interface Choice {
+  slots: number[];
+  points: number[];
 }
 
 class Model {
   readonly size: number;
-  private readonly tieSizes: number[];
   private readonly tieParameters: number[];
-  /** The sets that may be chosen: single places, and ties of the sizes that occurred. */
-  private readonly choices: { mask: number; members: number[]; tie: number }[];
-  private readonly weights = new Float64Array(MEMBERS.length);
-  private readonly expected = new Float64Array(2 * MOST_PLACES);
+  /** By mask. Undefined for a tie of a size that never occurred. */
+  private readonly choices: (Choice | undefined)[];
+  /** Over the sets that may be chosen, the weighted sums of their points and of the points' products. */
+  private readonly points: Float64Array;
+  private readonly products: Float64Array;
 
   constructor(entries: number, rankings: readonly Ranking[]) {
     const sizes = new Set(rankings.flatMap((ranking) => ranking.map((group) => group.length)));
-    this.tieSizes = [...sizes].filter((size) => size > 1).sort();
-    this.tieParameters = this.tieSizes.map((_, index) => entries + index);
-    this.size = entries + this.tieSizes.length;
-    this.choices = MEMBERS.map((members, mask) => ({
-      mask,
-      members,
-      tie: this.tieSizes.indexOf(members.length),
-    })).filter(({ members, tie }) => members.length === 1 || tie >= 0);
+    const tieSizes = [...sizes].filter((size) => size > 1).sort();
+    this.tieParameters = tieSizes.map((_, index) => entries + index);
+    this.size = entries + tieSizes.length;
+    this.choices = Array.from({ length: 2 ** MOST_PLACES }, (_, mask) => {
+      const slots = PLACES.filter((place) => mask & (1 << place)).map((place) => tieSizes.length + place);
+      const points = slots.map(() => 1 / slots.length);
+      const tie = tieSizes.indexOf(slots.length);
+      if (tie >= 0) return { slots: [tie, ...slots], points: [1, ...points] };
+      return slots.length === 1 ? { slots, points } : undefined;
+    });
+    this.points = new Float64Array(tieSizes.length + MOST_PLACES);
+    this.products = new Float64Array(this.points.length ** 2);
   }
 
-  sums(rankings: readonly Ranking[], parameters: Float64Array, information?: Matrix): Sums {
+  slot(rankings: readonly Ranking[]): Slotted[] {
+    return rankings.map((ranking) => ({
+      parameters: this.tieParameters.concat(...ranking.toReversed()),
+      groupSizes: ranking.map((group) => group.length).reverse(),
+    }));
+  }
+
+  sums(rankings: readonly Slotted[], values: Float64Array, information?: Matrix): Sums {
     const sums = { logLikelihood: 0, gradient: new Float64Array(this.size), information };
-    for (const ranking of rankings) this.add(ranking, parameters, sums);
+    for (const ranking of rankings) this.add(ranking, values, sums);
     return sums;
   }
 
-  /** Walks up from last place, so the sets that remain at each choice are the masks below a power of two. */
-  private add(ranking: Ranking, parameters: Float64Array, sums: Sums): void {
-    const { weights, expected, choices } = this;
+  /** The gradient is the points observed less those expected, and the information is their covariance. */
+  private add({ parameters, groupSizes }: Slotted, values: Float64Array, sums: Sums): void {
     const { gradient, information } = sums;
-    const places = ranking.flat().reverse();
-    const involved = [...places, ...this.tieParameters];
-    const available = choices.filter(({ mask }) => mask < 1 << places.length);
-    for (const { mask, members, tie } of available) {
-      let strength = 0;
-      for (const place of members) strength += parameters[places[place]!]!;
-      weights[mask] = Math.exp(strength / members.length + (tie < 0 ? 0 : parameters[this.tieParameters[tie]!]!));
-    }
+    const points = this.points.fill(0);
+    const products = this.products.fill(0);
+    const width = points.length;
+    let [remaining, mask, total] = [0, 1, 0];
 
-    let remaining = 0;
-    for (const group of ranking.toReversed()) {
-      const chosen = ((1 << group.length) - 1) << remaining;
-      remaining += group.length;
-      if (remaining === 1) continue;
-      let total = 0;
-      for (const { mask } of available) if (mask < 1 << remaining) total += weights[mask]!;
-      sums.logLikelihood += Math.log(weights[chosen]! / total);
-
-      // Choosing a set gives each member an equal share of one point, and a point to its size of tie.
-      // The gradient is the points observed less those expected; the information is their covariance.
-      expected.fill(0);
-      for (const { mask, members, tie } of available) {
-        if (mask >= 1 << remaining) break;
-        const chance = weights[mask]! / total;
-        const share = 1 / members.length;
-        const surprise = Number(mask === chosen) - chance;
-        const tieParameter = tie < 0 ? -1 : this.tieParameters[tie]!;
-        for (const place of members) {
-          const entry = places[place]!;
-          expected[place]! += chance * share;
-          gradient[entry]! += surprise * share;
-          if (!information) continue;
-          for (const other of members) information[entry]![places[other]!]! += chance * share * share;
-          if (tie < 0) continue;
-          information[entry]![tieParameter]! += chance * share;
-          information[tieParameter]![entry]! += chance * share;
+    for (const size of groupSizes) {
+      const chosen = ((1 << size) - 1) << remaining;
+      remaining += size;
+      // Each step up the ranking only adds sets, so the sums carry over.
+      for (; mask < 1 << remaining; mask++) {
+        const choice = this.choices[mask];
+        if (!choice) continue;
+        const { slots, points: own } = choice;
+        let logWeight = 0;
+        for (let a = 0; a < slots.length; a++) logWeight += own[a]! * values[parameters[slots[a]!]!]!;
+        const weight = Math.exp(logWeight);
+        total += weight;
+        if (mask === chosen) sums.logLikelihood += logWeight;
+        for (let a = 0; a < slots.length; a++) {
+          if (mask === chosen) gradient[parameters[slots[a]!]!]! += own[a]!;
+          points[slots[a]!]! += weight * own[a]!;
+          for (let b = 0; b < slots.length; b++) products[slots[a]! * width + slots[b]!]! += weight * own[a]! * own[b]!;
         }
-        if (tie < 0) continue;
-        expected[places.length + tie]! += chance;
-        gradient[tieParameter]! += surprise;
-        if (information) information[tieParameter]![tieParameter]! += chance;
       }
-      if (!information) continue;
-      for (let a = 0; a < involved.length; a++) {
-        const row = information[involved[a]!]!;
-        for (let b = 0; b < involved.length; b++) row[involved[b]!]! -= expected[a]! * expected[b]!;
+
+      sums.logLikelihood -= Math.log(total);
+      const used = this.tieParameters.length + remaining;
+      const perTotal = 1 / total;
+      for (let a = 0; a < used; a++) {
+        const expected = points[a]! * perTotal;
+        gradient[parameters[a]!]! -= expected;
+        const row = information?.[parameters[a]!];
+        for (let b = 0; row && b < used; b++) {
+          row[parameters[b]!]! += (products[a * width + b]! - expected * points[b]!) * perTotal;
+        }
       }
     }
   }
@@ -133,10 +146,11 @@ const MOST_STEPS = 200;
 /** Newton's method. The objective is concave, so it has one maximum, whatever the order of the rankings. */
 export function fitPlackettLuce(entries: number, rankings: readonly Ranking[], pseudoWins = PSEUDO_WINS): Fit {
   const model = new Model(entries, rankings);
+  const slotted = model.slot(rankings);
   const sumsAt = (parameters: Float64Array): Sums & { parameters: Float64Array; information: Matrix } => {
     const information = zeros(model.size);
     return {
-      ...addPseudoWins(model.sums(rankings, parameters, information), parameters, pseudoWins),
+      ...addPseudoWins(model.sums(slotted, parameters, information), parameters, pseudoWins),
       parameters,
       information,
     };
@@ -148,7 +162,7 @@ export function fitPlackettLuce(entries: number, rankings: readonly Ranking[], p
     const information = cholesky(best.information);
     const direction = solve(information, gradient);
     if (dot(direction, gradient) < 1e-12) {
-      return { parameters, information, score: (some) => model.sums(some, parameters).gradient };
+      return { parameters, information, score: (some) => model.sums(model.slot(some), parameters).gradient };
     }
     const tolerance = 1e-12 * Math.abs(logLikelihood);
     let length = Math.min(1, LONGEST_STEP / Math.max(...direction.map(Math.abs)));
