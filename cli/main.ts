@@ -16,6 +16,12 @@ import * as verify from './commands/verify.ts';
 
 enableCompileCache();
 
+// A child of meerkat stops when its parent does, even if the parent was killed.
+if (process.channel) {
+  process.once('disconnect', () => process.kill(process.pid, 'SIGTERM'));
+  process.channel.unref();
+}
+
 const program = new Command('meerkat')
   .description('Six language models play one Freeciv world, and are ranked.')
   .version(VERSION);

@@ -77,7 +77,8 @@ export class MatchDirectory {
   /** Uncompressed. It throws if the file fails its checksum or is cut short. */
   async save(turn: number): Promise<Buffer> {
     const save = await promisify(zstdDecompress)(await readFile(this.savePath(turn)));
-    if (!save.includes('\n[history]')) throw new Error('it is cut short');
+    // Node unpacks a truncated file without complaint, so look for the save's last section.
+    if (!save.includes('\n[mapimg]')) throw new Error('it is cut short');
     return save;
   }
 

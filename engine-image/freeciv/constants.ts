@@ -86,7 +86,9 @@ export const Effect = {
   maxRates: 57,
   senate: 62,
   tilePenalty: 73,
+  incTileCelebrating: 74,
   upgradePrice: 78,
+  maxTradeRoutes: 85,
   irrigationPossible: 84,
   transformPossible: 87,
   miningPossible: 88,
@@ -103,7 +105,6 @@ export const UNIT_FLAGS = {
   IgTer: 4,
   Settlers: 9,
   Diplomat: 10,
-  CoastStrict: 11,
   Spy: 14,
   OnlyNativeAttack: 15,
   CityBuster: 23,
@@ -124,7 +125,7 @@ export const ClassFlag = {
   pillages: 10,
   attacksNonNative: 12,
 } as const;
-export const TerrainFlag = { noCities: 1, unsafeCoast: 4, noZoneOfControl: 7, noFortify: 8 } as const;
+export const TerrainFlag = { noCities: 1, noZoneOfControl: 7, noFortify: 8 } as const;
 export const ExtraFlag = { nativeTile: 0, onCityCentre: 3, naturalDefense: 9, noStackDeath: 10 } as const;
 export const ExtraCause = { irrigation: 1 << 0, mine: 1 << 1, road: 1 << 2, base: 1 << 3, resource: 1 << 8 } as const;
 export const REMOVED_BY_PILLAGE = 1;

@@ -68,7 +68,17 @@ export class Tiles {
   }
 
   has(tile: number, extra: number): boolean {
-    return (extra < 32 && (((this.extras[tile] ?? 0) >>> extra) & 1) === 1) || this.resource[tile] === extra;
+    return (
+      (extra >= 0 && extra < 32 && (((this.extras[tile] ?? 0) >>> extra) & 1) === 1) || this.resource[tile] === extra
+    );
+  }
+
+  /** Its resource too. */
+  extrasOn(tile: number): number[] {
+    const ids: number[] = [];
+    for (let rest = this.extras[tile] ?? 0; rest !== 0; rest &= rest - 1) ids.push(31 - Math.clz32(rest & -rest));
+    if (this.resource[tile] !== NONE) ids.push(this.resource[tile] ?? NONE);
+    return ids;
   }
 
   ownerOf(tile: number): number | undefined {
@@ -82,6 +92,11 @@ export class Tiles {
 
   point(tile: number): Point {
     return { x: tile % this.width, y: Math.floor(tile / this.width) };
+  }
+
+  pair(tile: number): [number, number] {
+    const { x, y } = this.point(tile);
+    return [x, y];
   }
 
   label(tile: number): string {

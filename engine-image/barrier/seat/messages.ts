@@ -1,0 +1,76 @@
+import type { Observation } from '../../../core/seat/observation.ts';
+import { nationsAsPlayers } from '../../freeciv/nations.ts';
+import { bodiesOf, type Incoming, type Info } from '../../freeciv/wire/incoming.ts';
+import { Illegal, type Knowledge } from './desk.ts';
+
+type Message = Info<'CHAT_MSG'>;
+
+/** Kinds of event about the server, the calendar and hints, rather than the game. */
+const CHATTER = new Set([
+  7, 13, 16, 45, 46, 47, 48, 49, 51, 52, 53, 90, 94, 95, 96, 97, 98, 99, 100, 101, 102, 105, 106, 107, 126, 127,
+]);
+/** A bad command, an illegal action, a failed action. */
+const COMPLAINTS = new Set([93, 117, 124]);
+const KEPT = 200;
+
+function plainText({ names }: Knowledge, { message }: Message): string {
+  // Links carry the names of cities and units, which must not be read as nations.
+  const links = /\[l [^\]]*?name="([^"]*)" \/\]|\[l [^\]]*?x=(\d+) y=(\d+) \/\]|\[\/?[biuscl](?: [^\]]*)?\]|([^[]+)/g;
+  const text = message.replace(
+    links,
+    (_all, name?: string, x?: string, y?: string, words?: string) =>
+      name ?? (x ? `(${x},${y})` : nationsAsPlayers(words ?? '')),
+  );
+  return names.spell(text.replace(/\s+/g, ' ').trim());
+}
+
+const newsIn = (packets: readonly Incoming[]): Message[] =>
+  bodiesOf(packets, 'CHAT_MSG').filter(({ event }) => !CHATTER.has(event));
+
+/** What the engine said in answer to a request; undefined if nothing. */
+export function engineWords(knowledge: Knowledge, packets: readonly Incoming[]): string | undefined {
+  return (
+    newsIn(packets)
+      .map((message) => plainText(knowledge, message))
+      .join(' ') || undefined
+  );
+}
+
+export const hasComplaint = (packets: readonly Incoming[]): boolean =>
+  newsIn(packets).some(({ event }) => COMPLAINTS.has(event));
+
+/** The engine drops many requests in silence, so only the state that follows shows whether one was taken. */
+export function expectEffect(knowledge: Knowledge, packets: readonly Incoming[], happened: boolean): void {
+  if (!happened)
+    throw new Illegal(
+      engineWords(knowledge, packets) ??
+        'the engine did not take the order and gave no reason; observe, then try another',
+    );
+}
+
+/** What the engine told one seat unasked, since that seat last ended a turn. */
+export class Inbox {
+  private readonly knowledge: Knowledge;
+  private messages: (Message & { turn: number })[] = [];
+
+  constructor(knowledge: Knowledge) {
+    this.knowledge = knowledge;
+    knowledge.world.watchers.push(({ name, body }, solicited) => {
+      if (name !== 'CHAT_MSG' || solicited || CHATTER.has(body.event)) return;
+      if (this.messages.push({ ...body, turn: knowledge.world.turn }) > KEPT) this.messages.shift();
+    });
+  }
+
+  events(): Observation['events'] {
+    const { tiles } = this.knowledge.world;
+    return this.messages.map((message) => ({
+      turn: message.turn,
+      text: plainText(this.knowledge, message),
+      ...(message.tile >= 0 && tiles.isKnown(message.tile) && tiles.point(message.tile)),
+    }));
+  }
+
+  clear(): void {
+    this.messages = [];
+  }
+}

@@ -1,0 +1,81 @@
+import type { Observation, OwnCity } from '../../../../core/seat/observation.ts';
+import {
+  finalMood,
+  foodToGrow,
+  inDisorder,
+  isCelebrating,
+  whyNotBuy,
+  workedTiles,
+} from '../../../freeciv/rules/cities.ts';
+import {
+  allItems,
+  currentItem,
+  type Item,
+  isEndless,
+  itemOf,
+  shieldsAfterChange,
+  whyNotBuild,
+} from '../../../freeciv/rules/production.ts';
+import { hasBit } from '../../../freeciv/wire/fields.ts';
+import { byId, type FullCity } from '../../../freeciv/world.ts';
+import type { Knowledge } from '../desk.ts';
+
+/** Null for never. */
+export function turnsUntil(missing: number, perTurn: number): number | null {
+  if (missing <= 0) return 1;
+  return perTurn > 0 ? Math.ceil(missing / perTurn) : null;
+}
+
+export function describeCity({ world, names }: Knowledge, city: FullCity): OwnCity {
+  const { rules, tiles } = world;
+  const [food = 0, shields = 0, trade = 0, gold = 0, luxury = 0, science = 0] = city.surplus;
+  const [entertainer = 0, scientist = 0, taxman = 0] = city.specialists;
+  const current = currentItem(world, city);
+  const turnsFor = (item: Item): number | null =>
+    isEndless(item)
+      ? null
+      : turnsUntil(item.cost - (item === current ? city.shields : shieldsAfterChange(world, city, item)), shields);
+  const options = city.didBuy ? [current] : allItems(rules).filter((item) => !whyNotBuild(world, city, item));
+  const needed = foodToGrow(world, city.size);
+  return {
+    id: city.id,
+    name: names.spell(city.name),
+    ...tiles.point(city.tile),
+    size: city.size,
+    producing: current.name,
+    shields: city.shields,
+    cost: current.cost,
+    turns: turnsFor(current),
+    queue: city.worklist.map((production) => itemOf(rules, production).name),
+    buyCost: whyNotBuy(world, city) ? undefined : city.buyCost,
+    yields: { food, shields, trade, gold, luxury, science },
+    growth: { food: city.food, needed, turns: turnsUntil(needed - city.food, food) },
+    mood: inDisorder(city) ? 'disorder' : isCelebrating(city) ? 'celebrating' : 'content',
+    citizens: {
+      happy: finalMood(city.happy),
+      content: finalMood(city.content),
+      unhappy: finalMood(city.unhappy) + finalMood(city.angry),
+      entertainer,
+      scientist,
+      taxman,
+    },
+    worked: workedTiles(world, city).map((tile) => tiles.pair(tile)),
+    buildings: rules.buildings.filter(({ id }) => hasBit(city.buildings, id)).map(({ name }) => name),
+    canBuild: options.map((item) => ({ item: item.name, cost: item.cost, turns: turnsFor(item) })),
+  };
+}
+
+export function foreignCities({ world, names }: Knowledge): Observation['foreignCities'] {
+  const { tiles } = world;
+  const foreign = [...world.cities.values()].filter(({ owner }) => owner !== world.me).sort(byId);
+  return foreign.map((city) => ({
+    id: city.id,
+    seat: city.owner,
+    name: names.spell(city.name),
+    ...tiles.point(city.tile),
+    size: city.size,
+    walls: city.walls > 0,
+    defended: 'occupied' in city && tiles.inSight(city.tile) ? city.occupied : undefined,
+    age: tiles.age(city.tile, world.turn),
+  }));
+}

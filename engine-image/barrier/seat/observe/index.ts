@@ -1,0 +1,31 @@
+import type { Observation } from '../../../../core/seat/observation.ts';
+import type { Knowledge } from '../desk.ts';
+import { attention } from './attention.ts';
+import { describeCity, foreignCities } from './cities.ts';
+import { describeEmpire, describeRivals } from './empire.ts';
+import { describeMap } from './map.ts';
+import { citySites } from './sites.ts';
+import { foreignUnits, ownUnits } from './units.ts';
+
+export type WorldObservation = Pick<
+  Observation,
+  'year' | 'you' | 'units' | 'cities' | 'foreignUnits' | 'foreignCities' | 'rivals' | 'map' | 'sites' | 'attention'
+>;
+
+/** The part of an observation that comes from the engine: a function of one seat's mirror alone. */
+export function observeWorld(knowledge: Knowledge): WorldObservation {
+  const { world } = knowledge;
+  const { alive } = world.player();
+  const seen = {
+    year: world.game.year,
+    you: describeEmpire(world),
+    units: alive ? ownUnits(world) : [],
+    cities: alive ? world.citiesOf().map((city) => describeCity(knowledge, city)) : [],
+    foreignUnits: foreignUnits(world),
+    foreignCities: foreignCities(knowledge),
+    rivals: describeRivals(world),
+    map: describeMap(world),
+    sites: alive ? citySites(world) : [],
+  };
+  return { ...seen, attention: alive ? attention(world, seen) : [] };
+}

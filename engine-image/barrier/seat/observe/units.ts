@@ -1,0 +1,84 @@
+import { JOBS } from '../../../../core/seat/actions.ts';
+import type { Observation, OwnUnit } from '../../../../core/seat/observation.ts';
+import { Activity } from '../../../freeciv/constants.ts';
+import { planJob, whyNotWorker } from '../../../freeciv/rules/jobs.ts';
+import { hostileZones, whyNotStep } from '../../../freeciv/rules/movement.ts';
+import { byId, type FullUnit, type World } from '../../../freeciv/world.ts';
+import { attacksOf } from '../orders/attack.ts';
+import { UNIT_ORDERS, type UnitOrderType } from '../orders/index.ts';
+import { specialsOf } from '../orders/special.ts';
+import { isBusy } from '../orders/unit-order.ts';
+
+const ACTIVITY_NAMES = new Map<number, string>([
+  ...Object.entries(Activity).map(([name, id]): [number, string] => [id, name]),
+  [Activity.pollution, 'clean'],
+  [Activity.fallout, 'clean'],
+]);
+
+function activityOf(world: World, unit: FullUnit): string {
+  if (unit.activity === Activity.explore) return 'auto_explore';
+  if (unit.automated) return 'auto_worker';
+  if (unit.hasOrders) return 'goto';
+  const building =
+    unit.activity === Activity.pillage ? undefined : world.rules.extras[unit.activityTarget]?.name.toLowerCase();
+  return JOBS.find((job) => job === building) ?? ACTIVITY_NAMES.get(unit.activity) ?? 'idle';
+}
+
+const ORDER_TYPES = Object.keys(UNIT_ORDERS) as UnitOrderType[];
+
+function describeUnit(world: World, unit: FullUnit, zones: ReadonlySet<number>): OwnUnit {
+  const { rules, tiles } = world;
+  const type = rules.typeOf(unit);
+  const activity = activityOf(world, unit);
+  const jobs = whyNotWorker(world, unit) ? [] : JOBS.filter((job) => typeof planJob(world, unit, job) !== 'string');
+  const attacks = attacksOf(world, unit);
+  const unitActions = specialsOf(world, unit);
+  const canStep = tiles.neighbours(unit.tile).some((tile) => !whyNotStep(world, unit, tile, zones));
+  // Beyond an order's own test: it has some target, and it would change something.
+  const useful: Partial<Record<UnitOrderType, boolean>> = {
+    move: canStep,
+    goto: canStep,
+    work: jobs.length > 0,
+    attack: attacks.length > 0,
+    unit_action: unitActions.length > 0,
+    wake: isBusy(unit),
+    fortify: !activity.startsWith('fortif'),
+  };
+  return {
+    id: unit.id,
+    type: type.name,
+    ...tiles.point(unit.tile),
+    moves: Math.round((100 * unit.movesLeft) / rules.movement.fragments) / 100,
+    hp: unit.hp,
+    maxHp: type.hp,
+    veteran: unit.veteran,
+    activity,
+    home: unit.home || undefined,
+    aboard: unit.transported ? unit.transportedBy : undefined,
+    goal: unit.hasOrders && unit.goal >= 0 ? tiles.point(unit.goal) : undefined,
+    can: ORDER_TYPES.filter(
+      (order) => order !== activity && useful[order] !== false && !UNIT_ORDERS[order].why(world, unit),
+    ),
+    jobs: jobs.length > 0 ? jobs : undefined,
+    attacks: attacks.length > 0 ? attacks : undefined,
+    unitActions: unitActions.length > 0 ? unitActions : undefined,
+  };
+}
+
+export function ownUnits(world: World): OwnUnit[] {
+  const zones = hostileZones(world);
+  return world.unitsOf().map((unit) => describeUnit(world, unit, zones));
+}
+
+export function foreignUnits(world: World): Observation['foreignUnits'] {
+  const foreign = [...world.units.values()].filter(({ owner }) => owner !== world.me).sort(byId);
+  return foreign.map((unit) => ({
+    id: unit.id,
+    seat: unit.owner,
+    type: world.rules.typeOf(unit).name,
+    ...world.tiles.point(unit.tile),
+    hp: unit.hp,
+    veteran: unit.veteran,
+    fortified: unit.activity === Activity.fortified,
+  }));
+}

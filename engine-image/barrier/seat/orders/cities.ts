@@ -1,0 +1,103 @@
+import { Genus, Output, SPECIALISTS } from '../../../freeciv/constants.ts';
+import { tileOutput, whyNotBuy, whyNotWorkTile, workedTiles } from '../../../freeciv/rules/cities.ts';
+import { allItems, currentItem, isUnit, productionOf, whyNotBuild } from '../../../freeciv/rules/production.ts';
+import { hasBit } from '../../../freeciv/wire/fields.ts';
+import type { FullCity, World } from '../../../freeciv/world.ts';
+import { type Desk, Illegal, myCity, named, type Orders, refuseIf, tileAt } from '../desk.ts';
+import { expectEffect } from '../messages.ts';
+
+function worstWorkedTile(world: World, city: FullCity): number | undefined {
+  const worth = (tile: number): number =>
+    3 * tileOutput(world, tile, Output.food, city) +
+    2 * tileOutput(world, tile, Output.shields, city) +
+    tileOutput(world, tile, Output.trade, city);
+  return workedTiles(world, city).sort((a, b) => worth(a) - worth(b))[0];
+}
+
+/** Takes a citizen off a tile, which makes it an entertainer. */
+async function release(desk: Desk, city: FullCity, tile: number | undefined): Promise<void> {
+  if (tile === undefined) throw new Illegal('the city has no citizen to spare');
+  const answer = await desk.send('CITY_MAKE_SPECIALIST', { city: city.id, tile });
+  expectEffect(desk, answer, desk.world.tiles.workedBy[tile] !== city.id);
+}
+
+export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile' | 'set_specialist'> = {
+  async set_production(desk, action) {
+    const { world } = desk;
+    const city = myCity(world, action.city);
+    const find = (name: string) => named(allItems(world.rules), name, 'unit or building');
+    const item = find(action.item);
+    const queue = action.queue?.map(find);
+    if (item !== currentItem(world, city)) {
+      refuseIf(whyNotBuild(world, city, item));
+      refuseIf(city.didBuy && 'the city has bought its item this turn, and cannot change it until the next');
+      const answer = await desk.send('CITY_CHANGE', { city: city.id, ...productionOf(item) });
+      expectEffect(desk, answer, currentItem(world, myCity(world, city.id)) === item);
+    }
+    if (queue) await desk.send('CITY_WORKLIST', { city: city.id, worklist: queue.map(productionOf) });
+    const lost = city.shields - myCity(world, city.id).shields;
+    const tooSmall =
+      isUnit(item) && item.population >= city.size && `It cannot be finished below size ${item.population + 1}.`;
+    return {
+      detail: [lost > 0 && `The change lost ${lost} shields.`, tooSmall].filter(Boolean).join(' ') || undefined,
+    };
+  },
+
+  async buy(desk, action) {
+    const { world } = desk;
+    const city = myCity(world, action.city);
+    const { gold } = world.player();
+    refuseIf(whyNotBuy(world, city));
+    refuseIf(
+      city.buyCost > gold && `${currentItem(world, city).name} costs ${city.buyCost} gold, and you have ${gold}`,
+    );
+    const answer = await desk.send('CITY_BUY', { city: city.id });
+    expectEffect(desk, answer, world.player().gold < gold);
+    return { detail: `Paid ${gold - world.player().gold} gold.` };
+  },
+
+  async sell(desk, action) {
+    const { world } = desk;
+    const city = myCity(world, action.city);
+    const { id, name, genus } = named(world.rules.buildings, action.building, 'building');
+    const { gold } = world.player();
+    refuseIf(!hasBit(city.buildings, id) && `the city has no ${name}`);
+    refuseIf(genus !== Genus.improvement && 'wonders and the Palace cannot be sold');
+    refuseIf(city.didSell && 'the city has already sold a building this turn');
+    const answer = await desk.send('CITY_SELL', { city: city.id, building: id });
+    expectEffect(desk, answer, !hasBit(myCity(world, city.id).buildings, id));
+    return { detail: `Got ${world.player().gold - gold} gold.` };
+  },
+
+  async work_tile(desk, action) {
+    const { world } = desk;
+    const city = myCity(world, action.city);
+    const tile = tileAt(world, action);
+    if (tile !== city.tile) {
+      if (world.tiles.workedBy[tile] === city.id) return {};
+      refuseIf(whyNotWorkTile(world, city, tile));
+      if (!city.specialists.some(Boolean)) await release(desk, city, worstWorkedTile(world, city));
+    }
+    // On the centre, this request makes the engine place every citizen anew.
+    const answer = await desk.send('CITY_MAKE_WORKER', { city: city.id, tile });
+    expectEffect(desk, answer, world.tiles.workedBy[tile] === city.id);
+    return {};
+  },
+
+  async set_specialist(desk, { city: id, specialist, x, y }) {
+    const { world } = desk;
+    const city = myCity(world, id);
+    const to = SPECIALISTS.indexOf(specialist);
+    refuseIf((x === undefined) !== (y === undefined) && 'give both x and y, or neither');
+    const tile = x === undefined || y === undefined ? undefined : tileAt(world, { x, y });
+    refuseIf(
+      tile !== undefined && !workedTiles(world, city).includes(tile) && 'no citizen of this city works that tile',
+    );
+    const retrained = tile === undefined ? city.specialists.findIndex((count, kind) => count > 0 && kind !== to) : -1;
+    if (retrained < 0) await release(desk, city, tile ?? worstWorkedTile(world, city));
+    const from = Math.max(0, retrained);
+    const answer = from === to ? [] : await desk.send('CITY_CHANGE_SPECIALIST', { city: id, from, to });
+    expectEffect(desk, answer, (myCity(world, id).specialists[to] ?? 0) > (city.specialists[to] ?? 0));
+    return {};
+  },
+};

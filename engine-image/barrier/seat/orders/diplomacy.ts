@@ -1,0 +1,103 @@
+import { playerName } from '../../../../core/seats.ts';
+import { CLAUSE_TYPES } from '../../../freeciv/constants.ts';
+import type { Meeting } from '../../../freeciv/meetings.ts';
+import { canNegotiate } from '../../../freeciv/rules/empire.ts';
+import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
+import type { World } from '../../../freeciv/world.ts';
+import { type Desk, Illegal, type Orders, type Outcome, refuseIf } from '../desk.ts';
+import { engineWords, expectEffect } from '../messages.ts';
+import { clauseHolds, isPact, toEngineClause, whyNotClause } from './clauses.ts';
+
+function checkRival(world: World, seat: number): void {
+  refuseIf(seat === world.me && 'that is your own seat');
+  refuseIf(!world.player(seat).alive && `${playerName(seat)} has been eliminated`);
+  refuseIf(
+    world.relation(seat) === 'no_contact' &&
+      `you have not met ${playerName(seat)}; bring a unit beside one of its units or cities`,
+  );
+}
+
+function meetingWith(world: World, seat: number): Meeting {
+  const meeting = world.meetings.with(seat);
+  if (!meeting) throw new Illegal(`no treaty with ${playerName(seat)} is on the table`);
+  return meeting;
+}
+
+/** Signs what is on the table. The treaty takes effect once both have. */
+async function sign(desk: Desk, seat: number): Promise<Outcome> {
+  const { world } = desk;
+  const { clauses } = meetingWith(world, seat);
+  const answer = await desk.send('DIPLOMACY_ACCEPT_TREATY_REQ', { counterpart: seat });
+  const open = world.meetings.with(seat);
+  const words = engineWords(desk, answer);
+  if (open) {
+    expectEffect(desk, answer, open.weAccepted);
+    return { detail: [`Waiting for ${playerName(seat)} to accept.`, words].filter(Boolean).join(' ') };
+  }
+  const bothSigned = bodiesOf(answer, 'DIPLOMACY_ACCEPT_TREATY').some(
+    ({ weAccepted, theyAccepted }) => weAccepted && theyAccepted,
+  );
+  expectEffect(desk, answer, bothSigned && clauses.every((clause) => clauseHolds(world, seat, clause) !== false));
+  return { detail: words };
+}
+
+export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reject_treaty' | 'declare_war'> = {
+  async propose_treaty(desk, { seat, clauses }) {
+    const { world } = desk;
+    const counterpart = { counterpart: seat };
+    checkRival(world, seat);
+    refuseIf(
+      !canNegotiate(world, seat) &&
+        `you have lost touch with ${playerName(seat)}; meet one of its units again, or get an embassy`,
+    );
+    refuseIf(
+      clauses.filter(({ type }) => isPact(type)).length > 1 &&
+        'a treaty holds only one of ceasefire, peace and alliance',
+    );
+    const payers = clauses.filter(({ type }) => type === 'gold').map(({ from }) => from);
+    refuseIf(new Set(payers).size < payers.length && 'a treaty holds one gold clause from each side');
+    const engineClauses = clauses.map((clause) => toEngineClause(world, seat, clause));
+    for (const clause of engineClauses) refuseIf(whyNotClause(world, seat, clause));
+
+    if (world.meetings.with(seat)) await desk.send('DIPLOMACY_CANCEL_MEETING_REQ', counterpart);
+    const answer = await desk.send('DIPLOMACY_INIT_MEETING_REQ', counterpart);
+    expectEffect(desk, answer, world.meetings.with(seat) !== undefined);
+    for (const clause of engineClauses) await desk.send('DIPLOMACY_CREATE_CLAUSE_REQ', { ...counterpart, ...clause });
+    return sign(desk, seat);
+  },
+
+  async accept_treaty(desk, { seat }) {
+    const { world } = desk;
+    const { clauses, weAccepted } = meetingWith(world, seat);
+    // Seats move at once, so a rival could otherwise swap the terms between a seat's look and its signature.
+    refuseIf(
+      world.meetings.withdrawnOn.get(seat) === world.turn &&
+        `${playerName(seat)} replaced its offer this turn; read it and accept it next turn, or propose the same terms yourself`,
+    );
+    refuseIf(weAccepted && `you have accepted already; it is up to ${playerName(seat)}`);
+    refuseIf(clauses.length === 0 && 'the treaty has no clauses yet; use propose_treaty');
+    return sign(desk, seat);
+  },
+
+  async reject_treaty(desk, { seat }) {
+    meetingWith(desk.world, seat);
+    const answer = await desk.send('DIPLOMACY_CANCEL_MEETING_REQ', { counterpart: seat });
+    expectEffect(desk, answer, desk.world.meetings.with(seat) === undefined);
+    return {};
+  },
+
+  async declare_war(desk, { seat }) {
+    const { world } = desk;
+    checkRival(world, seat);
+    refuseIf(world.relation(seat) === 'war' && `you are at war with ${playerName(seat)} already`);
+    // An alliance takes two steps to undo.
+    for (let before = world.relation(seat); before !== 'war'; before = world.relation(seat)) {
+      const answer = await desk.send('DIPLOMACY_CANCEL_PACT', {
+        other: seat,
+        clause: CLAUSE_TYPES.indexOf('ceasefire'),
+      });
+      expectEffect(desk, answer, world.relation(seat) !== before);
+    }
+    return {};
+  },
+};

@@ -1,0 +1,49 @@
+import type { Action, ActionOf, ActionType } from '../../../../core/seat/actions.ts';
+import { type Desk, myUnit, type Orders, type Outcome, refuseIf } from '../desk.ts';
+import { ACTIVITY_ORDERS } from './activities.ts';
+import { ATTACK_ORDER } from './attack.ts';
+import { CITY_ORDERS } from './cities.ts';
+import { DIPLOMACY_ORDERS } from './diplomacy.ts';
+import { EMPIRE_ORDERS } from './empire.ts';
+import { SETTLING_ORDERS } from './settling.ts';
+import { SPECIAL_ORDER } from './special.ts';
+import { TRAVEL_ORDERS } from './travel.ts';
+import type { UnitOrders } from './unit-order.ts';
+
+export type UnitOrderType = Extract<Action, { unit: number }>['type'];
+type OtherOrderType = Exclude<
+  ActionType,
+  UnitOrderType | 'say' | 'note' | 'end_turn' | 'forfeit' | 'magic' | 'lottery'
+>;
+
+/** The actions that go to the engine. */
+export type Order = ActionOf<UnitOrderType | OtherOrderType>;
+
+export const UNIT_ORDERS: UnitOrders<UnitOrderType> = {
+  ...SETTLING_ORDERS,
+  ...TRAVEL_ORDERS,
+  attack: ATTACK_ORDER,
+  ...ACTIVITY_ORDERS,
+  unit_action: SPECIAL_ORDER,
+};
+
+const OTHER_ORDERS: Orders<OtherOrderType> = { ...CITY_ORDERS, ...EMPIRE_ORDERS, ...DIPLOMACY_ORDERS };
+
+function orderUnit<Type extends UnitOrderType>(
+  desk: Desk,
+  type: Type,
+  action: ActionOf<Type>,
+  id: number,
+): Promise<Outcome> {
+  const unit = myUnit(desk.world, id);
+  refuseIf(UNIT_ORDERS[type].why(desk.world, unit));
+  return UNIT_ORDERS[type].carryOut(desk, unit, action);
+}
+
+const orderOther = <Type extends OtherOrderType>(desk: Desk, type: Type, action: ActionOf<Type>): Promise<Outcome> =>
+  OTHER_ORDERS[type](desk, action);
+
+/** Throws Illegal where the rules, or the engine, refuse it. */
+export function carryOut(desk: Desk, order: Order): Promise<Outcome> {
+  return 'unit' in order ? orderUnit(desk, order.type, order, order.unit) : orderOther(desk, order.type, order);
+}

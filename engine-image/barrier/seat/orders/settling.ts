@@ -1,0 +1,119 @@
+import { foldName } from '../../../../core/names.ts';
+import { Act } from '../../../freeciv/constants.ts';
+import { canGrowTo, whyNoCityAt } from '../../../freeciv/rules/cities.ts';
+import { successorOf, upgradePrice } from '../../../freeciv/rules/production.ts';
+import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
+import type { FullCity, FullUnit, World } from '../../../freeciv/world.ts';
+import { CityNames } from '../city-names.ts';
+import { type Desk, type Outcome, refuseIf } from '../desk.ts';
+import { engineWords, expectEffect } from '../messages.ts';
+import { sendAct, type UnitOrders, whyNoMoves } from './unit-order.ts';
+
+const OUTSIDE = 'the unit must stand in one of your cities';
+
+const cityUnder = (world: World, unit: FullUnit): FullCity | undefined =>
+  world.ownCity(world.cityAt(unit.tile)?.id ?? -1);
+
+async function engineNameFor(desk: Desk, unit: FullUnit, wanted: string | undefined): Promise<string> {
+  const { world, names } = desk;
+  if (wanted === undefined) {
+    const [suggestion] = bodiesOf(
+      await desk.send('CITY_NAME_SUGGESTION_REQ', { unit: unit.id }),
+      'CITY_NAME_SUGGESTION_INFO',
+    );
+    return suggestion?.name ?? `City ${unit.id}`;
+  }
+  refuseIf(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]|^$/u.test(wanted) && 'a city name is one line of visible text');
+  const same = (name: string): boolean =>
+    name === wanted || (foldName(name) !== '' && name.toLowerCase() === wanted.toLowerCase());
+  refuseIf(
+    world.citiesOf().some((city) => same(names.spell(city.name))) && 'you have a city of that name; choose another',
+  );
+  return CityNames.forEngine(wanted, `t${world.turn}u${unit.id}`);
+}
+
+/** For the orders that are carried out in the unit's own city. */
+async function actInCity(
+  desk: Desk,
+  unit: FullUnit,
+  act: number,
+  done: (after: FullUnit | undefined) => boolean,
+): Promise<Outcome> {
+  const answer = await sendAct(desk, unit, act, cityUnder(desk.world, unit)?.id ?? 0);
+  expectEffect(desk, answer, done(desk.world.ownUnit(unit.id)));
+  return { detail: engineWords(desk, answer) };
+}
+
+export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home' | 'upgrade' | 'disband'> = {
+  found_city: {
+    why(world, unit) {
+      const type = world.rules.typeOf(unit);
+      if (!world.rules.has(type, 'Cities')) return `${type.name} cannot found a city; Settlers can`;
+      return whyNoCityAt(world, unit.tile) ?? whyNoMoves(world, unit);
+    },
+    async carryOut(desk, unit, action) {
+      const wanted = action.name?.trim();
+      const name = await engineNameFor(desk, unit, wanted);
+      const answer = await sendAct(desk, unit, Act.foundCity, unit.tile, { name });
+      const city = cityUnder(desk.world, unit);
+      expectEffect(desk, answer, city !== undefined);
+      if (wanted !== undefined && wanted !== name) desk.nameCity(name, wanted);
+      return { city: city?.id, detail: engineWords(desk, answer) };
+    },
+  },
+
+  join_city: {
+    why(world, unit) {
+      const type = world.rules.typeOf(unit);
+      const city = cityUnder(world, unit);
+      if (!world.rules.has(type, 'AddToCity')) return `${type.name} cannot join a city; Settlers can`;
+      if (!city) return OUTSIDE;
+      const size = city.size + type.population;
+      return size > world.game.joinLimit || !canGrowTo(world, city, size)
+        ? 'the city is too big to be joined'
+        : whyNoMoves(world, unit);
+    },
+    carryOut: (desk, unit) => actInCity(desk, unit, Act.joinCity, (after) => !after),
+  },
+
+  set_home: {
+    why(world, unit) {
+      const city = cityUnder(world, unit);
+      if (unit.home === 0) return 'the unit has no home city, and so costs no upkeep';
+      if (!city) return OUTSIDE;
+      return city.id === unit.home ? 'this is its home already' : undefined;
+    },
+    carryOut: (desk, unit) => actInCity(desk, unit, Act.setHome, (after) => after?.home !== unit.home),
+  },
+
+  upgrade: {
+    why(world, unit) {
+      const type = world.rules.typeOf(unit);
+      if (!cityUnder(world, unit)) return OUTSIDE;
+      const successor = successorOf(world, type);
+      if (!successor) return `you can build nothing that replaces ${type.name}`;
+      const price = upgradePrice(world, unit, successor);
+      return price > world.player().gold
+        ? `${successor.name} costs ${price} gold, and you have ${world.player().gold}`
+        : undefined;
+    },
+    carryOut: (desk, unit) => actInCity(desk, unit, Act.upgrade, (after) => after?.type !== unit.type),
+  },
+
+  disband: {
+    why: () => undefined,
+    async carryOut(desk, unit) {
+      const { world } = desk;
+      const city = world.cityAt(unit.tile);
+      // Where a unit's shields can go to a city, the engine refuses the more wasteful ways to disband it.
+      const helps = world.rules.has(world.rules.typeOf(unit), 'HelpWonder');
+      const ways = city ? [...(helps ? [Act.helpWonder] : []), Act.recycle].map((act) => [act, city.id]) : [];
+      for (const [act = 0, target = 0] of [...ways, [Act.disband, unit.id]]) {
+        const answer = await sendAct(desk, unit, act, target);
+        if (!world.ownUnit(unit.id)) return { detail: engineWords(desk, answer) };
+        if (act === Act.disband) expectEffect(desk, answer, false);
+      }
+      return {};
+    },
+  },
+};

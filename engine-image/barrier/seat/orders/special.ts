@@ -1,0 +1,119 @@
+import { type ActionOf, UNIT_ACTIONS, type UnitActionName } from '../../../../core/seat/actions.ts';
+import type { OwnUnit } from '../../../../core/seat/observation.ts';
+import { Act } from '../../../freeciv/constants.ts';
+import { allTechs } from '../../../freeciv/rules/empire.ts';
+import { blockerAt } from '../../../freeciv/rules/movement.ts';
+import { currentItem } from '../../../freeciv/rules/production.ts';
+import type { Why } from '../../../freeciv/rules/requirements.ts';
+import { hasBit } from '../../../freeciv/wire/fields.ts';
+import { bodiesOf, type Incoming } from '../../../freeciv/wire/incoming.ts';
+import type { FullUnit, World } from '../../../freeciv/world.ts';
+import { type Desk, Illegal, named, refuseIf, tileAt } from '../desk.ts';
+import { engineWords, expectEffect, hasComplaint } from '../messages.ts';
+import { SPECIALS, type Special } from './special-rules.ts';
+import { sendAct, type UnitOrder } from './unit-order.ts';
+
+function whyNotActor(world: World, unit: FullUnit, name: UnitActionName): Why {
+  const { by, whyNotActor } = SPECIALS[name];
+  const type = world.rules.typeOf(unit);
+  if (by && !world.rules.has(type, by)) {
+    const able = world.rules.units.filter((other) => world.rules.has(other, by)).map((other) => other.name);
+    return `${type.name} cannot ${name}; ${able.join(' and ')} can`;
+  }
+  return whyNotActor?.(world, unit);
+}
+
+/** The id that the engine takes as the target on a tile, or the reason that there is none. */
+function targetOn(world: World, unit: FullUnit, special: Special, tile: number): number | string {
+  const where = world.tiles.label(tile);
+  if (!special.far && world.tiles.distance(unit.tile, tile) > 1)
+    return `${where} is not beside the unit; goto it first`;
+  if (special.on === 'tile') return special.why(world, unit, tile) ?? tile;
+  if (special.on === 'city') {
+    const city = world.cityAt(tile);
+    return city ? (special.why(world, unit, city) ?? city.id) : `you know of no city at ${where}`;
+  }
+  const [target] = world.unitsAt(tile);
+  return target ? (special.why(world, unit, target) ?? target.id) : `you see no unit at ${where}`;
+}
+
+export function specialsOf(world: World, unit: FullUnit): NonNullable<OwnUnit['unitActions']> {
+  const type = world.rules.typeOf(unit);
+  return UNIT_ACTIONS.flatMap((action) => {
+    const special = SPECIALS[action];
+    if ((special.by && !world.rules.has(type, special.by)) || special.whyNotActor?.(world, unit)) return [];
+    if (special.far && special.on === 'tile') return [{ action }];
+    const candidates = special.far ? world.citiesOf().map(({ tile }) => tile) : world.tiles.within(unit.tile, 2);
+    const worthwhile = special.on === 'tile' ? candidates.filter((tile) => blockerAt(world, tile)) : candidates;
+    return worthwhile
+      .filter((tile) => typeof targetOn(world, unit, special, tile) === 'number')
+      .map((tile) => ({ action, ...world.tiles.point(tile) }));
+  });
+}
+
+function aimedTile(world: World, { x, y, city, target }: ActionOf<'unit_action'>): number {
+  if (x !== undefined && y !== undefined) return tileAt(world, { x, y });
+  if (city === undefined && target === undefined)
+    throw new Illegal('aim it with x and y, a city id, or a unit id as target');
+  const aimed = city === undefined ? world.units.get(target ?? -1) : world.cities.get(city);
+  if (!aimed) throw new Illegal(`you know of no ${city === undefined ? 'unit' : 'city'} with that id`);
+  return aimed.tile;
+}
+
+/** The engine's action, which differs for a Spy, and again where it picks what to steal or wreck. */
+function chosenAct(
+  { rules }: World,
+  unit: FullUnit,
+  { action, tech, building }: ActionOf<'unit_action'>,
+): { act: number; subTarget?: number } {
+  const { act, spyAct = act } = SPECIALS[action];
+  const isSpy = rules.has(rules.typeOf(unit), 'Spy');
+  if (tech === undefined && building === undefined) return { act: isSpy ? spyAct : act };
+  if (isSpy && action === 'steal_tech' && tech)
+    return { act: Act.stealChosen, subTarget: named(allTechs(rules), tech, 'technology').id };
+  if (isSpy && action === 'sabotage_city' && building)
+    return { act: Act.sabotageChosen, subTarget: named(rules.buildings, building, 'building').id + 1 };
+  throw new Illegal('only a Spy picks a tech for steal_tech or a building for sabotage_city; leave it out');
+}
+
+async function checkPrice(desk: Desk, unit: FullUnit, action: number, target: number): Promise<void> {
+  const answer = await desk.send('UNIT_ACTION_QUERY', { unit: unit.id, target, action, disturb: true });
+  const [price] = bodiesOf(answer, 'UNIT_ACTION_ANSWER');
+  expectEffect(desk, answer, price?.action === action);
+  const { gold } = desk.world.player();
+  refuseIf(price !== undefined && price.cost > gold && `it costs ${price.cost} gold, and you have ${gold}`);
+}
+
+function investigation({ world }: Desk, answer: Incoming[]): string | undefined {
+  const city = bodiesOf(answer, 'CITY_INFO').find(({ owner }) => owner !== world.me);
+  if (!city) return undefined;
+  const inside = bodiesOf(answer, 'UNIT_SHORT_INFO').filter(
+    ({ tile, owner }) => tile === city.tile && owner !== world.me,
+  );
+  const garrison = [
+    ...new Map(inside.map((unit) => [unit.id, `${world.rules.typeOf(unit).name} (${unit.hp} hp)`])).values(),
+  ];
+  const buildings = world.rules.buildings.filter(({ id }) => hasBit(city.buildings, id)).map(({ name }) => name);
+  const item = currentItem(world, city);
+  return `Size ${city.size}, building ${item.name} (${city.shields}/${item.cost}). Buildings: ${buildings.join(', ') || 'none'}. Garrison: ${garrison.join(', ') || 'none'}.`;
+}
+
+export const SPECIAL_ORDER: UnitOrder<'unit_action'> = {
+  why: () => undefined,
+  async carryOut(desk, unit, action) {
+    const { world } = desk;
+    const special = SPECIALS[action.action];
+    refuseIf(whyNotActor(world, unit, action.action));
+    const target = targetOn(world, unit, special, aimedTile(world, action));
+    if (typeof target === 'string') throw new Illegal(target);
+    const { act, subTarget = 0 } = chosenAct(world, unit, action);
+    if (special.priced) await checkPrice(desk, unit, act, target);
+    const answer = await sendAct(desk, unit, act, target, { subTarget });
+    const after = world.ownUnit(unit.id);
+    const report = action.action === 'investigate' ? investigation(desk, answer) : undefined;
+    // An illegal attempt also costs moves, so lost moves alone prove nothing.
+    const acted = after?.tile !== unit.tile || (after.movesLeft !== unit.movesLeft && !hasComplaint(answer));
+    expectEffect(desk, answer, acted || report !== undefined);
+    return { detail: report ?? engineWords(desk, answer) };
+  },
+};

@@ -1,0 +1,94 @@
+import { DIRECTIONS, type Point } from '../../../../core/seat/directions.ts';
+import {
+  blockerAt,
+  canStand,
+  cargoOf,
+  transportFor,
+  whyNotEnter,
+  whyNotStep,
+} from '../../../freeciv/rules/movement.ts';
+import { findRoute, type Route } from '../../../freeciv/rules/path.ts';
+import type { FullUnit, Unit, World } from '../../../freeciv/world.ts';
+import { Illegal, refuseIf, tileAt } from '../desk.ts';
+import { engineWords, expectEffect } from '../messages.ts';
+import { sendRoute, takeBack, type UnitOrders, whyNoMoves } from './unit-order.ts';
+
+/** A longer order would not fit in a packet. */
+const MAX_STEPS = 500;
+
+export function routeOrRefuse(world: World, unit: FullUnit, to: Point): Route {
+  const goal = tileAt(world, to);
+  if (!blockerAt(world, goal)) refuseIf(whyNotEnter(world, unit, goal));
+  const route = findRoute(world, unit, goal);
+  if (route && route.steps.length <= MAX_STEPS) return route;
+  throw new Illegal(
+    `you know of no way to ${world.tiles.label(goal)}: terrain, borders, foreign units or their zones of control bar it`,
+  );
+}
+
+/** Who would leave a ship: the unit itself, or all that it carries. */
+function passengers(world: World, unit: FullUnit): Unit[] {
+  const aboard = unit.transported ? [unit] : cargoOf(world, unit);
+  return aboard.filter((passenger) => canStand(world, world.rules.typeOf(passenger), unit.tile));
+}
+
+export const TRAVEL_ORDERS: UnitOrders<'move' | 'goto' | 'board' | 'unload'> = {
+  move: {
+    why: whyNoMoves,
+    async carryOut(desk, unit, { dir }) {
+      const direction = DIRECTIONS.indexOf(dir);
+      const tile = desk.world.tiles.step(unit.tile, direction);
+      if (tile === undefined) throw new Illegal('that is the edge of the world');
+      refuseIf(whyNotStep(desk.world, unit, tile));
+      const answer = await sendRoute(desk, unit, [{ tile, direction }]);
+      expectEffect(desk, answer, desk.world.ownUnit(unit.id)?.tile !== unit.tile);
+      return { detail: engineWords(desk, answer) };
+    },
+  },
+
+  goto: {
+    why: () => undefined,
+    async carryOut(desk, unit, goal) {
+      const { world } = desk;
+      const { steps, turns } = routeOrRefuse(world, unit, goal);
+      const answer = await sendRoute(desk, unit, steps);
+      const after = world.ownUnit(unit.id);
+      expectEffect(desk, answer, steps.length === 0 || after?.tile !== unit.tile || after.hasOrders);
+      const progress =
+        after &&
+        `now at ${world.tiles.label(after.tile)}${after.hasOrders ? `, arriving in ${Math.max(1, turns)} turn(s)` : ''}.`;
+      return { detail: [progress, engineWords(desk, answer)].filter(Boolean).join(' ') };
+    },
+  },
+
+  board: {
+    why(world, unit) {
+      if (unit.transported) return 'the unit is aboard already';
+      return transportFor(world, unit, unit.tile)
+        ? undefined
+        : 'no ship on this tile has room for it; from the shore, move onto the ship';
+    },
+    async carryOut(desk, unit) {
+      const transport = transportFor(desk.world, unit, unit.tile)?.id ?? 0;
+      await takeBack(desk, unit);
+      const answer = await desk.send('UNIT_LOAD', { cargo: unit.id, transport, tile: unit.tile });
+      expectEffect(desk, answer, desk.world.ownUnit(unit.id)?.transported === true);
+      return {};
+    },
+  },
+
+  unload: {
+    why(world, unit) {
+      if (!unit.transported && cargoOf(world, unit).length === 0)
+        return 'the unit is not aboard a ship, and carries nothing';
+      return passengers(world, unit).length > 0 ? undefined : 'at sea a unit lands by moving onto the shore';
+    },
+    async carryOut(desk, unit) {
+      for (const { id, transportedBy } of passengers(desk.world, unit)) {
+        const answer = await desk.send('UNIT_UNLOAD', { cargo: id, transport: transportedBy });
+        expectEffect(desk, answer, !desk.world.units.get(id)?.transported);
+      }
+      return {};
+    },
+  },
+};

@@ -1,0 +1,59 @@
+import type { ActionOf, ActionType } from '../../../../core/seat/actions.ts';
+import { Activity, NO_EXTRA } from '../../../freeciv/constants.ts';
+import type { Route } from '../../../freeciv/rules/path.ts';
+import type { Why } from '../../../freeciv/rules/requirements.ts';
+import type { Incoming } from '../../../freeciv/wire/incoming.ts';
+import type { FullUnit, World } from '../../../freeciv/world.ts';
+import type { Desk, Outcome } from '../desk.ts';
+
+/** One type of order to a unit. The same `why` refuses it and keeps it out of the unit's `can`. */
+export interface UnitOrder<Type extends ActionType> {
+  why(world: World, unit: FullUnit): Why;
+  carryOut(desk: Desk, unit: FullUnit, action: ActionOf<Type>): Promise<Outcome>;
+}
+
+export type UnitOrders<Types extends ActionType> = { [Type in Types]: UnitOrder<Type> };
+
+export const whyNoMoves = (_world: World, unit: FullUnit): Why =>
+  unit.movesLeft > 0 ? undefined : 'the unit has no moves left this turn';
+
+export const isBusy = (unit: FullUnit): boolean => unit.automated || unit.hasOrders || unit.activity !== Activity.idle;
+
+/** Replaces whatever the unit was doing, automation included. No steps leave it idle. */
+export function sendRoute(desk: Desk, unit: FullUnit, steps: Route['steps']): Promise<Incoming[]> {
+  const each = (value: number): number[] => steps.map(() => value);
+  return desk.send('UNIT_ORDERS', {
+    unit: unit.id,
+    from: unit.tile,
+    length: steps.length,
+    repeat: false,
+    vigilant: false,
+    orders: each(0),
+    directions: steps.map(({ direction }) => direction),
+    activities: each(0),
+    subTargets: each(NO_EXTRA),
+    actions: each(0),
+    to: steps.at(-1)?.tile ?? unit.tile,
+  });
+}
+
+export async function takeBack(desk: Desk, unit: FullUnit): Promise<void> {
+  if (unit.automated || unit.hasOrders) await sendRoute(desk, unit, []);
+}
+
+export async function sendAct(
+  desk: Desk,
+  unit: FullUnit,
+  action: number,
+  target: number,
+  more: { subTarget?: number; name?: string } = {},
+): Promise<Incoming[]> {
+  await takeBack(desk, unit);
+  return desk.send('UNIT_DO_ACTION', {
+    unit: unit.id,
+    target,
+    subTarget: more.subTarget ?? 0,
+    name: more.name ?? '',
+    action,
+  });
+}

@@ -1,0 +1,110 @@
+import { playerName } from '../../../core/seats.ts';
+import { Effect, Output, TerrainFlag } from '../constants.ts';
+import { hasBit } from '../wire/fields.ts';
+import type { FullCity, World } from '../world.ts';
+import { isMilitary } from './movement.ts';
+import { currentItem, isEndless, isUnit } from './production.ts';
+import { effectTotal, type Why } from './requirements.ts';
+
+/** The engine reports moods after each of six influences; the last is what counts. */
+export const finalMood = (counts: readonly number[]): number => counts.at(-1) ?? 0;
+
+export const inDisorder = (city: FullCity): boolean =>
+  finalMood(city.happy) < finalMood(city.unhappy) + 2 * finalMood(city.angry);
+
+export const isCelebrating = (city: FullCity): boolean =>
+  city.wasHappy && finalMood(city.unhappy) + finalMood(city.angry) === 0 && 2 * finalMood(city.happy) >= city.size;
+
+export function foodToGrow(world: World, size: number): number {
+  const { granarySizes, granaryStep } = world.game;
+  const listed = granarySizes.filter(Boolean);
+  return listed[size - 1] ?? (listed.at(-1) ?? 0) + granaryStep * (size - listed.length);
+}
+
+export function canGrowTo(world: World, city: FullCity, size: number): boolean {
+  return effectTotal(world, Effect.noSizeLimit, { city }) > 0 || size <= effectTotal(world, Effect.sizeLimit, { city });
+}
+
+/** Before any improvement, building or government. */
+export function naturalOutput(world: World, tile: number, output: number): number {
+  return (
+    (world.terrainAt(tile)?.output[output] ?? 0) +
+    (world.rules.resourceOutputs[world.tiles.resource[tile] ?? -1]?.[output] ?? 0)
+  );
+}
+
+/** What a citizen would get from a tile, for this city or for one with no buildings. */
+export function tileOutput(world: World, tile: number, output: number, city?: FullCity): number {
+  const terrain = world.terrainAt(tile);
+  if (!terrain) return 0;
+  const effect = (type: number): number => effectTotal(world, type, { city, tile, output });
+  const share = (amount: number, pct: number): number => Math.floor((amount * pct) / 100);
+  const roads = world.rules.roads.filter(({ extra }) => world.tiles.has(tile, extra.id));
+  const overRoads = (values: 'outputFlat' | 'output' | 'outputPct'): number =>
+    roads.reduce((sum, road) => sum + (road[values][output] ?? 0), 0);
+
+  let amount = naturalOutput(world, tile, output);
+  if (output === Output.shields) amount += share(terrain.miningShields, effect(Effect.miningPct));
+  if (output === Output.food) amount += share(terrain.irrigationFood, effect(Effect.irrigationPct));
+  amount += overRoads('outputFlat') + share(overRoads('output'), terrain.roadOutputPct[output] ?? 0);
+  amount += share(amount, overRoads('outputPct')) + effect(Effect.addTile);
+  if (amount > 0) {
+    const celebrating = city !== undefined && isCelebrating(city);
+    amount += effect(Effect.incTile) + (celebrating ? effect(Effect.incTileCelebrating) : 0);
+    amount += share(amount, effect(Effect.perTile));
+    const penaltyAbove = celebrating ? 0 : effect(Effect.tilePenalty);
+    if (penaltyAbove > 0 && amount > penaltyAbove) amount--;
+  }
+  amount -= share(amount, effect(Effect.tilePunishPct));
+  return tile === city?.tile ? Math.max(amount, world.game.centreMinimum[output] ?? 0) : amount;
+}
+
+/** The tiles that its citizens work; the centre is free and left out. */
+export function workedTiles(world: World, city: FullCity): number[] {
+  return world.tiles
+    .within(city.tile, city.radiusSquared)
+    .filter((tile) => tile !== city.tile && world.tiles.workedBy[tile] === city.id);
+}
+
+export function whyNotWorkTile(world: World, city: FullCity, tile: number): Why {
+  const { tiles } = world;
+  const where = tiles.label(tile);
+  if (!tiles.within(city.tile, city.radiusSquared).includes(tile))
+    return `${where} is out of reach of the city at ${tiles.label(city.tile)}`;
+  if (!tiles.inSight(tile)) return `${where} is out of sight`;
+  const owner = tiles.ownerOf(tile) ?? world.me;
+  if (owner !== world.me) return `${where} belongs to ${playerName(owner)}`;
+  if (tiles.workedBy[tile] && tiles.workedBy[tile] !== city.id) return `another city works ${where}`;
+  const occupied = world
+    .unitsAt(tile)
+    .some(
+      (unit) =>
+        world.relation(unit.owner) === 'war' && unit.owner !== world.me && isMilitary(world, world.rules.typeOf(unit)),
+    );
+  return occupied ? `an enemy stands on ${where}` : undefined;
+}
+
+export function whyNotBuy(world: World, city: FullCity): Why {
+  const item = currentItem(world, city);
+  if (city.turnFounded === world.turn) return 'a city cannot buy on the turn of its founding';
+  if (city.didBuy) return 'the city has already bought this turn';
+  if (isEndless(item)) return `${item.name} cannot be bought; set_production first`;
+  if (city.buyCost === 0) return `${item.name} is already paid for`;
+  return isUnit(item) && inDisorder(city)
+    ? 'a city in disorder cannot buy units; calm it with set_specialist'
+    : undefined;
+}
+
+export function whyNoCityAt(world: World, tile: number): Why {
+  const { tiles } = world;
+  const terrain = world.terrainAt(tile);
+  if (!terrain || hasBit(terrain.flags, TerrainFlag.noCities))
+    return `no city can stand on ${terrain?.name ?? 'an unexplored tile'}`;
+  const owner = tiles.ownerOf(tile) ?? world.me;
+  if (owner !== world.me) return `this is ${playerName(owner)}'s land`;
+  const { cityDistance } = world.game;
+  const tooNear = tiles.square(tile, cityDistance - 1).find((near) => world.cityAt(near));
+  return tooNear === undefined
+    ? undefined
+    : `the city at ${tiles.label(tooNear)} is too near; cities stand at least ${cityDistance} tiles apart`;
+}
