@@ -4,7 +4,7 @@ import { type RoleInfo, SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { allowedActions } from '../../core/seat/manual/index.ts';
 import type { Json } from './provider/transport.ts';
 
-const { move, map, city, path, rules, sendMessage } = SEAT_ENDPOINTS;
+const { observe, move, map, city, path, rules, sendMessage } = SEAT_ENDPOINTS;
 const withoutFormat = { format: true } as const;
 
 /** What a model can ask for. The barrier alone judges an action, so that a malformed one counts as illegal. */
@@ -12,7 +12,7 @@ export const TOOLS = {
   move: { description: move.summary, input: move.body.pick({ actions: true }) },
   observe: {
     description: 'See the game again, after your moves.',
-    input: z.object({ detail: z.enum(['brief', 'full']).default('brief') }),
+    input: observe.query.pick({ detail: true }),
   },
   map: { description: map.summary, input: map.query.omit(withoutFormat) },
   city: { description: city.summary, input: city.query.omit(withoutFormat) },

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { profileOfChallenger } from '../../core/profile/index.ts';
 import { PROVIDERS } from '../../core/profile/providers.ts';
@@ -65,6 +67,21 @@ test('a redirect is not followed, so the key goes to one address', async () => {
   reply = () => ({ status: 307, headers: { location: `${providers.url}/v1/chat/completions` }, body: '' });
   await expect(check('openai/sol-1')).rejects.toThrow('HTTP 307');
   expect(requests).toHaveLength(1);
+});
+
+test('an https provider is reached through HTTPS_PROXY, and a plain one is not', async () => {
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const HTTPS_PROXY = `http://127.0.0.1:${proxy.address().port}`;
+  const { host } = new URL(providers.url);
+  await check('openai/sol-1', { HTTPS_PROXY });
+  await expect(check('openai/sol-1', { HTTPS_PROXY, OPENAI_BASE_URL: `https://${host}` })).rejects.toThrow('403');
+  proxy.close();
+  expect(tunnels).toEqual([host]);
 });
 
 test('a model that takes no picture, or too short a prompt, is found out; a busy provider is not held against it', async () => {
