@@ -64,7 +64,7 @@ export interface TurnRecord {
   /** Who played each seat in the turn before: a challenger, or null for the engine's AI. Empty on turn 1. */
   playedBy: (string | null)[];
   /** What a resumed match carries over for a seat that keeps its challenger. */
-  carried: { counters: Counters; notes: Note[]; elimTurn?: number | undefined }[];
+  carried: { challenger: string; counters: Counters; notes: Note[]; elimTurn?: number | undefined }[];
   /** New cities whose names the engine cannot hold, by the placeholder that it knows them by. */
   cityNames: Record<string, string>;
   /** On turn 1 only. */

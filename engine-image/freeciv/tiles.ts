@@ -54,6 +54,12 @@ export class Tiles {
     return this.sight.length;
   }
 
+  knownCount(): number {
+    let known = 0;
+    for (const sight of this.sight) if (sight !== Sight.unknown) known++;
+    return known;
+  }
+
   isKnown(tile: number): boolean {
     return this.sight[tile] !== Sight.unknown;
   }

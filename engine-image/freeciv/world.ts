@@ -36,6 +36,10 @@ export class World {
   /** A frozen mirror takes nothing more in. */
   frozen = false;
   over = false;
+  /** Rises with each packet, so that what is derived from the mirror can be kept until then. */
+  version = 0;
+  /** Where the seat's first unit appeared. */
+  home: number | undefined;
   private gameInfo: Info<'GAME_INFO'> | undefined;
   private readonly players: Player[] = [];
   private readonly diplomacy = new Map<string, Info<'PLAYER_DIPLSTATE'>>();
@@ -127,12 +131,14 @@ export class World {
     if (this.frozen) return;
     for (const watcher of this.watchers) watcher(packet, solicited);
     const { name, body } = packet;
+    this.version++;
     switch (name) {
       case 'TILE_INFO':
         this.tiles.apply(body, this.turn, this.rules.resourceOutputs);
         break;
       case 'UNIT_INFO':
       case 'UNIT_SHORT_INFO':
+        if (body.owner === this.me) this.home ??= body.tile;
         // The other purposes list the units of an investigated city, which stay hidden.
         if (name === 'UNIT_INFO' || body.purpose === ON_THE_MAP) this.units.set(body.id, body);
         this.stacks = undefined;

@@ -1,0 +1,119 @@
+import { createHash, type KeyObject } from 'node:crypto';
+import { Router } from '@koa/router';
+import Koa, { type Context } from 'koa';
+import * as z from 'zod';
+import { answerErrors, jsonBody } from '../../core/http.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { Logger } from '../../core/log.ts';
+import { barrierDown } from '../../core/match/barrier-client.ts';
+import { serveFinishedSeat } from '../../core/match/finished-seat.ts';
+import type { Painter } from '../../core/match/painter.ts';
+import type { Scoreboard } from '../../core/match/scoreboard.ts';
+import { RateLimiter } from '../../core/rate-limit.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { type EndpointName, seatClaimsFor } from '../../core/seat/access.ts';
+import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
+import { agentManual } from '../../core/seat/manual/index.ts';
+import { ROLES, SEAT_COUNT } from '../../core/seats.ts';
+import { type MatchTokenVerifier, matchTokenVerifier } from '../../core/tokens/match-token.ts';
+import { parseOrRefuse } from '../../core/validation.ts';
+import type { Match } from './match.ts';
+import type { Suspects } from './move.ts';
+import { SEAT_CALLS } from './seat-calls.ts';
+
+/** The painter loads a native canvas, which most matches never need. */
+const paint: Painter = async (view, options) => (await import('../render/picture.ts')).paintPng(view, options);
+
+const statusQuery = z.object({ wait: z.coerce.number().min(0).max(600).default(0), until: z.enum(['started', 'done', 'change']).default('change') });
+const pauseBody = z.object({ paused: z.boolean() });
+const handoverBody = z.object({ seat: z.int().min(0).max(SEAT_COUNT - 1), role: z.enum(ROLES), generation: z.int().min(0) });
+
+/** The clocks tick all the time, so they are left out of what counts as a change. */
+const tagOf = (scoreboard: Scoreboard): string => `"${createHash('sha1').update(JSON.stringify(scoreboard)).digest('base64url')}"`;
+
+function statusRoutes(router: Router, match: Match): void {
+  router.get('/healthz', (ctx) => {
+    ctx.body = { status: 'ok' };
+  });
+  router.get('/status', async (ctx) => {
+    const { wait, until } = parseOrRefuse(statusQuery, ctx.query, 'the query');
+    const holds = {
+      started: ({ phase, done }: Scoreboard) => done || phase === 'Running',
+      done: ({ done }: Scoreboard) => done,
+      change: (scoreboard: Scoreboard) => tagOf(scoreboard) !== ctx.get('If-None-Match'),
+    };
+    await match.published.until(holds[until], wait, ctx.res);
+    ctx.etag = tagOf(match.published.value);
+    ctx.body = match.status();
+  });
+  router.get('/bench/help/agent', (ctx) => {
+    ctx.type = 'text/markdown';
+    ctx.body = agentManual();
+  });
+}
+
+function controlRoutes(router: Router, match: Match, verify: MatchTokenVerifier): void {
+  const control = (entryOf: (body: unknown) => { type: 'pause'; paused: boolean } | ({ type: 'handover' } & z.output<typeof handoverBody>)) => async (ctx: Context) => {
+    const claims = await verify(ctx.get('Authorization'));
+    if (claims.role !== 'control' || claims.match !== match.published.value.match) throw new Refusal(403, "this needs the match's control token");
+    await jsonBody()(ctx, async () => {});
+    const entry = entryOf(ctx.request.body);
+    const { run } = match;
+    if (!run && !match.published.value.done) throw barrierDown();
+    await run?.write(async () => {
+      const { game } = run;
+      const changes = entry.type === 'pause' ? entry.paused !== game.paused : entry.generation > (game.book(entry.seat).generations[entry.role] ?? 0);
+      if (changes && !game.over) await run.commit(entry);
+    });
+    ctx.body = match.status();
+  };
+  router.put('/control/pause', control((body) => ({ type: 'pause', ...parseOrRefuse(pauseBody, body, 'the body') })));
+  router.post('/control/handover', control((body) => ({ type: 'handover', ...parseOrRefuse(handoverBody, body, 'the body') })));
+}
+
+function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, log: Logger): void {
+  const limiter = new RateLimiter();
+  const open = new Map<string, number>();
+  const suspects: Suspects = new Map();
+  const parseBody = jsonBody();
+
+  const serve = async (ctx: Context, endpoint: EndpointName): Promise<void> => {
+    const id = match.published.value.match;
+    const claims = seatClaimsFor(id, await verify(ctx.get('Authorization')));
+    if ((ctx.params.id ?? id) !== id) throw new Refusal(403, 'this token is for another match');
+    const caller = `${claims.seat} ${claims.role}`;
+    limiter.admit(caller);
+    if ((open.get(caller) ?? 0) >= LIMITS.openRequestsPerRole) {
+      throw new Refusal(429, `over ${LIMITS.openRequestsPerRole} requests at once; wait for an answer first`, { retryAfterSeconds: 1 });
+    }
+    const finished = (): Promise<void> => serveFinishedSeat(ctx, { directory: match.directory, claims, endpoint, paint });
+    open.set(caller, (open.get(caller) ?? 0) + 1);
+    try {
+      // The body is read before the queue is joined, so a slow sender holds up nobody.
+      if (ctx.method === 'POST') await parseBody(ctx, async () => {});
+      const { run } = match;
+      if (!run) throw barrierDown();
+      await SEAT_CALLS[endpoint]({ ctx, claims, endpoint, match, run, paint, suspects, log });
+    } catch (error) {
+      if (!(error instanceof Refusal && error.status === 503 && match.published.value.done)) throw error;
+      await finished();
+    } finally {
+      open.set(caller, (open.get(caller) ?? 1) - 1);
+    }
+  };
+
+  for (const [endpoint, { method, path }] of Object.entries(SEAT_ENDPOINTS)) {
+    router.register([`/${path}`, `/bench/matches/:id/${path}`], [method], (ctx) => serve(ctx, endpoint as EndpointName));
+  }
+}
+
+export function barrierApp(match: Match, publicKey: KeyObject, log: Logger): Koa {
+  const router = new Router();
+  const verify = matchTokenVerifier(publicKey);
+  statusRoutes(router, match);
+  controlRoutes(router, match, verify);
+  seatRoutes(router, match, verify, log);
+  const app = new Koa().use(answerErrors(log)).use(router.routes());
+  app.silent = true;
+  return app;
+}

@@ -1,0 +1,34 @@
+import { SEATS } from '../../core/seats.ts';
+import { Activity, NO_EXTRA } from '../freeciv/constants.ts';
+import type { Step } from './entries.ts';
+import type { Game } from './game.ts';
+import type { Desk } from './seat/desk.ts';
+import { isBusy, sendRoute } from './seat/orders/unit-order.ts';
+import { StepRecorder } from './steps.ts';
+
+/** `aiAssist`: idle workers and explorers go to the engine. */
+async function assist({ world, send }: Desk): Promise<void> {
+  for (const unit of world.unitsOf().filter((candidate) => !isBusy(candidate) && candidate.movesLeft > 0)) {
+    const type = world.rules.typeOf(unit);
+    if (type.name === 'Explorer') await send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, activity: Activity.explore, target: NO_EXTRA });
+    else if (world.rules.has(type, 'Settlers') && !world.rules.has(type, 'Cities')) await send('UNIT_AUTOSETTLERS', { unit: unit.id });
+  }
+}
+
+/** Before a turn closes, lends to the engine's AI what it is due, and takes back what it was lent. */
+export async function delegateAtTurnEnd(game: Game): Promise<Step[]> {
+  const recorder = new StepRecorder(game.session);
+  for (const seat of SEATS) {
+    const { anchor, dnf, elimTurn, lent } = game.book(seat);
+    if (anchor || dnf || elimTurn !== undefined || !(lent || game.manifest.scenario.aiAssist)) continue;
+    // The AI moves as a turn opens, so it holds the seat from the end of one turn to the end of the next.
+    if (lent) await recorder.setAi(seat, lent === 'next turn');
+    const view = game.view(seat);
+    await view.catchUp();
+    const desk: Desk = { ...view.knowledge, send: (name, body) => recorder.send(seat, name, body), nameCity: () => {} };
+    if (!lent) await assist(desk);
+    if (lent !== 'this turn') continue;
+    for (const unit of desk.world.unitsOf()) if (unit.automated || unit.activity === Activity.explore) await sendRoute(desk, unit, []);
+  }
+  return recorder.steps;
+}

@@ -1,0 +1,101 @@
+import { createHash } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
+import { type FileHandle, open, readFile } from 'node:fs/promises';
+import { ifPresent } from '../../core/files.ts';
+import type { MatchDirectory } from '../../core/match/directory.ts';
+import { Unplayable } from '../freeciv/errors.ts';
+import type { Entry } from './entries.ts';
+
+const LINK_LENGTH = 16;
+const PREFIX = '{"link":"';
+const INFIX = '","entry":';
+const NEWLINE = 0x0a;
+
+/** Each line's link is a digest of its entry and the link before; the first follows from the manifest. */
+const linkOf = (previous: string | Buffer, entry: string | Buffer): string => createHash('sha256').update(previous).update(entry).digest('hex').slice(0, LINK_LENGTH);
+
+const lineOf = (link: string, entry: string): string => `${PREFIX}${link}${INFIX}${entry}}\n`;
+
+export interface JournalContents {
+  entries: Entry[];
+  /** The length of the whole lines, and the last one's link. */
+  size: number;
+  link: string;
+}
+
+/** A last line that is torn was never acknowledged, and is dropped. Damage anywhere else is an error. */
+export function parseJournal(manifest: Buffer, bytes: Buffer): JournalContents {
+  const contents: JournalContents = { entries: [], size: 0, link: linkOf('', manifest) };
+  for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, contents.size)) {
+    const line = bytes.toString('utf8', contents.size, end + 1);
+    const entry = line.slice(PREFIX.length + LINK_LENGTH + INFIX.length, -2);
+    const link = linkOf(contents.link, entry);
+    if (line !== lineOf(link, entry)) {
+      if (end + 1 === bytes.length) break;
+      const number = contents.entries.length + 1;
+      const suspects = number === 1 ? 'the journal or match.json' : 'the journal';
+      throw new Unplayable(`turn ${Math.max(1, contents.entries.at(-1)?.turn ?? 1)}: ${suspects} was damaged or edited, at line ${number}`);
+    }
+    contents.entries.push(JSON.parse(entry));
+    contents.size = end + 1;
+    contents.link = link;
+  }
+  return contents;
+}
+
+export async function readJournal(directory: MatchDirectory): Promise<JournalContents> {
+  return parseJournal(await readFile(directory.manifestPath()), (await ifPresent(readFile(directory.journalPath()))) ?? Buffer.alloc(0));
+}
+
+/** The append-only record of a match. Entries written close together share one sync. */
+export class Journal {
+  private readonly file: FileHandle;
+  private link: string;
+  private written: number;
+  private synced: number;
+  private syncing: Promise<void> | undefined;
+
+  private constructor(file: FileHandle, { size, link }: JournalContents) {
+    this.file = file;
+    this.link = link;
+    this.written = size;
+    this.synced = size;
+  }
+
+  static async open(directory: MatchDirectory): Promise<{ journal: Journal; entries: Entry[] }> {
+    const contents = await readJournal(directory);
+    const file = await open(directory.journalPath(), 'a');
+    await file.truncate(contents.size);
+    // A new file is only as durable as its name in the folder.
+    await using folder = await open(directory.root);
+    await folder.sync();
+    return { journal: new Journal(file, contents), entries: contents.entries };
+  }
+
+  append(entry: Entry): void {
+    const json = JSON.stringify(entry);
+    const link = linkOf(this.link, json);
+    const line = Buffer.from(lineOf(link, json));
+    appendFileSync(this.file.fd, line);
+    this.link = link;
+    this.written += line.length;
+  }
+
+  /** Resolves once all that has been appended so far is on disk. After one failure it always rejects. */
+  async durable(): Promise<void> {
+    for (const wanted = this.written; this.synced < wanted; ) await (this.syncing ??= this.sync());
+  }
+
+  /** Whatever did not reach the disk was never acknowledged, so it goes. */
+  async close(): Promise<void> {
+    await this.durable().catch(() => {});
+    await this.file.truncate(this.synced).finally(() => this.file.close());
+  }
+
+  private async sync(): Promise<void> {
+    const size = this.written;
+    await this.file.datasync();
+    this.synced = size;
+    this.syncing = undefined;
+  }
+}

@@ -1,0 +1,17 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { openSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import type { MatchDirectory } from '../../core/match/directory.ts';
+
+/**
+ * Waits until no other barrier holds the match, then holds it until this process ends, however it ends.
+ * Node has no flock, but a lock that a child takes on our descriptor stays with us.
+ */
+export async function lockMatch(directory: MatchDirectory): Promise<void> {
+  await mkdir(directory.root, { recursive: true });
+  const descriptor = openSync(directory.lockPath(), 'a');
+  const locker = spawn('setpriv', ['--pdeathsig', 'KILL', 'flock', '--exclusive', '3'], { stdio: ['ignore', 'ignore', 'inherit', descriptor] });
+  const [status] = await once(locker, 'exit');
+  if (status !== 0) throw new Error(`${directory.lockPath()} cannot be locked; the volume must support flock`);
+}

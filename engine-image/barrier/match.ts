@@ -1,0 +1,150 @@
+import { statfs } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from '../../core/log.ts';
+import { MatchDirectory } from '../../core/match/directory.ts';
+import type { MatchOrder } from '../../core/match/order.ts';
+import { blankScoreboard, failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
+import { playerName, SEATS } from '../../core/seats.ts';
+import { Unplayable } from '../freeciv/errors.ts';
+import type { EngineHost } from '../freeciv/process.ts';
+import { writeJson } from './archive.ts';
+import { countRecoveries, isCrashLooping } from './crash-loop.ts';
+import type { LifeEntry } from './entries.ts';
+import { Game } from './game.ts';
+import { Journal } from './journal.ts';
+import { lockMatch } from './lock.ts';
+import { readInheritance, settleManifest } from './origin.ts';
+import { Run } from './run.ts';
+import { openingScoreboard } from './scoreboard.ts';
+import { Watched } from './watched.ts';
+
+export interface MatchOptions {
+  dataDirectory: string;
+  id: string;
+  order: MatchOrder;
+  engines: EngineHost;
+  log: Logger;
+}
+
+const ROOM_TO_PLAY_BYTES = 4 * 1024 * 1024;
+const STORAGE_RETRY_MS = 1000;
+
+const isStorageFault = (error: unknown): boolean => ['ENOSPC', 'EDQUOT', 'EIO', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '');
+
+/** Keeps one match going, run after run, until it is done or cannot go on. */
+export class Match {
+  readonly directory: MatchDirectory;
+  /** Only ever shows what is safely on disk. */
+  readonly published: Watched<Scoreboard>;
+  /** Undefined while the match starts or recovers, and once it is done. */
+  run: Run | undefined;
+  private readonly options: MatchOptions;
+
+  constructor(options: MatchOptions) {
+    const { dataDirectory, id, order } = options;
+    this.options = options;
+    this.directory = MatchDirectory.of(dataDirectory, id);
+    const challengers = order.seats?.map(({ challenger }) => challenger) ?? [];
+    this.published = new Watched(blankScoreboard({ id, scenario: order.scenario?.id ?? '', turns: order.turns ?? order.scenario?.turns ?? 0, challengers }));
+  }
+
+  /** The published scoreboard, with the clocks as they stand now. */
+  status(): Scoreboard {
+    const scoreboard = this.published.value;
+    const clock = this.run?.clock;
+    if (!clock) return scoreboard;
+    const pending = SEATS.filter((seat) => scoreboard.seatsPending.includes(playerName(seat)));
+    const waiting = pending.map((seat) => ({ seat, seconds: Math.floor(clock.secondsWaited(seat)), deadlineSeconds: Math.ceil(clock.secondsLeft(seat)) }));
+    return { ...scoreboard, waiting };
+  }
+
+  /** Shows what an earlier barrier left, so that a match never seems to go back to its start. */
+  async showStored(): Promise<void> {
+    const stored = await this.directory.scoreboard();
+    if (stored) this.published.set(stored.done ? stored : { ...stored, phase: 'Recovering' });
+  }
+
+  /** Resolves when the match is done, or `stop` has been honoured. */
+  async keep(stop: AbortSignal): Promise<void> {
+    const { log } = this.options;
+    const stopped = new Promise<void>((resolve) => stop.addEventListener('abort', () => resolve()));
+    await Promise.race([lockMatch(this.directory), stopped]);
+    await this.showStored();
+    let cause = 'the barrier was killed';
+    while (!this.published.value.done && !stop.aborted) {
+      try {
+        await this.live(stop, stopped, cause);
+      } catch (error) {
+        if (stop.aborted) return;
+        cause = error instanceof Error ? error.message : String(error);
+        if (error instanceof Unplayable) return this.fail(cause);
+        log.warn({ err: error }, 'recovering from the journal');
+        if (isStorageFault(error)) await this.awaitRoom(stop);
+      }
+    }
+  }
+
+  private async live(stop: AbortSignal, stopped: Promise<void>, lastCause: string): Promise<void> {
+    const { directory, published } = this;
+    const { dataDirectory, id, order, engines, log } = this.options;
+    const manifest = await settleManifest(dataDirectory, id, order);
+    if (published.value.phase === 'Pending') published.set(openingScoreboard(manifest));
+
+    await using cleanUp = new AsyncDisposableStack();
+    const { journal, entries } = await Journal.open(directory);
+    cleanUp.defer(() => journal.close());
+    if (isCrashLooping(entries, Date.now())) throw new Unplayable(`the match keeps crashing; the last cause: ${lastCause}`);
+    const note = (type: LifeEntry['type']): void => journal.append({ type, at: new Date().toISOString(), turn: published.value.turn });
+    note('start');
+
+    const engine = new AbortController();
+    cleanUp.defer(() => engine.abort());
+    const opening = async (): Promise<Run> => {
+      const game = await Game.start(manifest, await readInheritance(directory, manifest), engines, engine.signal);
+      const run: Run = new Run({
+        directory,
+        game,
+        journal,
+        recoveries: countRecoveries(entries),
+        publish: (scoreboard) => {
+          this.run = scoreboard.done ? undefined : run;
+          published.set(scoreboard);
+        },
+      });
+      cleanUp.defer(async () => {
+        this.run = undefined;
+        if (!published.value.done && published.value.phase !== 'Pending') published.set({ ...published.value, phase: 'Recovering' });
+        engine.abort();
+        await run.close();
+      });
+      await Promise.race([run.begin(entries.splice(0)), run.ended]);
+      return run;
+    };
+
+    const run = await Promise.race([opening(), stopped]);
+    if (run) {
+      log.info({ turn: run.game.turn }, 'match open');
+      await Promise.race([run.ended, stopped]);
+    }
+    if (!stop.aborted || published.value.done) return;
+    await run?.stop();
+    note('stop');
+  }
+
+  private async fail(reason: string): Promise<void> {
+    this.options.log.error({ reason }, 'match failed');
+    const failed = failedScoreboard(this.published.value, reason);
+    await writeJson(this.directory.scoreboardPath(), failed);
+    this.published.set(failed);
+  }
+
+  /** A full disk is no crash: the match waits, with its clocks stopped, until someone makes room. */
+  private async awaitRoom(stop: AbortSignal): Promise<void> {
+    this.published.set({ ...this.published.value, error: 'the data volume cannot be written; make room on it, and the match goes on' });
+    while (!stop.aborted) {
+      await sleep(STORAGE_RETRY_MS);
+      const { bavail, bsize } = await statfs(this.directory.root);
+      if (bavail * bsize >= ROOM_TO_PLAY_BYTES) return;
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import { Unplayable } from '../freeciv/errors.ts';
+import type { Entry } from './entries.ts';
+import type { Game } from './game.ts';
+import { replaySteps } from './steps.ts';
+
+/** Plays a journal into a fresh game, calling `onTurn` as each turn opens. Recovery and verification are both this. */
+export async function replay(game: Game, entries: readonly Entry[], onTurn: () => Promise<void>): Promise<void> {
+  let opened = false;
+  for (const entry of entries) {
+    if ('at' in entry) continue;
+    if (game.over) throw new Unplayable(`turn ${entry.turn}: the journal goes on after the end of the game`);
+    if ('steps' in entry) await replaySteps(game.session, entry.steps);
+    if (entry.type !== 'turn') {
+      await game.enter(entry);
+      continue;
+    }
+    if (opened) await game.closeTurn();
+    opened = true;
+    if (game.digest() !== entry.state) throw new Unplayable(`turn ${entry.turn}: the replay diverged from the journal`);
+    await onTurn();
+  }
+}

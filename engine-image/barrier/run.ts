@@ -1,0 +1,206 @@
+import type { MatchDirectory } from '../../core/match/directory.ts';
+import type { Scoreboard } from '../../core/match/scoreboard.ts';
+import { barrierDown } from '../../core/match/barrier-client.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { SEATS } from '../../core/seats.ts';
+import { EngineLost } from '../freeciv/errors.ts';
+import { Archive } from './archive.ts';
+import { Clock } from './clock.ts';
+import { delegateAtTurnEnd } from './delegation.ts';
+import type { Entry, GameEntry, Step, TurnEntry } from './entries.ts';
+import type { Game } from './game.ts';
+import type { Journal } from './journal.ts';
+import { replay } from './replay.ts';
+import { scoreboardOf } from './scoreboard.ts';
+import { StepRecorder } from './steps.ts';
+
+/** Far beyond the slowest turn of six AIs on the largest map. */
+const ENGINE_PATIENCE_MS = 10 * 60 * 1000;
+
+export interface RunParts {
+  directory: MatchDirectory;
+  game: Game;
+  journal: Journal;
+  recoveries: number;
+  /** Told of each state that is safely on disk. */
+  publish(scoreboard: Scoreboard): void;
+}
+
+/**
+ * A match's life on one engine. Everything goes through one queue, and no answer leaves before the
+ * journal holds all that it could show. On any fault the run ends, and the next starts from the journal.
+ */
+export class Run {
+  readonly game: Game;
+  readonly clock: Clock;
+  /** Resolves when the match is done and stored; rejects on a fault. */
+  readonly ended: Promise<void>;
+  private readonly parts: RunParts;
+  private readonly archive: Archive;
+  private readonly end = Promise.withResolvers<void>();
+  private tail: Promise<unknown> = Promise.resolve();
+  private halted = false;
+  private stored = false;
+
+  constructor(parts: RunParts) {
+    this.parts = parts;
+    this.game = parts.game;
+    this.ended = this.end.promise;
+    this.ended.catch(() => {});
+    this.archive = new Archive(parts.directory, (error) => this.fail(error));
+    this.clock = new Clock(this.game.manifest, () => this.inBackground(() => this.enforceDeadlines()));
+    void this.game.session.lost.then((error) => this.fail(error));
+  }
+
+  /** Replays the journal, or begins it, and opens the match to its seats. */
+  async begin(entries: readonly Entry[]): Promise<void> {
+    const { game, archive } = this;
+    await replay(game, entries, async () => {
+      archive.turn(game, Promise.resolve());
+      await archive.written();
+    });
+    if (game.openChat.length > 0) archive.openChat(game);
+    const fresh = !entries.some(({ type }) => type === 'turn');
+    await this.write(async () => {
+      if (fresh) this.openTurn([]);
+      // A resume must find the first save as soon as the match is announced.
+      await archive.written();
+      await this.announceTurn();
+    });
+  }
+
+  /** Runs a task that changes nothing. Should it throw, that is the caller's trouble alone. */
+  read<Result>(task: () => Promise<Result> | Result): Promise<Result> {
+    return this.enqueue(task, (error) => error instanceof EngineLost);
+  }
+
+  /** Runs a task that may `commit`. Unless it is a Refusal, an error leaves the engine in doubt. */
+  write<Result>(task: () => Promise<Result>): Promise<Result> {
+    return this.enqueue(task, (error) => !(error instanceof Refusal));
+  }
+
+  /** Within `write`: journals an entry whose steps the engine has carried out. */
+  async commit(entry: Exclude<GameEntry, TurnEntry>): Promise<void> {
+    const { game, parts } = this;
+    parts.journal.append({ ...entry, turn: game.turn });
+    const durable = parts.journal.durable();
+    durable.catch((error) => this.fail(error));
+    await game.enter(entry);
+    if (entry.type === 'move' && entry.chat?.length) {
+      await durable;
+      this.archive.openChat(game);
+      await this.archive.written();
+    }
+    const scoreboard = this.settle();
+    durable.then(() => this.publish(scoreboard), () => {});
+  }
+
+  /** Lets the task in hand finish, and stores the scoreboard. */
+  async stop(): Promise<void> {
+    await this.write(async () => {
+      this.halted = true;
+      if (!this.game.over) this.archive.scoreboard(this.scoreboard());
+      await this.archive.written();
+    });
+  }
+
+  /** Resolves once this run writes nothing more. */
+  async close(): Promise<void> {
+    this.halted = true;
+    this.clock.stop();
+    await this.tail;
+    await this.archive.written().catch(() => {});
+  }
+
+  private async enqueue<Result>(task: () => Promise<Result> | Result, isFault: (error: unknown) => boolean): Promise<Result> {
+    const outcome = this.tail.then(async () => {
+      if (this.halted) throw barrierDown();
+      const watchdog = setTimeout(() => this.fail(new EngineLost('it stopped answering')), ENGINE_PATIENCE_MS);
+      try {
+        return await task();
+      } catch (error) {
+        throw isFault(error) ? this.fail(error) : error;
+      } finally {
+        clearTimeout(watchdog);
+      }
+    });
+    this.tail = outcome.catch(() => {});
+    await this.tail;
+    await this.parts.journal.durable().catch((error) => {
+      throw this.fail(error);
+    });
+    return outcome;
+  }
+
+  private inBackground(task: () => Promise<void>): void {
+    // A fault has already ended the run, and nobody is waiting for the answer.
+    this.write(task).catch(() => {});
+  }
+
+  private fail(error: unknown): Refusal {
+    // Once the match is stored its engine is killed, and the requests still queued need none.
+    if (this.stored) return barrierDown();
+    this.halted = true;
+    this.end.reject(error);
+    return barrierDown();
+  }
+
+  private publish(scoreboard: Scoreboard): void {
+    if (!this.halted) this.parts.publish(scoreboard);
+  }
+
+  private scoreboard(): Scoreboard {
+    return { ...scoreboardOf(this.game), outage: this.clock.holding, recoveries: this.parts.recoveries };
+  }
+
+  /** After any change: sets the clocks, and moves on if nobody is left to wait for. */
+  private settle(): Scoreboard {
+    const { game } = this;
+    const { turn, paused, pendingSeats: pending } = game;
+    this.clock.follow({ turn, pending, paused, inOutage: SEATS.filter((seat) => game.book(seat).outages.size > 0) });
+    if (pending.length === 0 && !game.over) this.inBackground(() => this.closeTurn(turn));
+    return this.scoreboard();
+  }
+
+  private async closeTurn(turn: number): Promise<void> {
+    const { game } = this;
+    if (game.over || game.turn !== turn) return;
+    const previous = this.archive.written();
+    const steps = await delegateAtTurnEnd(game);
+    await game.closeTurn();
+    this.openTurn(steps);
+    // The files may lag by a turn and no more.
+    await previous;
+    await this.announceTurn();
+  }
+
+  private openTurn(steps: Step[]): void {
+    const { game, parts } = this;
+    parts.journal.append({ type: 'turn', steps, state: game.digest(), turn: game.record.turn });
+    this.archive.turn(game, parts.journal.durable());
+  }
+
+  private async announceTurn(): Promise<void> {
+    const { game, archive } = this;
+    await this.parts.journal.durable();
+    const scoreboard = this.settle();
+    if (game.over) archive.closing(game);
+    archive.scoreboard(scoreboard);
+    if (game.over) await archive.written();
+    this.publish(scoreboard);
+    this.stored = game.over;
+    if (game.over) this.end.resolve();
+  }
+
+  private async enforceDeadlines(): Promise<void> {
+    const { game, clock } = this;
+    for (const seat of game.pendingSeats.filter((pending) => clock.secondsLeft(pending) === 0)) {
+      const recorder = new StepRecorder(game.session);
+      await recorder.setAi(seat, true);
+      await this.commit({ type: 'dnf', seat, cause: game.book(seat).outages.size > 0 ? 'outage' : 'deadline', steps: recorder.steps });
+    }
+    const scoreboard = this.settle();
+    await this.parts.journal.durable();
+    this.publish(scoreboard);
+  }
+}

@@ -1,0 +1,24 @@
+import type { Manifest } from '../../core/match/manifest.ts';
+import { blankScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
+import { playerName } from '../../core/seats.ts';
+import type { Game } from './game.ts';
+
+export function openingScoreboard({ id, scenario, turns, seats, resumedFrom, resumedTurn }: Manifest): Scoreboard {
+  return { ...blankScoreboard({ id, scenario: scenario.id, turns, challengers: seats.map(({ challenger }) => challenger) }), resumedFrom, resumedTurn };
+}
+
+/** All that follows from the journal; the clocks and the count of recoveries do not. */
+export function scoreboardOf(game: Game): Scoreboard {
+  const { over, turn, paused } = game;
+  const ending = game.survivors <= 1 ? 'conquest' : 'turn_limit';
+  return {
+    ...openingScoreboard(game.manifest),
+    phase: over ? 'Finished' : 'Running',
+    turn,
+    done: over,
+    ending: over ? ending : undefined,
+    paused: paused && !over,
+    seatsPending: game.pendingSeats.map(playerName),
+    rank: game.rank(),
+  };
+}
