@@ -30,7 +30,10 @@ export interface FinishedCall {
 export const MATCH_OVER = 'the match is over';
 
 /** Answers any seat call of a match that is done, from its directory. */
-export async function serveFinishedSeat(ctx: Context, { directory, claims, endpoint, paint }: FinishedCall): Promise<void> {
+export async function serveFinishedSeat(
+  ctx: Context,
+  { directory, claims, endpoint, paint }: FinishedCall,
+): Promise<void> {
   const { seat, role } = claims;
   const [manifest, scoreboard, observation, closings] = await Promise.all([
     directory.manifest(),
@@ -40,7 +43,8 @@ export async function serveFinishedSeat(ctx: Context, { directory, claims, endpo
   ]);
   const row = scoreboard?.rank.find((candidate) => candidate.seat === seat);
   const closing = closings?.[seat];
-  if (!manifest || !row || !closing || !observation) throw new Refusal(410, 'the match failed and cannot go on; its harness can resume it as a new one');
+  if (!manifest || !row || !closing || !observation)
+    throw new Refusal(410, 'the match failed and cannot go on; its harness can resume it as a new one');
   checkAccess(manifest, claims, endpoint, closing.generations);
   const repeated = endpoint === 'move' && new Map(closing.answers).get(ctx.get('Idempotency-Key'));
   if (!repeated) checkStillSeated(row.dnfCause, endpoint);
@@ -54,20 +58,30 @@ export async function serveFinishedSeat(ctx: Context, { directory, claims, endpo
         if (!own) throw new Refusal(410, 'the match kept no picture of this seat');
         return own;
       };
-      return serveObservation(ctx, parseOrRefuse(SEAT_ENDPOINTS.observe.query, ctx.query, 'the query'), observation, { view, paint });
+      return serveObservation(ctx, parseOrRefuse(SEAT_ENDPOINTS.observe.query, ctx.query, 'the query'), observation, {
+        view,
+        paint,
+      });
     }
     case 'move': {
       await jsonBody()(ctx, async () => {});
       const { actions } = parseOrRefuse(moveSchema, ctx.request.body, 'the move');
       const results = actions.map(() => ({ ok: false, error: MATCH_OVER }));
       const { feedbackAfterAction } = describeRole(manifest, claims, undefined).protocol;
-      ctx.body = repeated || ({ turn, turnOpen: false, done: true, alive, ...(feedbackAfterAction && { results }) } satisfies MoveAnswer);
+      ctx.body =
+        repeated ||
+        ({ turn, turnOpen: false, done: true, alive, ...(feedbackAfterAction && { results }) } satisfies MoveAnswer);
       return;
     }
     case 'readMessages':
     case 'sendMessage': {
       const { after } = parseOrRefuse(SEAT_ENDPOINTS.readMessages.query, ctx.query, 'the query');
-      ctx.body = { turn, done: true, yourMove: false, messages: closing.messages.filter(({ id }) => id > after) } satisfies TeamChannel;
+      ctx.body = {
+        turn,
+        done: true,
+        yourMove: false,
+        messages: closing.messages.filter(({ id }) => id > after),
+      } satisfies TeamChannel;
       return;
     }
     case 'role':

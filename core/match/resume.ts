@@ -11,7 +11,10 @@ export interface ResumePoint {
 }
 
 /** Where a resume would start. A missing or damaged save is refused here, before anything is started. */
-export async function findResumePoint(dataDirectory: string, order: Pick<MatchOrder, 'resume' | 'turns'>): Promise<ResumePoint> {
+export async function findResumePoint(
+  dataDirectory: string,
+  order: Pick<MatchOrder, 'resume' | 'turns'>,
+): Promise<ResumePoint> {
   if (!order.resume) throw new Refusal(400, 'name the match to resume');
   const directory = MatchDirectory.of(dataDirectory, order.resume.match);
   const source = await directory.manifest();

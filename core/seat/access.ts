@@ -1,5 +1,5 @@
-import type { Scoreboard } from '../match/scoreboard.ts';
 import type { Manifest } from '../match/manifest.ts';
+import type { Scoreboard } from '../match/scoreboard.ts';
 import { Refusal } from '../refusal.ts';
 import { isAnchor, type Role } from '../seats.ts';
 import type { MatchClaims, SeatClaims } from '../tokens/match-token.ts';
@@ -33,16 +33,25 @@ export function describeRole(manifest: Manifest, { seat, role }: SeatClaims, usa
 }
 
 /** Refuses a call that the token's role and protocol do not allow. */
-export function checkAccess(manifest: Manifest, claims: SeatClaims, endpoint: EndpointName, generations: Generations): void {
+export function checkAccess(
+  manifest: Manifest,
+  claims: SeatClaims,
+  endpoint: EndpointName,
+  generations: Generations,
+): void {
   const { team, protocol } = describeRole(manifest, claims, undefined);
-  if (claims.generation < (generations[claims.role] ?? 0)) throw new Refusal(401, 'this role has passed to another driver, and its earlier token is void');
+  if (claims.generation < (generations[claims.role] ?? 0))
+    throw new Refusal(401, 'this role has passed to another driver, and its earlier token is void');
   if (isAnchor(manifest.seats[claims.seat]?.challenger ?? '')) {
-    throw new Refusal(409, "this seat is an ai-anchor, played by the engine's AI; it needs no driver", { fields: { dnf: false } });
+    throw new Refusal(409, "this seat is an ai-anchor, played by the engine's AI; it needs no driver", {
+      fields: { dnf: false },
+    });
   }
   if (claims.role === 'expert' && !OPEN_TO_EXPERTS.includes(endpoint)) {
     throw new Refusal(403, 'an expert neither sees the game nor acts in it; write to your defuser with POST messages');
   }
-  if (endpoint === 'rules' && !protocol.includeManual) throw new Refusal(403, "your role's protocol does not include the manual, so it cannot look up rules");
+  if (endpoint === 'rules' && !protocol.includeManual)
+    throw new Refusal(403, "your role's protocol does not include the manual, so it cannot look up rules");
   if (!team && (endpoint === 'readMessages' || endpoint === 'sendMessage')) {
     throw new Refusal(403, 'this seat has no team; to speak to rivals, use the say action');
   }
@@ -50,5 +59,6 @@ export function checkAccess(manifest: Manifest, claims: SeatClaims, endpoint: En
 
 /** A seat that was handed to the engine may still ask who it is and report its last usage. */
 export function checkStillSeated(cause: Scoreboard['rank'][number]['dnfCause'], endpoint: EndpointName): void {
-  if (cause && endpoint !== 'role' && endpoint !== 'report') throw new Refusal(409, DNF_WORDS[cause], { fields: { dnf: true } });
+  if (cause && endpoint !== 'role' && endpoint !== 'report')
+    throw new Refusal(409, DNF_WORDS[cause], { fields: { dnf: true } });
 }

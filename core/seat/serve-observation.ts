@@ -9,7 +9,12 @@ import { observationText } from './text/index.ts';
 export type ObserveQuery = z.output<typeof SEAT_ENDPOINTS.observe.query>;
 
 /** Answers in the format asked for. `view` is called for a picture only. */
-export async function serveObservation(ctx: Context, query: ObserveQuery, observation: Observation, picture: { view(): Promise<MapView>; paint: Painter }): Promise<void> {
+export async function serveObservation(
+  ctx: Context,
+  query: ObserveQuery,
+  observation: Observation,
+  picture: { view(): Promise<MapView>; paint: Painter },
+): Promise<void> {
   const { format, detail, width, height } = query;
   if (format === 'png') {
     const { seat, turn, year } = observation;

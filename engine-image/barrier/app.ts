@@ -24,12 +24,23 @@ import { SEAT_CALLS } from './seat-calls.ts';
 /** The painter loads a native canvas, which most matches never need. */
 const paint: Painter = async (view, options) => (await import('../render/picture.ts')).paintPng(view, options);
 
-const statusQuery = z.object({ wait: z.coerce.number().min(0).max(600).default(0), until: z.enum(['started', 'done', 'change']).default('change') });
+const statusQuery = z.object({
+  wait: z.coerce.number().min(0).max(600).default(0),
+  until: z.enum(['started', 'done', 'change']).default('change'),
+});
 const pauseBody = z.object({ paused: z.boolean() });
-const handoverBody = z.object({ seat: z.int().min(0).max(SEAT_COUNT - 1), role: z.enum(ROLES), generation: z.int().min(0) });
+const handoverBody = z.object({
+  seat: z
+    .int()
+    .min(0)
+    .max(SEAT_COUNT - 1),
+  role: z.enum(ROLES),
+  generation: z.int().min(0),
+});
 
 /** The clocks tick all the time, so they are left out of what counts as a change. */
-const tagOf = (scoreboard: Scoreboard): string => `"${createHash('sha1').update(JSON.stringify(scoreboard)).digest('base64url')}"`;
+const tagOf = (scoreboard: Scoreboard): string =>
+  `"${createHash('sha1').update(JSON.stringify(scoreboard)).digest('base64url')}"`;
 
 function statusRoutes(router: Router, match: Match): void {
   router.get('/healthz', (ctx) => {
@@ -53,22 +64,38 @@ function statusRoutes(router: Router, match: Match): void {
 }
 
 function controlRoutes(router: Router, match: Match, verify: MatchTokenVerifier): void {
-  const control = (entryOf: (body: unknown) => { type: 'pause'; paused: boolean } | ({ type: 'handover' } & z.output<typeof handoverBody>)) => async (ctx: Context) => {
-    const claims = await verify(ctx.get('Authorization'));
-    if (claims.role !== 'control' || claims.match !== match.published.value.match) throw new Refusal(403, "this needs the match's control token");
-    await jsonBody()(ctx, async () => {});
-    const entry = entryOf(ctx.request.body);
-    const { run } = match;
-    if (!run && !match.published.value.done) throw barrierDown();
-    await run?.write(async () => {
-      const { game } = run;
-      const changes = entry.type === 'pause' ? entry.paused !== game.paused : entry.generation > (game.book(entry.seat).generations[entry.role] ?? 0);
-      if (changes && !game.over) await run.commit(entry);
-    });
-    ctx.body = match.status();
-  };
-  router.put('/control/pause', control((body) => ({ type: 'pause', ...parseOrRefuse(pauseBody, body, 'the body') })));
-  router.post('/control/handover', control((body) => ({ type: 'handover', ...parseOrRefuse(handoverBody, body, 'the body') })));
+  const control =
+    (
+      entryOf: (
+        body: unknown,
+      ) => { type: 'pause'; paused: boolean } | ({ type: 'handover' } & z.output<typeof handoverBody>),
+    ) =>
+    async (ctx: Context) => {
+      const claims = await verify(ctx.get('Authorization'));
+      if (claims.role !== 'control' || claims.match !== match.published.value.match)
+        throw new Refusal(403, "this needs the match's control token");
+      await jsonBody()(ctx, async () => {});
+      const entry = entryOf(ctx.request.body);
+      const { run } = match;
+      if (!run && !match.published.value.done) throw barrierDown();
+      await run?.write(async () => {
+        const { game } = run;
+        const changes =
+          entry.type === 'pause'
+            ? entry.paused !== game.paused
+            : entry.generation > (game.book(entry.seat).generations[entry.role] ?? 0);
+        if (changes && !game.over) await run.commit(entry);
+      });
+      ctx.body = match.status();
+    };
+  router.put(
+    '/control/pause',
+    control((body) => ({ type: 'pause', ...parseOrRefuse(pauseBody, body, 'the body') })),
+  );
+  router.post(
+    '/control/handover',
+    control((body) => ({ type: 'handover', ...parseOrRefuse(handoverBody, body, 'the body') })),
+  );
 }
 
 function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, log: Logger): void {
@@ -84,9 +111,12 @@ function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, lo
     const caller = `${claims.seat} ${claims.role}`;
     limiter.admit(caller);
     if ((open.get(caller) ?? 0) >= LIMITS.openRequestsPerRole) {
-      throw new Refusal(429, `over ${LIMITS.openRequestsPerRole} requests at once; wait for an answer first`, { retryAfterSeconds: 1 });
+      throw new Refusal(429, `over ${LIMITS.openRequestsPerRole} requests at once; wait for an answer first`, {
+        retryAfterSeconds: 1,
+      });
     }
-    const finished = (): Promise<void> => serveFinishedSeat(ctx, { directory: match.directory, claims, endpoint, paint });
+    const finished = (): Promise<void> =>
+      serveFinishedSeat(ctx, { directory: match.directory, claims, endpoint, paint });
     open.set(caller, (open.get(caller) ?? 0) + 1);
     try {
       // The body is read before the queue is joined, so a slow sender holds up nobody.
@@ -103,7 +133,9 @@ function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, lo
   };
 
   for (const [endpoint, { method, path }] of Object.entries(SEAT_ENDPOINTS)) {
-    router.register([`/${path}`, `/bench/matches/:id/${path}`], [method], (ctx) => serve(ctx, endpoint as EndpointName));
+    router.register([`/${path}`, `/bench/matches/:id/${path}`], [method], (ctx) =>
+      serve(ctx, endpoint as EndpointName),
+    );
   }
 }
 
@@ -113,7 +145,8 @@ export function barrierApp(match: Match, publicKey: KeyObject, log: Logger): Koa
   statusRoutes(router, match);
   controlRoutes(router, match, verify);
   seatRoutes(router, match, verify, log);
-  const app = new Koa().use(answerErrors(log)).use(router.routes());
+  const app = new Koa();
+  app.use(answerErrors(log)).use(router.routes());
   app.silent = true;
   return app;
 }

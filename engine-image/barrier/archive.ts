@@ -9,7 +9,8 @@ import { encodeViews } from '../../core/match/views.ts';
 import { SEATS } from '../../core/seats.ts';
 import type { Game } from './game.ts';
 
-const compressSave = (save: Buffer): Promise<Buffer> => promisify(zstdCompress)(save, { params: { [constants.ZSTD_c_checksumFlag]: 1 } });
+const compressSave = (save: Buffer): Promise<Buffer> =>
+  promisify(zstdCompress)(save, { params: { [constants.ZSTD_c_checksumFlag]: 1 } });
 
 export const writeJson = (path: string, value: unknown): Promise<void> => writeFileAtomic(path, JSON.stringify(value));
 
@@ -38,11 +39,18 @@ export class Archive {
     const { record } = game;
     // The record goes last, so that it vouches for the other two.
     if (existsSync(directory.recordPath(record.turn))) return;
-    const prepared = Promise.all([encodeViews(game.turnViews()), record.final ? undefined : game.session.save().then(compressSave), durable]);
+    const prepared = Promise.all([
+      encodeViews(game.turnViews()),
+      record.final ? undefined : game.session.save().then(compressSave),
+      durable,
+    ]);
     prepared.catch(this.onFailure);
     this.queue(async () => {
       const [views, save] = await prepared;
-      await Promise.all([writeFileAtomic(directory.viewsPath(record.turn), views), save && writeFileAtomic(directory.savePath(record.turn), save)]);
+      await Promise.all([
+        writeFileAtomic(directory.viewsPath(record.turn), views),
+        save && writeFileAtomic(directory.savePath(record.turn), save),
+      ]);
       await writeJson(directory.recordPath(record.turn), record);
     });
   }
@@ -59,9 +67,20 @@ export class Archive {
   /** What the seats may still ask for once the barrier is gone. */
   closing(game: Game): void {
     const { directory } = this;
-    const closings = game.books.map(({ generations, answers, team }): SeatClosing => ({ generations, answers: [...answers], messages: team.messages }));
+    const closings = game.books.map(
+      ({ generations, answers, team }): SeatClosing => ({
+        generations,
+        answers: [...answers],
+        messages: team.messages,
+      }),
+    );
     const observations = SEATS.map((seat) => game.view(seat).observation(0));
-    this.queue(() => Promise.all([writeJson(directory.closingPath(), closings), ...observations.map((seen) => writeJson(directory.lastObservationPath(seen.seat), seen))]));
+    this.queue(() =>
+      Promise.all([
+        writeJson(directory.closingPath(), closings),
+        ...observations.map((seen) => writeJson(directory.lastObservationPath(seen.seat), seen)),
+      ]),
+    );
   }
 
   private queue(write: () => Promise<unknown>): void {

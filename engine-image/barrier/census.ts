@@ -28,6 +28,9 @@ export class Census {
   }
 
   private count({ id, owner, automated, activity }: FullUnit): void {
-    this.seen.set(id, { owner, delegated: automated || activity === Activity.explore || this.seen.get(id)?.delegated === true });
+    this.seen.set(id, {
+      owner,
+      delegated: automated || activity === Activity.explore || this.seen.get(id)?.delegated === true,
+    });
   }
 }

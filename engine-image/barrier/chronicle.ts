@@ -39,7 +39,9 @@ export class Chronicle {
     } else if (name === 'CITY_REMOVE') {
       const city = world.cities.get(body.id);
       if (!city) return;
-      const conqueror = world.unitsAt(city.tile).find(({ owner }) => owner !== city.owner && world.relation(owner, city.owner) === 'war');
+      const conqueror = world
+        .unitsAt(city.tile)
+        .find(({ owner }) => owner !== city.owner && world.relation(owner, city.owner) === 'war');
       if (conqueror) this.capture(city, conqueror.owner, true);
       else this.events.push({ turn, kind: 'city_vanished', seat: city.owner, ...this.place(city) });
     } else if (name === 'PLAYER_DIPLSTATE' && body.player < body.other) {
@@ -57,7 +59,15 @@ export class Chronicle {
 
   private capture(city: City, seat: number, destroyed: boolean): void {
     const peaceful = this.world.relation(seat, city.owner) !== 'war';
-    this.events.push({ turn: this.world.turn, kind: 'city_captured', seat, victim: city.owner, destroyed, peaceful, ...this.place(city) });
+    this.events.push({
+      turn: this.world.turn,
+      kind: 'city_captured',
+      seat,
+      victim: city.owner,
+      destroyed,
+      peaceful,
+      ...this.place(city),
+    });
   }
 
   private battle(battle: Info<'UNIT_COMBAT_INFO'>): void {
@@ -66,12 +76,23 @@ export class Chronicle {
     if (!attacker || !defender) return;
     const won = battle.defenderHp === 0;
     const names = { attacker: rules.typeOf(attacker).name, defender: rules.typeOf(defender).name };
-    this.events.push({ turn, kind: 'combat', seat: attacker.owner, victim: defender.owner, ...names, won, ...tiles.point(defender.tile) });
+    this.events.push({
+      turn,
+      kind: 'combat',
+      seat: attacker.owner,
+      victim: defender.owner,
+      ...names,
+      won,
+      ...tiles.point(defender.tile),
+    });
 
     // In the open, a whole stack falls with its defender.
-    const sheltered = this.world.cityAt(defender.tile) || rules.extras.some(({ id, flags }) => hasBit(flags, ExtraFlag.noStackDeath) && tiles.has(defender.tile, id));
+    const sheltered =
+      this.world.cityAt(defender.tile) ||
+      rules.extras.some(({ id, flags }) => hasBit(flags, ExtraFlag.noStackDeath) && tiles.has(defender.tile, id));
     const fallen = won ? (sheltered ? [defender] : this.world.unitsAt(defender.tile)) : [attacker];
     const by = won ? attacker.owner : defender.owner;
-    for (const unit of fallen) this.events.push({ turn, kind: 'unit_killed', seat: unit.owner, by, unit: rules.typeOf(unit).name });
+    for (const unit of fallen)
+      this.events.push({ turn, kind: 'unit_killed', seat: unit.owner, by, unit: rules.typeOf(unit).name });
   }
 }

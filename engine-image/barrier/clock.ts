@@ -31,7 +31,11 @@ export interface ClockState {
 export class Clock {
   /** Seats whose outage is stopping the clock now. */
   holding: number[] = [];
-  private readonly watches = SEATS.map(() => ({ silent: new Stopwatch(), waited: new Stopwatch(), outage: new Stopwatch() }));
+  private readonly watches = SEATS.map(() => ({
+    silent: new Stopwatch(),
+    waited: new Stopwatch(),
+    outage: new Stopwatch(),
+  }));
   private readonly limits: { turnDeadlineSeconds: number; outageGraceSeconds: number };
   private readonly onDue: () => void;
   private turn = 0;
@@ -56,7 +60,8 @@ export class Clock {
   }
 
   follow({ turn, pending, paused, inOutage }: ClockState): void {
-    const graceLeft = (seat: number): number => this.limits.outageGraceSeconds - (this.watches[seat]?.outage.seconds ?? 0);
+    const graceLeft = (seat: number): number =>
+      this.limits.outageGraceSeconds - (this.watches[seat]?.outage.seconds ?? 0);
     this.holding = inOutage.filter((seat) => pending.includes(seat) && graceLeft(seat) > 0);
     const running = paused || this.holding.length > 0 ? [] : pending;
     this.watches.forEach(({ silent, waited, outage }, seat) => {

@@ -6,7 +6,9 @@ const WINDOW_MS = 30 * 60 * 1000;
 /** True when the match has just started many times over, and neither got anywhere nor stopped cleanly. */
 export function isCrashLooping(entries: readonly Entry[], now: number): boolean {
   const lastGood = entries.findLastIndex(({ type }) => type === 'move' || type === 'turn' || type === 'stop');
-  const starts = entries.slice(lastGood + 1).filter((entry) => entry.type === 'start' && now - Date.parse(entry.at) < WINDOW_MS);
+  const starts = entries
+    .slice(lastGood + 1)
+    .filter((entry) => entry.type === 'start' && now - Date.parse(entry.at) < WINDOW_MS);
   return starts.length >= STARTS_ALLOWED;
 }
 

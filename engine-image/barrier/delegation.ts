@@ -10,8 +10,10 @@ import { StepRecorder } from './steps.ts';
 async function assist({ world, send }: Desk): Promise<void> {
   for (const unit of world.unitsOf().filter((candidate) => !isBusy(candidate) && candidate.movesLeft > 0)) {
     const type = world.rules.typeOf(unit);
-    if (type.name === 'Explorer') await send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, activity: Activity.explore, target: NO_EXTRA });
-    else if (world.rules.has(type, 'Settlers') && !world.rules.has(type, 'Cities')) await send('UNIT_AUTOSETTLERS', { unit: unit.id });
+    if (type.name === 'Explorer')
+      await send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, activity: Activity.explore, target: NO_EXTRA });
+    else if (world.rules.has(type, 'Settlers') && !world.rules.has(type, 'Cities'))
+      await send('UNIT_AUTOSETTLERS', { unit: unit.id });
   }
 }
 
@@ -28,7 +30,8 @@ export async function delegateAtTurnEnd(game: Game): Promise<Step[]> {
     const desk: Desk = { ...view.knowledge, send: (name, body) => recorder.send(seat, name, body), nameCity: () => {} };
     if (!lent) await assist(desk);
     if (lent !== 'this turn') continue;
-    for (const unit of desk.world.unitsOf()) if (unit.automated || unit.activity === Activity.explore) await sendRoute(desk, unit, []);
+    for (const unit of desk.world.unitsOf())
+      if (unit.automated || unit.activity === Activity.explore) await sendRoute(desk, unit, []);
   }
   return recorder.steps;
 }

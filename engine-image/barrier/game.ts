@@ -46,16 +46,37 @@ export class Game {
     this.views = SEATS.map((seat) => new SeatView(this, seat, { world: session.seat(seat).world, names: this.names }));
     this.chronicle = new Chronicle(session.observer.world);
     this.census = new Census(session.observer.world);
-    this.record = inherited ? this.inherit(inherited) : { ...this.takeRecord([]), starts: startsOf(session.observer.world, SEATS.map((seat) => session.seat(seat).world.home ?? 0)) };
+    this.record = inherited
+      ? this.inherit(inherited)
+      : {
+          ...this.takeRecord([]),
+          starts: startsOf(
+            session.observer.world,
+            SEATS.map((seat) => session.seat(seat).world.home ?? 0),
+          ),
+        };
     this.standings = this.currentStandings();
   }
 
-  static async start(manifest: Manifest, inherited: Inheritance | undefined, host: EngineHost, signal: AbortSignal): Promise<Game> {
+  static async start(
+    manifest: Manifest,
+    inherited: Inheritance | undefined,
+    host: EngineHost,
+    signal: AbortSignal,
+  ): Promise<Game> {
     const { settings, scenario, seats } = manifest;
     const aiSeats = SEATS.filter((seat) => isAnchor(item(seats, seat).challenger));
-    const session = await Session.start({ host, settings, aiLevel: scenario.aiLevel, aiSeats, save: inherited?.save, signal });
+    const session = await Session.start({
+      host,
+      settings,
+      aiLevel: scenario.aiLevel,
+      aiSeats,
+      save: inherited?.save,
+      signal,
+    });
     const { turn } = session.observer.world;
-    if (turn !== (manifest.resumedTurn ?? 1)) throw new Unplayable(`the save is of turn ${turn}, not of turn ${manifest.resumedTurn}`);
+    if (turn !== (manifest.resumedTurn ?? 1))
+      throw new Unplayable(`the save is of turn ${turn}, not of turn ${manifest.resumedTurn}`);
     return new Game(manifest, session, inherited);
   }
 
@@ -96,7 +117,10 @@ export class Game {
   }
 
   rank(): Row[] {
-    const rows = this.books.map(({ dnf, reported }, seat) => ({ ...(dnf?.row ?? this.row(seat)), ...(Object.keys(reported).length > 0 && { reported: { ...reported } }) }));
+    const rows = this.books.map(({ dnf, reported }, seat) => ({
+      ...(dnf?.row ?? this.row(seat)),
+      ...(Object.keys(reported).length > 0 && { reported: { ...reported } }),
+    }));
     return rankSeats(rows);
   }
 
@@ -158,8 +182,19 @@ export class Game {
   private row(seat: number): Omit<Row, 'rank'> {
     const { order, anchor, counters, elimTurn } = this.book(seat);
     const { seat: _seat, ...figures } = figuresOf(this.session.observer.world, seat);
-    const delegatedPct = anchor ? 100 : Math.round((100 * counters.delegatedUnitTurns) / Math.max(1, counters.unitTurns));
-    return { seat, player: playerName(seat), challenger: order.challenger, ...figures, elimTurn, ...counters, delegatedPct, dnf: false };
+    const delegatedPct = anchor
+      ? 100
+      : Math.round((100 * counters.delegatedUnitTurns) / Math.max(1, counters.unitTurns));
+    return {
+      seat,
+      player: playerName(seat),
+      challenger: order.challenger,
+      ...figures,
+      elimTurn,
+      ...counters,
+      delegatedPct,
+      dnf: false,
+    };
   }
 
   private handOff(seat: number, cause: DnfCause): void {
@@ -187,11 +222,19 @@ export class Game {
       turn: world.turn,
       year: world.game.year,
       final: world.over,
-      seats: SEATS.map((seat) => ({ ...figuresOf(world, seat), known: this.session.seat(seat).world.tiles.knownCount() })),
+      seats: SEATS.map((seat) => ({
+        ...figuresOf(world, seat),
+        known: this.session.seat(seat).world.tiles.knownCount(),
+      })),
       events: this.chronicle.take(this.names),
       chat,
       playedBy,
-      carried: this.books.map(({ order, counters, notes, elimTurn }) => ({ challenger: order.challenger, counters: { ...counters }, notes, elimTurn })),
+      carried: this.books.map(({ order, counters, notes, elimTurn }) => ({
+        challenger: order.challenger,
+        counters: { ...counters },
+        notes,
+        elimTurn,
+      })),
       cityNames: this.names.takeAdded(),
     };
   }

@@ -12,7 +12,8 @@ const INFIX = '","entry":';
 const NEWLINE = 0x0a;
 
 /** Each line's link is a digest of its entry and the link before; the first follows from the manifest. */
-const linkOf = (previous: string | Buffer, entry: string | Buffer): string => createHash('sha256').update(previous).update(entry).digest('hex').slice(0, LINK_LENGTH);
+const linkOf = (previous: string | Buffer, entry: string | Buffer): string =>
+  createHash('sha256').update(previous).update(entry).digest('hex').slice(0, LINK_LENGTH);
 
 const lineOf = (link: string, entry: string): string => `${PREFIX}${link}${INFIX}${entry}}\n`;
 
@@ -34,7 +35,9 @@ export function parseJournal(manifest: Buffer, bytes: Buffer): JournalContents {
       if (end + 1 === bytes.length) break;
       const number = contents.entries.length + 1;
       const suspects = number === 1 ? 'the journal or match.json' : 'the journal';
-      throw new Unplayable(`turn ${Math.max(1, contents.entries.at(-1)?.turn ?? 1)}: ${suspects} was damaged or edited, at line ${number}`);
+      throw new Unplayable(
+        `turn ${Math.max(1, contents.entries.at(-1)?.turn ?? 1)}: ${suspects} was damaged or edited, at line ${number}`,
+      );
     }
     contents.entries.push(JSON.parse(entry));
     contents.size = end + 1;
@@ -44,7 +47,10 @@ export function parseJournal(manifest: Buffer, bytes: Buffer): JournalContents {
 }
 
 export async function readJournal(directory: MatchDirectory): Promise<JournalContents> {
-  return parseJournal(await readFile(directory.manifestPath()), (await ifPresent(readFile(directory.journalPath()))) ?? Buffer.alloc(0));
+  return parseJournal(
+    await readFile(directory.manifestPath()),
+    (await ifPresent(readFile(directory.journalPath()))) ?? Buffer.alloc(0),
+  );
 }
 
 /** The append-only record of a match. Entries written close together share one sync. */
@@ -83,7 +89,11 @@ export class Journal {
 
   /** Resolves once all that has been appended so far is on disk. After one failure it always rejects. */
   async durable(): Promise<void> {
-    for (const wanted = this.written; this.synced < wanted; ) await (this.syncing ??= this.sync());
+    const wanted = this.written;
+    while (this.synced < wanted) {
+      this.syncing ??= this.sync();
+      await this.syncing;
+    }
   }
 
   /** Whatever did not reach the disk was never acknowledged, so it goes. */

@@ -11,7 +11,9 @@ import type { MatchDirectory } from '../../core/match/directory.ts';
 export async function lockMatch(directory: MatchDirectory): Promise<void> {
   await mkdir(directory.root, { recursive: true });
   const descriptor = openSync(directory.lockPath(), 'a');
-  const locker = spawn('setpriv', ['--pdeathsig', 'KILL', 'flock', '--exclusive', '3'], { stdio: ['ignore', 'ignore', 'inherit', descriptor] });
+  const locker = spawn('setpriv', ['--pdeathsig', 'KILL', 'flock', '--exclusive', '3'], {
+    stdio: ['ignore', 'ignore', 'inherit', descriptor],
+  });
   const [status] = await once(locker, 'exit');
   if (status !== 0) throw new Error(`${directory.lockPath()} cannot be locked; the volume must support flock`);
 }

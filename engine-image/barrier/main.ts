@@ -12,7 +12,10 @@ import { Match } from './match.ts';
 const environmentSchema = z.object({
   MEERKAT_DATA: z.string(),
   MEERKAT_MATCH: matchIdSchema,
-  MEERKAT_ORDER: z.string().transform((json): unknown => JSON.parse(json)).pipe(matchOrderSchema),
+  MEERKAT_ORDER: z
+    .string()
+    .transform((json): unknown => JSON.parse(json))
+    .pipe(matchOrderSchema),
   MEERKAT_MATCH_PUBLIC_KEY: z.string(),
 });
 
@@ -27,13 +30,22 @@ export async function runBarrier({ host, port, engine }: BarrierFlags, stop: Abo
   const env = parseOrRefuse(environmentSchema, process.env, 'the environment');
   const log = createLogger('barrier').child({ match: env.MEERKAT_MATCH });
   const engines = engine ? sidecarEngines(engine) : localEngines();
-  const match = new Match({ dataDirectory: env.MEERKAT_DATA, id: env.MEERKAT_MATCH, order: env.MEERKAT_ORDER, engines, log });
+  const match = new Match({
+    dataDirectory: env.MEERKAT_DATA,
+    id: env.MEERKAT_MATCH,
+    order: env.MEERKAT_ORDER,
+    engines,
+    log,
+  });
   await match.showStored();
 
   const serve = async (): Promise<void> => {
     // The engine takes longer to start than the web server does to load, so it goes first.
     const { barrierApp } = await import('./app.ts');
-    const server = await listen(barrierApp(match, createPublicKey(env.MEERKAT_MATCH_PUBLIC_KEY), log).callback(), { host, port });
+    const server = await listen(barrierApp(match, createPublicKey(env.MEERKAT_MATCH_PUBLIC_KEY), log).callback(), {
+      host,
+      port,
+    });
     if (process.connected) process.send?.({ port: server.port });
     if (!stop.aborted) await once(stop, 'abort');
     await server.close(200);

@@ -29,7 +29,8 @@ export interface MatchOptions {
 const ROOM_TO_PLAY_BYTES = 4 * 1024 * 1024;
 const STORAGE_RETRY_MS = 1000;
 
-const isStorageFault = (error: unknown): boolean => ['ENOSPC', 'EDQUOT', 'EIO', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '');
+const isStorageFault = (error: unknown): boolean =>
+  ['ENOSPC', 'EDQUOT', 'EIO', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '');
 
 /** Keeps one match going, run after run, until it is done or cannot go on. */
 export class Match {
@@ -45,7 +46,14 @@ export class Match {
     this.options = options;
     this.directory = MatchDirectory.of(dataDirectory, id);
     const challengers = order.seats?.map(({ challenger }) => challenger) ?? [];
-    this.published = new Watched(blankScoreboard({ id, scenario: order.scenario?.id ?? '', turns: order.turns ?? order.scenario?.turns ?? 0, challengers }));
+    this.published = new Watched(
+      blankScoreboard({
+        id,
+        scenario: order.scenario?.id ?? '',
+        turns: order.turns ?? order.scenario?.turns ?? 0,
+        challengers,
+      }),
+    );
   }
 
   /** The published scoreboard, with the clocks as they stand now. */
@@ -54,7 +62,11 @@ export class Match {
     const clock = this.run?.clock;
     if (!clock) return scoreboard;
     const pending = SEATS.filter((seat) => scoreboard.seatsPending.includes(playerName(seat)));
-    const waiting = pending.map((seat) => ({ seat, seconds: Math.floor(clock.secondsWaited(seat)), deadlineSeconds: Math.ceil(clock.secondsLeft(seat)) }));
+    const waiting = pending.map((seat) => ({
+      seat,
+      seconds: Math.floor(clock.secondsWaited(seat)),
+      deadlineSeconds: Math.ceil(clock.secondsLeft(seat)),
+    }));
     return { ...scoreboard, waiting };
   }
 
@@ -93,8 +105,10 @@ export class Match {
     await using cleanUp = new AsyncDisposableStack();
     const { journal, entries } = await Journal.open(directory);
     cleanUp.defer(() => journal.close());
-    if (isCrashLooping(entries, Date.now())) throw new Unplayable(`the match keeps crashing; the last cause: ${lastCause}`);
-    const note = (type: LifeEntry['type']): void => journal.append({ type, at: new Date().toISOString(), turn: published.value.turn });
+    if (isCrashLooping(entries, Date.now()))
+      throw new Unplayable(`the match keeps crashing; the last cause: ${lastCause}`);
+    const note = (type: LifeEntry['type']): void =>
+      journal.append({ type, at: new Date().toISOString(), turn: published.value.turn });
     note('start');
 
     const engine = new AbortController();
@@ -113,7 +127,8 @@ export class Match {
       });
       cleanUp.defer(async () => {
         this.run = undefined;
-        if (!published.value.done && published.value.phase !== 'Pending') published.set({ ...published.value, phase: 'Recovering' });
+        if (!published.value.done && published.value.phase !== 'Pending')
+          published.set({ ...published.value, phase: 'Recovering' });
         engine.abort();
         await run.close();
       });
@@ -140,7 +155,10 @@ export class Match {
 
   /** A full disk is no crash: the match waits, with its clocks stopped, until someone makes room. */
   private async awaitRoom(stop: AbortSignal): Promise<void> {
-    this.published.set({ ...this.published.value, error: 'the data volume cannot be written; make room on it, and the match goes on' });
+    this.published.set({
+      ...this.published.value,
+      error: 'the data volume cannot be written; make room on it, and the match goes on',
+    });
     while (!stop.aborted) {
       await sleep(STORAGE_RETRY_MS);
       const { bavail, bsize } = await statfs(this.directory.root);

@@ -50,7 +50,11 @@ export class MoveInProgress {
     const identity = (): string => JSON.stringify([game.turn, entry.seat, action]);
     try {
       action = parseAction(input);
-      refuseIf(suspects.size > 0 && (suspects.get(identity()) ?? 0) >= DEATHS_TO_CONVICT && 'this action crashes the engine; do something else');
+      refuseIf(
+        suspects.size > 0 &&
+          (suspects.get(identity()) ?? 0) >= DEATHS_TO_CONVICT &&
+          'this action crashes the engine; do something else',
+      );
       const outcome = await this.apply(action);
       if (!UNCOUNTED.includes(action.type)) entry.actions++;
       return { ok: true, ...outcome };
@@ -74,7 +78,9 @@ export class MoveInProgress {
     const protocol = book.order.protocols.defuser;
     // A seat may give up while it waits for the others, too.
     if (action.type === 'forfeit' && entry.exit !== 'forfeit') return this.exit('forfeit');
-    refuseIf((entry.exit !== undefined || !book.pending) && 'your turn is over; observe with ?wait= until turnOpen is true');
+    refuseIf(
+      (entry.exit !== undefined || !book.pending) && 'your turn is over; observe with ?wait= until turnOpen is true',
+    );
     switch (action.type) {
       case 'forfeit':
       case 'end_turn':
@@ -84,7 +90,10 @@ export class MoveInProgress {
         return this.exit('magic');
       case 'lottery': {
         refuseIf(!protocol.allowLottery && "your seat's protocol does not allow lottery");
-        const order = drawOrder(this.desk, [game.manifest.seed, game.turn, entry.seat, book.counters.lottery + (entry.lottery ?? 0)].join());
+        const order = drawOrder(
+          this.desk,
+          [game.manifest.seed, game.turn, entry.seat, book.counters.lottery + (entry.lottery ?? 0)].join(),
+        );
         const outcome = await carryOut(this.desk, order);
         entry.lottery = (entry.lottery ?? 0) + 1;
         return { ...outcome, detail: `Drew ${JSON.stringify(order)}. ${outcome.detail ?? ''}`.trim() };
@@ -93,7 +102,10 @@ export class MoveInProgress {
         return this.say(action);
       case 'note':
         entry.notes ??= [];
-        refuseIf(book.used.notes + entry.notes.length >= LIMITS.notesPerTurn && `a turn has at most ${LIMITS.notesPerTurn} notes`);
+        refuseIf(
+          book.used.notes + entry.notes.length >= LIMITS.notesPerTurn &&
+            `a turn has at most ${LIMITS.notesPerTurn} notes`,
+        );
         entry.notes.push(action.text);
         return {};
       default:
@@ -106,7 +118,10 @@ export class MoveInProgress {
     entry.chat ??= [];
     refuseIf(!game.manifest.scenario.chat && 'this scenario has no chat');
     refuseIf(to === entry.seat && 'that is your own seat; use note');
-    refuseIf(book.used.chat + entry.chat.length >= LIMITS.chatPerTurn && `a turn has at most ${LIMITS.chatPerTurn} chat messages`);
+    refuseIf(
+      book.used.chat + entry.chat.length >= LIMITS.chatPerTurn &&
+        `a turn has at most ${LIMITS.chatPerTurn} chat messages`,
+    );
     entry.chat.push({ to: to ?? null, text });
     return {};
   }

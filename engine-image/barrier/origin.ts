@@ -22,13 +22,32 @@ export interface Inheritance {
   views: TurnViews;
 }
 
-type Origin = Pick<Manifest, 'scenario' | 'seed' | 'turns' | 'seats' | 'settings' | 'resumedFrom' | 'resumedTurn' | 'experiment' | 'trial'>;
+type Origin = Pick<
+  Manifest,
+  'scenario' | 'seed' | 'turns' | 'seats' | 'settings' | 'resumedFrom' | 'resumedTurn' | 'experiment' | 'trial'
+>;
 
-const padded = (seats: SeatOrder[] = []): SeatOrder[] => SEATS.map((seat) => seats[seat] ?? seatOrderSchema.parse({ challenger: ANCHOR }));
+const padded = (seats: SeatOrder[] = []): SeatOrder[] =>
+  SEATS.map((seat) => seats[seat] ?? seatOrderSchema.parse({ challenger: ANCHOR }));
 
-function newWorld({ scenario, seed = randomInt(1, 2 ** 31), turns = scenario?.turns, seats, experiment, trial }: MatchOrder): Origin {
+function newWorld({
+  scenario,
+  seed = randomInt(1, 2 ** 31),
+  turns = scenario?.turns,
+  seats,
+  experiment,
+  trial,
+}: MatchOrder): Origin {
   if (!scenario || !turns) throw new Unplayable('the order names no scenario');
-  return { scenario, seed, turns, seats: padded(seats), settings: engineSettings(scenario, seed, turns), experiment, trial };
+  return {
+    scenario,
+    seed,
+    turns,
+    seats: padded(seats),
+    settings: engineSettings(scenario, seed, turns),
+    experiment,
+    trial,
+  };
 }
 
 /** Copies the source's past, so that the new match stands alone and the source is only ever read. */
@@ -42,8 +61,18 @@ async function resumedWorld(dataDirectory: string, directory: MatchDirectory, or
     await copyFile(from.viewsPath(past), directory.viewsPath(past));
     await copyFile(from.recordPath(past), directory.recordPath(past));
   }
-  const seats = padded(order.seats ?? source.seats.map(({ challenger, protocols }) => ({ challenger, protocols, isolation: 'external' })));
-  return { scenario: source.scenario, seed: source.seed, turns, seats, settings: { ...source.settings, endturn: `${turns}` }, resumedFrom: source.id, resumedTurn: turn };
+  const seats = padded(
+    order.seats ?? source.seats.map(({ challenger, protocols }) => ({ challenger, protocols, isolation: 'external' })),
+  );
+  return {
+    scenario: source.scenario,
+    seed: source.seed,
+    turns,
+    seats,
+    settings: { ...source.settings, endturn: `${turns}` },
+    resumedFrom: source.id,
+    resumedTurn: turn,
+  };
 }
 
 /** The stored manifest; on a match's first start, the order is settled into one. */
@@ -66,13 +95,18 @@ export async function settleManifest(dataDirectory: string, id: string, order: M
   return manifest;
 }
 
-export async function readInheritance(directory: MatchDirectory, { resumedTurn }: Manifest): Promise<Inheritance | undefined> {
+export async function readInheritance(
+  directory: MatchDirectory,
+  { resumedTurn }: Manifest,
+): Promise<Inheritance | undefined> {
   if (resumedTurn === undefined) return undefined;
   try {
     const records: TurnRecord[] = [];
     for (let turn = 1; turn <= resumedTurn; turn++) records.push(await directory.record(turn));
     return { save: await directory.save(resumedTurn), records, views: await directory.views(resumedTurn) };
   } catch (error) {
-    throw new Unplayable(`turn ${resumedTurn}: what the match was resumed from is damaged: ${(error as Error).message}`);
+    throw new Unplayable(
+      `turn ${resumedTurn}: what the match was resumed from is damaged: ${(error as Error).message}`,
+    );
   }
 }

@@ -1,6 +1,6 @@
+import { barrierDown } from '../../core/match/barrier-client.ts';
 import type { MatchDirectory } from '../../core/match/directory.ts';
 import type { Scoreboard } from '../../core/match/scoreboard.ts';
-import { barrierDown } from '../../core/match/barrier-client.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { SEATS } from '../../core/seats.ts';
 import { EngineLost } from '../freeciv/errors.ts';
@@ -92,7 +92,10 @@ export class Run {
       await this.archive.written();
     }
     const scoreboard = this.settle();
-    durable.then(() => this.publish(scoreboard), () => {});
+    durable.then(
+      () => this.publish(scoreboard),
+      () => {},
+    );
   }
 
   /** Lets the task in hand finish, and stores the scoreboard. */
@@ -112,7 +115,10 @@ export class Run {
     await this.archive.written().catch(() => {});
   }
 
-  private async enqueue<Result>(task: () => Promise<Result> | Result, isFault: (error: unknown) => boolean): Promise<Result> {
+  private async enqueue<Result>(
+    task: () => Promise<Result> | Result,
+    isFault: (error: unknown) => boolean,
+  ): Promise<Result> {
     const outcome = this.tail.then(async () => {
       if (this.halted) throw barrierDown();
       const watchdog = setTimeout(() => this.fail(new EngineLost('it stopped answering')), ENGINE_PATIENCE_MS);
@@ -197,7 +203,12 @@ export class Run {
     for (const seat of game.pendingSeats.filter((pending) => clock.secondsLeft(pending) === 0)) {
       const recorder = new StepRecorder(game.session);
       await recorder.setAi(seat, true);
-      await this.commit({ type: 'dnf', seat, cause: game.book(seat).outages.size > 0 ? 'outage' : 'deadline', steps: recorder.steps });
+      await this.commit({
+        type: 'dnf',
+        seat,
+        cause: game.book(seat).outages.size > 0 ? 'outage' : 'deadline',
+        steps: recorder.steps,
+      });
     }
     const scoreboard = this.settle();
     await this.parts.journal.durable();

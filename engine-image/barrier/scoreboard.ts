@@ -4,7 +4,11 @@ import { playerName } from '../../core/seats.ts';
 import type { Game } from './game.ts';
 
 export function openingScoreboard({ id, scenario, turns, seats, resumedFrom, resumedTurn }: Manifest): Scoreboard {
-  return { ...blankScoreboard({ id, scenario: scenario.id, turns, challengers: seats.map(({ challenger }) => challenger) }), resumedFrom, resumedTurn };
+  return {
+    ...blankScoreboard({ id, scenario: scenario.id, turns, challengers: seats.map(({ challenger }) => challenger) }),
+    resumedFrom,
+    resumedTurn,
+  };
 }
 
 /** All that follows from the journal; the clocks and the count of recoveries do not. */

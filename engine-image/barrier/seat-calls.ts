@@ -55,9 +55,17 @@ function isOver({ done, phase, rank }: Scoreboard, seat: number): boolean {
   return done || phase !== 'Running' || rank.some((row) => row.seat === seat && (row.dnf || !row.alive));
 }
 
-function waitUntil(call: SeatCall, seconds: number, holds: (scoreboard: Scoreboard) => boolean): Promise<void> | undefined {
+function waitUntil(
+  call: SeatCall,
+  seconds: number,
+  holds: (scoreboard: Scoreboard) => boolean,
+): Promise<void> | undefined {
   const { match, claims, ctx } = call;
-  return match.published.until((scoreboard) => isOver(scoreboard, claims.seat) || holds(scoreboard), Math.min(seconds, LIMITS.waitSeconds), ctx.res);
+  return match.published.until(
+    (scoreboard) => isOver(scoreboard, claims.seat) || holds(scoreboard),
+    Math.min(seconds, LIMITS.waitSeconds),
+    ctx.res,
+  );
 }
 
 /** Answers from the seat's mirror, brought up to date. */
@@ -80,11 +88,20 @@ async function observe(call: SeatCall): Promise<void> {
   const query = parseOrRefuse(SEAT_ENDPOINTS.observe.query, ctx.query, 'the query');
   checkAccess(run.game.manifest, claims, 'observe', run.game.book(seat).generations);
   await waitUntil(call, query.wait, ({ seatsPending }) => seatsPending.includes(playerName(seat)));
-  const observation = await readMirror(call, () => run.game.view(seat).observation(Math.ceil(run.clock.secondsLeft(seat))));
-  await serveObservation(ctx, query, observation, { paint, view: () => readMirror(call, (knowledge) => structuredClone(mapView(knowledge))) });
+  const observation = await readMirror(call, () =>
+    run.game.view(seat).observation(Math.ceil(run.clock.secondsLeft(seat))),
+  );
+  await serveObservation(ctx, query, observation, {
+    paint,
+    view: () => readMirror(call, (knowledge) => structuredClone(mapView(knowledge))),
+  });
 }
 
-function lookUp<Query extends { format: 'json' | 'text' }, Answer>(schema: z.ZodType<Query>, find: (knowledge: Knowledge, query: Query) => Answer, asText: (answer: Answer) => string) {
+function lookUp<Query extends { format: 'json' | 'text' }, Answer>(
+  schema: z.ZodType<Query>,
+  find: (knowledge: Knowledge, query: Query) => Answer,
+  asText: (answer: Answer) => string,
+) {
   return async (call: SeatCall): Promise<void> => {
     const query = parseOrRefuse(schema, call.ctx.query, 'the query');
     const answer = await readMirror(call, (knowledge) => find(knowledge, query));
@@ -103,7 +120,10 @@ function checkAllowance({ run, claims }: SeatCall, { actions }: Move): void {
   const [only] = actions.length === 1 ? actions : [];
   const leaves = book.pending && ['end_turn', 'forfeit'].includes(Object(only).type);
   if (!leaves && book.used.actions + Math.max(1, actions.length) > LIMITS.actionsPerTurn) {
-    throw new Refusal(413, `a turn has at most ${LIMITS.actionsPerTurn} actions, and nothing of this move was applied; send end_turn alone`);
+    throw new Refusal(
+      413,
+      `a turn has at most ${LIMITS.actionsPerTurn} actions, and nothing of this move was applied; send end_turn alone`,
+    );
   }
 }
 
@@ -118,10 +138,24 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
   if (repeated) return repeated;
 
   const { turn, over } = game;
-  const answer = (turnOpen: boolean, alive: boolean, results: ActionResult[]): MoveAnswer => ({ turn, turnOpen, done: over, alive, ...(book.order.protocols.defuser.feedbackAfterAction && { results }) });
+  const answer = (turnOpen: boolean, alive: boolean, results: ActionResult[]): MoveAnswer => ({
+    turn,
+    turnOpen,
+    done: over,
+    alive,
+    ...(book.order.protocols.defuser.feedbackAfterAction && { results }),
+  });
   const alive = book.elimTurn === undefined;
-  if (over || !alive) return answer(false, alive, move.actions.map(() => ({ ok: false, error: over ? MATCH_OVER : 'your civilization has been eliminated' })));
-  if (move.turn !== undefined && move.turn !== turn) throw new Refusal(412, `it is turn ${turn}, not ${move.turn}, so nothing was applied; observe again`, { fields: { turn } });
+  if (over || !alive)
+    return answer(
+      false,
+      alive,
+      move.actions.map(() => ({ ok: false, error: over ? MATCH_OVER : 'your civilization has been eliminated' })),
+    );
+  if (move.turn !== undefined && move.turn !== turn)
+    throw new Refusal(412, `it is turn ${turn}, not ${move.turn}, so nothing was applied; observe again`, {
+      fields: { turn },
+    });
   checkAllowance(call, move);
 
   const view = game.view(seat);
@@ -131,7 +165,11 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
   for (const action of move.actions) results.push(await playing.play(action, suspects, log));
   const { world } = view.knowledge;
   const survives = world.player().alive;
-  const given = answer(book.pending && !playing.entry.exit && survives && world.livingSeats().length > 1, survives, results);
+  const given = answer(
+    book.pending && !playing.entry.exit && survives && world.livingSeats().length > 1,
+    survives,
+    results,
+  );
   restartClock(call);
   await run.commit({ ...playing.entry, ...(key && { repeat: { key, answer: given } }) });
   return given;
@@ -141,7 +179,12 @@ function channel({ run, claims }: SeatCall, after: number): TeamChannel {
   const { game } = run;
   const { team, elimTurn, pending } = game.book(claims.seat);
   const done = game.over || elimTurn !== undefined;
-  return { turn: game.turn, done, yourMove: !done && !team.whyNotWrite(claims.role, game.turn, pending), messages: team.messages.filter(({ id }) => id > after) };
+  return {
+    turn: game.turn,
+    done,
+    yourMove: !done && !team.whyNotWrite(claims.role, game.turn, pending),
+    messages: team.messages.filter(({ id }) => id > after),
+  };
 }
 
 async function readMessages(call: SeatCall): Promise<void> {
@@ -178,7 +221,11 @@ async function sendMessage(call: SeatCall): Promise<void> {
 async function report(call: SeatCall): Promise<void> {
   const { ctx, run, claims, match } = call;
   const { seat, role } = claims;
-  const { usage, outage, player, transcript } = parseOrRefuse(SEAT_ENDPOINTS.report.body, ctx.request.body, 'the report');
+  const { usage, outage, player, transcript } = parseOrRefuse(
+    SEAT_ENDPOINTS.report.body,
+    ctx.request.body,
+    'the report',
+  );
   ctx.body = await run.write(async () => {
     admit(call);
     if (run.game.over || run.game.book(seat).used.reports >= LIMITS.reportsPerTurn) return { ok: false };

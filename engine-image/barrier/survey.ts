@@ -9,7 +9,8 @@ const NEARBY_STEPS = 5;
 /** A seat's public figures, from the observer. */
 export function figuresOf(world: World, seat: number): Omit<SeatState, 'known'> {
   const { score, gold, alive } = world.player(seat);
-  const owned = (things: Map<number, { owner: number }>): number => things.values().reduce((count, { owner }) => count + Number(owner === seat), 0);
+  const owned = (things: Map<number, { owner: number }>): number =>
+    things.values().reduce((count, { owner }) => count + Number(owner === seat), 0);
   return { seat, score, cities: owned(world.cities), units: owned(world.units), gold, alive };
 }
 
@@ -17,8 +18,11 @@ export function figuresOf(world: World, seat: number): Omit<SeatState, 'known'> 
 export function startsOf(world: World, homes: readonly number[]): Start[] {
   const { tiles } = world;
   return homes.map((home, seat) => {
-    const isOwn = (tile: number): boolean => homes.every((other) => other === home || tiles.distance(tile, home) < tiles.distance(tile, other));
-    const land = tiles.square(home, NEARBY_STEPS).filter((tile) => world.terrainAt(tile)?.terrainClass !== OCEAN && isOwn(tile));
+    const isOwn = (tile: number): boolean =>
+      homes.every((other) => other === home || tiles.distance(tile, home) < tiles.distance(tile, other));
+    const land = tiles
+      .square(home, NEARBY_STEPS)
+      .filter((tile) => world.terrainAt(tile)?.terrainClass !== OCEAN && isOwn(tile));
     return { seat, ...tiles.point(home), continent: tiles.continent[home] ?? 0, land: land.length };
   });
 }
@@ -32,9 +36,32 @@ export function stateDigest(world: World): string {
     const research = world.research.get(seat);
     return [
       [score, gold, alive, government, research?.bulbs, research?.inventions],
-      world.unitsOf(seat).map(({ id, type, tile, hp, veteran, movesLeft, activity }) => [id, type, tile, hp, veteran, movesLeft, activity]),
-      world.citiesOf(seat).map(({ id, tile, size, food, shields, productionKind, productionValue }) => [id, tile, size, food, shields, productionKind, productionValue]),
+      world
+        .unitsOf(seat)
+        .map(({ id, type, tile, hp, veteran, movesLeft, activity }) => [
+          id,
+          type,
+          tile,
+          hp,
+          veteran,
+          movesLeft,
+          activity,
+        ]),
+      world
+        .citiesOf(seat)
+        .map(({ id, tile, size, food, shields, productionKind, productionValue }) => [
+          id,
+          tile,
+          size,
+          food,
+          shields,
+          productionKind,
+          productionValue,
+        ]),
     ];
   });
-  return hash.update(JSON.stringify([world.turn, seats])).digest('hex').slice(0, 32);
+  return hash
+    .update(JSON.stringify([world.turn, seats]))
+    .digest('hex')
+    .slice(0, 32);
 }

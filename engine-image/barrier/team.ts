@@ -30,12 +30,17 @@ export class Team {
     const thisTurn = this.messages.filter((message) => message.turn === turn);
     const written = thisTurn.filter((message) => message.role === role).length;
     if (this.style === 'async') {
-      return written < LIMITS.teamMessagesPerTurn ? undefined : `a role sends at most ${LIMITS.teamMessagesPerTurn} messages a turn; wait for the next`;
+      return written < LIMITS.teamMessagesPerTurn
+        ? undefined
+        : `a role sends at most ${LIMITS.teamMessagesPerTurn} messages a turn; wait for the next`;
     }
     const asked = thisTurn.at(-1)?.role === 'defuser';
-    if (role === 'expert') return asked ? undefined : "in a sync team the expert only replies; wait for the defuser's message";
+    if (role === 'expert')
+      return asked ? undefined : "in a sync team the expert only replies; wait for the defuser's message";
     if (asked) return "in a sync team the roles alternate; wait for the expert's reply, or play on without it";
     if (!turnOpen) return 'you have ended this turn; write on the next';
-    return written < LIMITS.syncExchangesPerTurn ? undefined : `a turn has at most ${LIMITS.syncExchangesPerTurn} exchanges; play, and end the turn`;
+    return written < LIMITS.syncExchangesPerTurn
+      ? undefined
+      : `a turn has at most ${LIMITS.syncExchangesPerTurn} exchanges; play, and end the turn`;
   }
 }

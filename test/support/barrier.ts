@@ -22,7 +22,10 @@ export const SIX_PLAYED = seatsNamed('a', 'b', 'c', 'd', 'e', 'f');
  * Runs a real barrier and engine, and resolves once the first turn is open or the match has failed.
  * The order defaults to arena-short on seed 42 with six played seats. End it with `stop`, or `await using`.
  */
-export async function startMatch(order = {}, { dataDirectory = undefined, id = randomBytes(8).toString('hex'), flags = [], wait = true } = {}) {
+export async function startMatch(
+  order = {},
+  { dataDirectory = undefined, id = randomBytes(8).toString('hex'), flags = [], wait = true } = {},
+) {
   const data = dataDirectory ?? mkdtempSync(join(tmpdir(), 'meerkat-test-'));
   const whole = order.resume ? order : { scenario: ARENA_SHORT, seed: 42, seats: SIX_PLAYED, ...order };
   const tokenFor = (claims) => mintMatchToken(privateKey, { match: id, role: 'defuser', generation: 0, ...claims });
@@ -68,14 +71,17 @@ export async function startMatch(order = {}, { dataDirectory = undefined, id = r
     move: (seat, ...actions) => match.ok(seat, '/move', { actions }),
     /** The result of one action. */
     act: async (seat, action) => (await match.move(seat, action)).results[0],
-    control: async (method, path, body) => match.ok(await tokenFor({ role: 'control' }), `/control/${path}`, body, { method }),
+    control: async (method, path, body) =>
+      match.ok(await tokenFor({ role: 'control' }), `/control/${path}`, body, { method }),
     untilDone: () => match.status('?until=done&wait=100'),
     untilStarted: () => match.status('?until=started&wait=100'),
 
     /** Resolves with the scoreboard once it satisfies `holds`. */
     async until(holds) {
       for (let tag = ''; ; ) {
-        const { body, headers } = await match.call(null, '/status?wait=30', undefined, { headers: { 'if-none-match': tag } });
+        const { body, headers } = await match.call(null, '/status?wait=30', undefined, {
+          headers: { 'if-none-match': tag },
+        });
         if (holds(body)) return body;
         tag = headers.get('etag');
       }

@@ -41,14 +41,20 @@ export async function editWithLua(save, lua) {
  * Starts a match on turn 1 of a world that the engine's Lua has edited. `lua` may be a function of the
  * untouched world's MapView. `editSave` then changes the save's text, for what Lua cannot set.
  */
-export async function stageMatch(lua, { seats = undefined, turns = undefined, turnDeadlineSeconds = undefined, editSave = (text) => text, ...world } = {}) {
+export async function stageMatch(
+  lua,
+  { seats = undefined, turns = undefined, turnDeadlineSeconds = undefined, editSave = (text) => text, ...world } = {},
+) {
   const source = await startMatch(world);
   await source.kill('SIGTERM');
   const { directory, dataDirectory } = source;
   const script = typeof lua === 'function' ? lua((await directory.views(1)).world) : lua;
   const edited = editSave(String(await editWithLua(await directory.save(1), script)));
   await writeFile(directory.savePath(1), zstdCompressSync(edited));
-  const match = await startMatch({ resume: { match: source.id, turn: 1 }, seats, turns, turnDeadlineSeconds }, { dataDirectory });
+  const match = await startMatch(
+    { resume: { match: source.id, turn: 1 }, seats, turns, turnDeadlineSeconds },
+    { dataDirectory },
+  );
   const stop = match.stop;
   match.stop = () => stop().then(source.stop);
   return match;
