@@ -1,0 +1,102 @@
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { POLICY_NAMES } from '../../core/policies.ts';
+import { SHIPPED_SUITES } from '../../experiments/planning/shipped-suites.ts';
+import { readRecord } from '../../experiments/record.ts';
+import { descendants, isRunning } from '../support/processes.ts';
+import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
+import { inBackground } from './background.ts';
+import { experimentDocument, playerDocument, storedMatch, storeMatch, writeDocuments } from './fixtures.ts';
+
+let data, leaderboard;
+beforeAll(async () => {
+  data = await scratchDirectory();
+});
+afterAll(() => rm(data, { recursive: true }));
+
+test('a real experiment ranks scripted above random and idle, though Redis and then the run itself are killed', {
+  timeout: 600_000,
+}, async () => {
+  const suite = { seeds: SHIPPED_SUITES.smoke.seeds, turns: 15 };
+  const players = POLICY_NAMES.map((policy) => playerDocument(policy, { policy }));
+  const file = await writeDocuments(data, [
+    experimentDocument({ suite, roster: POLICY_NAMES, parallelism: 3 }),
+    ...players,
+  ]);
+  const args = ['run', file, '--data', data, '--no-render', '--json'];
+  const env = { MEERKAT_HEARTBEAT_SECONDS: '0.5' };
+  const finished = () =>
+    expect.poll(async () => (await readRecord(data, 'trial'))?.status.finished ?? 0, { timeout: 300_000 });
+
+  const first = inBackground(args, env);
+  onTestFinished(() => first.stop());
+  await finished().toBeGreaterThanOrEqual(1);
+  expect((await meerkat(args)).stderr).toContain('another "meerkat run" is playing');
+  await finished().toBeGreaterThanOrEqual(15);
+  process.kill(descendants(first.pid).find(({ argv }) => argv[0].includes('redis-server')).pid, 'SIGKILL');
+  await finished().toBeGreaterThanOrEqual(22);
+  expect(first.stderr).toContain('Redis died');
+  const children = descendants(first.pid);
+  await first.stop('SIGKILL');
+  await expect.poll(() => children.filter(isRunning)).toEqual([]);
+
+  const second = await meerkat(args, { env });
+  expect(second.code, second.stderr).toBe(0);
+  const result = JSON.parse(second.stdout);
+  leaderboard = result.leaderboard;
+  expect(result.status).toMatchObject({ phase: 'Finished', finished: 30, voided: 0 });
+  expect(await readdir(join(data, 'matches'))).toHaveLength(30);
+  const [scripted, random, idle] = POLICY_NAMES.map((name) => leaderboard.entries.find(({ label }) => label === name));
+  for (const entry of [scripted, random, idle]) expect(entry).toMatchObject({ matches: 30, dnfRate: 0 });
+  expect(scripted.interval[0]).toBeGreaterThan(Math.max(random.interval[1], idle.interval[1]));
+
+  const retuned = await writeDocuments(
+    data,
+    [experimentDocument({ suite, roster: POLICY_NAMES }), playerDocument('idle', { policy: 'random' })],
+    'retuned.yaml',
+  );
+  expect((await meerkat(['run', retuned, '--data', data])).stderr).toContain(
+    'idle has played in trial with other capabilities',
+  );
+});
+
+test('the command, the API and the page give those ratings, apart from any other digest or resumed match', async () => {
+  const hostile = '<img src=x onerror=alert(1)>';
+  await storeMatch(data, storedMatch([{ name: hostile, score: 9 }], { experiment: 'other' }));
+  await storeMatch(
+    data,
+    storedMatch([{ name: 'resumed' }], { digest: leaderboard.suite.digest, resumedFrom: '1'.repeat(16) }),
+  );
+  const server = await startServer({ dataDirectory: data, render: false });
+  onTestFinished(() => server.stop());
+  const printed = async (...args) => (await meerkat(['ratings', ...args, '--data', data])).stdout;
+
+  expect(JSON.parse(await printed('trial', '--json'))).toEqual([leaderboard]);
+  expect(await printed('trial')).toMatch(/30 matches on 5 seeds[\s\S]+scripted[\s\S]+idle/);
+  const { body: boards } = await server.call('GET', '/bench/ratings?suite=test');
+  expect(boards).toHaveLength(2);
+  expect(boards).toContainEqual(leaderboard);
+  expect((await server.call('GET', '/bench/ratings?format=csv')).body).toBe(await printed('--csv'));
+
+  const browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
+  await page.goto(`${server.url}/leaderboard?suite=other`);
+  expect(await page.locator('.plot bdi').first().textContent()).toBe(hostile);
+  expect(await page.locator('.note').textContent()).toContain('Too few seeds');
+
+  await page.getByRole('link', { name: 'test, revision 1' }).click();
+  const row = (name) => page.locator('.plot a', { hasText: name });
+  const [scripted, idle] = [
+    await row('scripted').locator('.span').boundingBox(),
+    await row('idle').locator('.span').boundingBox(),
+  ];
+  expect(idle.x + idle.width).toBeLessThan(scripted.x);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await row('idle').click();
+  await expect.poll(() => page.locator('#matches h2').textContent()).toBe('Matches of idle');
+  expect(await page.locator('#matches dd a').count()).toBe(30);
+  expect((await server.call('GET', await page.locator('#matches dd a').first().getAttribute('href'))).status).toBe(200);
+});
