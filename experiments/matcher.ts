@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import type { Logger } from '../core/log.ts';
 import { handOver } from '../core/match/barrier-client.ts';
+import { Refusal } from '../core/refusal.ts';
 import type { MatchRuntime } from '../core/runtime.ts';
 import type { Scenario } from '../core/scenario.ts';
 import { MatchArchive } from './archive.ts';
@@ -140,7 +141,10 @@ export class Matcher {
   private async carryOut(experiment: Prepared, decision: Decision): Promise<void> {
     const { runtime, registry } = this.options;
     const log = this.options.log.child({ experiment: experiment.name });
-    const later = (error: Error): void => log.warn(`will try again: ${error.message}`);
+    const later = (error: Error): void => {
+      const passing = error instanceof Refusal && error.retryAfterSeconds !== undefined;
+      log[passing ? 'debug' : 'warn'](`will try again: ${error.message}`);
+    };
 
     for (const start of decision.start) {
       this.starting.set(

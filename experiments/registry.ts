@@ -25,26 +25,42 @@ const heartbeatOf = (service: string): string => `meerkat:heartbeat:${service}`;
 const instructionOf = (service: string): string => `meerkat:instruction:${service}`;
 const parse = <Value>(json: string | null | undefined): Value | null => JSON.parse(json ?? 'null');
 
+/** A client that reconnects only when used, repeats no command, and keeps no process alive. */
+function onDemand(url: string): Redis {
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    retryStrategy: null,
+    autoResubscribe: false,
+    autoResendUnfulfilledCommands: false,
+    commandTimeout: 5000,
+  });
+  return redis.on('connect', () => redis.stream.unref());
+}
+
+function connected(redis: Redis): Redis {
+  if (redis.status === 'wait' || redis.status === 'end') redis.connect().catch(() => {});
+  return redis;
+}
+
 /** Heartbeats and instructions, in Redis. Every method throws a 503 Refusal while Redis is away. */
 export class ServiceRegistry {
   /** The longest that a service goes without a heartbeat. */
   readonly beatMs = Number(process.env.MEERKAT_HEARTBEAT_SECONDS ?? 2) * 1000;
   private readonly redis: Redis;
-  private subscriber: Redis | undefined;
+  private readonly subscriber: Redis;
   private readonly instructed = new EventEmitter().setMaxListeners(0);
   private lastFault = '';
 
   /** Takes a `redis://` or `rediss://` URL, or the path of a Unix socket. */
   constructor(url: string) {
-    this.redis = new Redis(url, {
-      lazyConnect: true,
-      maxRetriesPerRequest: 0,
-      commandTimeout: 5000,
-      retryStrategy: () => 200,
-      // An instruction that arrives late could seat a second driver.
-      autoResendUnfulfilledCommands: false,
-    });
-    this.redis.on('error', (error) => (this.lastFault = error.message)).on('ready', () => (this.lastFault = ''));
+    this.redis = onDemand(url)
+      .on('error', (error) => (this.lastFault = error.message))
+      .on('ready', () => (this.lastFault = ''));
+    // Only a short cut: without the message, a service learns of its instruction at the end of the beat.
+    this.subscriber = onDemand(url)
+      .on('error', () => {})
+      .on('ready', () => this.subscriber.subscribe(CHANNEL).catch(() => {}))
+      .on('message', (_channel, key) => this.instructed.emit(key));
   }
 
   /** Notes that the service is alive, and waits up to one beat for something that it should do. */
@@ -53,7 +69,7 @@ export class ServiceRegistry {
       const { name } = heartbeat.player;
       const key = `${id}:${name}`;
       const waited = AbortSignal.any([signal, AbortSignal.timeout(this.beatMs)]);
-      this.subscribe();
+      connected(this.subscriber);
       const woken = once(this.instructed, key, { signal: waited }).catch(() => undefined);
 
       const [, , live] = await Promise.all([
@@ -112,28 +128,20 @@ export class ServiceRegistry {
 
   close(): void {
     this.redis.disconnect();
-    this.subscriber?.disconnect();
+    this.subscriber.disconnect();
   }
 
   private get lifeMs(): number {
     return Math.ceil(BEATS_TO_LIVE * this.beatMs);
   }
 
-  /** Only a short cut: without the message, a service learns of its instruction at the end of the beat. */
-  private subscribe(): void {
-    if (this.subscriber) return;
-    const subscriber = this.redis.duplicate({ lazyConnect: false, autoResubscribe: false });
-    this.subscriber = subscriber
-      .on('error', () => undefined)
-      .on('ready', () => subscriber.subscribe(CHANNEL).catch(() => undefined))
-      .on('message', (_channel, key) => this.instructed.emit(key));
-  }
-
   private async using<Value>(work: (redis: Redis) => Promise<Value>): Promise<Value> {
     try {
-      return await work(this.redis);
+      return await work(connected(this.redis));
     } catch (error) {
       if (error instanceof Refusal) throw error;
+      // A server that vanished without closing the connection would otherwise time out for ever.
+      if (this.redis.status === 'ready') for (const client of [this.redis, this.subscriber]) client.stream?.destroy();
       const cause = this.lastFault || (error as Error).message;
       throw new Refusal(503, `Redis is away (${cause}); matches in play go on`, { retryAfterSeconds: 1 });
     }

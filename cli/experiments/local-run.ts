@@ -25,7 +25,7 @@ export interface RunOptions {
   onStatus(status: ExperimentStatus): void;
 }
 
-const STEP_MS = 100;
+const STEP_MS = { least: 50, most: 1000 };
 
 /** A result belongs to the profile that played it, so one name does not change its profile halfway unnoticed. */
 async function checkSamePlayers(experiment: Experiment, plan: Plan, dataDirectory: string): Promise<void> {
@@ -89,7 +89,8 @@ async function playOut(
     return statuses.get(experiment.name) as ExperimentStatus;
   };
   try {
-    for (let hasPlayed = false; !options.signal.aborted; await delay(STEP_MS)) {
+    for (let hasPlayed = false; !options.signal.aborted; ) {
+      const began = performance.now();
       const status = await step(experiment.spec.paused);
       options.onStatus(status);
       if (status.servicesNeeded.length === 0) return status;
@@ -97,6 +98,8 @@ async function playOut(
       if (fault && !hasPlayed && status.running === 0) throw new Error(fault);
       hasPlayed ||= status.finished > 0;
       await players.provide(status, experiment, server);
+      // A large plan makes a step slow, and this process also serves the seats.
+      await delay(Math.min(STEP_MS.least + 4 * (performance.now() - began), STEP_MS.most));
     }
     // With its clocks stopped, the next run has all the time it needs to fill the seats again.
     await matcher.settled();

@@ -32,8 +32,9 @@ function stateOf(
 }
 
 async function latestScoreboard({ id, barrierUrl, scoreboard }: MatchHandle): Promise<Scoreboard> {
-  const live = barrierUrl && !scoreboard.done ? await barrierStatus(barrierUrl).catch(() => undefined) : undefined;
-  return live?.match === id ? live : scoreboard;
+  if (scoreboard.done) return scoreboard;
+  const live = barrierUrl ? await barrierStatus(barrierUrl).catch(() => undefined) : undefined;
+  return live?.match === id ? live : { ...scoreboard, phase: 'Recovering' };
 }
 
 export async function readAttempts(runtime: MatchRuntime, archive: MatchArchive): Promise<Attempt[]> {

@@ -102,9 +102,11 @@ function tendMatch(
     if (service) decision.takeOver.push({ match: handle, seat, role, service });
     else decision.waitingFor.add(player.name);
   }
-  const stillStopped = wasHeld && (scoreboard?.paused || scoreboard?.phase !== 'Running');
-  if (stillStopped) decision.held.push(id);
-  if (stillStopped && vacant.length === 0) decision.unpause.push(id);
+  if (!wasHeld) return;
+  const clockRuns = scoreboard?.phase === 'Running' && !scoreboard.paused;
+  if (!clockRuns) decision.held.push(id);
+  // Once more even if it runs, since the pause may still be on its way to the barrier.
+  if (clockRuns || vacant.length === 0) decision.unpause.push(id);
 }
 
 function startMatches(decision: Decision, name: string, spec: ExperimentSpec, plan: Plan, pool: ServicePool): void {

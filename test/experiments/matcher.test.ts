@@ -90,7 +90,10 @@ async function offer(name) {
     drive,
     log: createLogger('test'),
   }).run(stopping.signal);
-  cleanUps.push(() => (stopping.abort(), running));
+  cleanUps.push(() => {
+    stopping.abort();
+    return running;
+  });
   return service;
 }
 
