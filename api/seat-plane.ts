@@ -3,14 +3,14 @@ import { Router } from '@koa/router';
 import type { Context } from 'koa';
 import { barrierDown } from '../core/match/barrier-client.ts';
 import { MatchDirectory } from '../core/match/directory.ts';
+import { serveFinishedSeat } from '../core/match/finished-seat.ts';
 import { Refusal } from '../core/refusal.ts';
+import type { EndpointName } from '../core/seat/access.ts';
 import { SEAT_ENDPOINTS } from '../core/seat/endpoints.ts';
 import { matchTokenVerifier, type SeatClaims } from '../core/tokens/match-token.ts';
 import type { ApiContext } from './context.ts';
 import { forward } from './forward.ts';
 import { SeatLimits } from './limits.ts';
-
-type EndpointName = keyof typeof SEAT_ENDPOINTS;
 
 /** Sends each seat call to the barrier of the match that its token names, which decides what the seat may do. */
 export function seatRoutes(context: ApiContext): Router {
@@ -41,7 +41,7 @@ export function seatRoutes(context: ApiContext): Router {
     if (barrierUrl) await findLive(claims.match);
     const isBodySpent = barrierUrl && ctx.method === 'POST';
     if (isBodySpent || !(await directory.scoreboard())?.done) throw barrierDown();
-    throw new Error(`finished ${endpoint}`);
+    await serveFinishedSeat(ctx, { directory, claims, endpoint, paint: context.paint });
   }
 
   const router = new Router();

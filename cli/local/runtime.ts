@@ -4,6 +4,7 @@ import { totalmem } from 'node:os';
 import type { Logger } from '../../core/log.ts';
 import { barrierDown, pauseBarrier } from '../../core/match/barrier-client.ts';
 import type { MatchOrder } from '../../core/match/order.ts';
+import { findResumePoint } from '../../core/match/resume.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { MatchHandle, MatchRuntime } from '../../core/runtime.ts';
 import { maxLiveMatches } from '../../core/settings.ts';
@@ -33,10 +34,12 @@ function matchesThatFitInMemory(): number {
   return Math.max(1, Math.floor(bytes / BYTES_PER_MATCH));
 }
 
-async function billingOf(_dataDirectory: string, order: MatchOrder): Promise<MatchRecord['billing']> {
-  const scenario = order.scenario;
+/** Refuses a resume that could not start. */
+async function billingOf(dataDirectory: string, order: MatchOrder): Promise<MatchRecord['billing']> {
+  const point = order.resume && (await findResumePoint(dataDirectory, order));
+  const scenario = point?.source.scenario ?? order.scenario;
   if (!scenario) throw new Refusal(400, 'name a scenario, or a match to resume');
-  const challengers = (order.seats ?? []).map(({ challenger }) => challenger);
+  const challengers = (order.seats ?? point?.source.seats ?? []).map(({ challenger }) => challenger);
   return { scenario: scenario.id, turns: order.turns ?? scenario.turns, challengers };
 }
 
