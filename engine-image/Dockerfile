@@ -1,0 +1,46 @@
+# Build from the repository's root:
+#
+#   docker build -f engine-image/Dockerfile -t meerkat .                      every role, and `meerkat play`
+#   docker build -f engine-image/Dockerfile --target slim -t meerkat:slim .   every role but the renderer
+#
+# ffmpeg more than doubles the size, and only the renderer needs it.
+
+# Debian 12, whose freeciv-server is the 3.0 series that meerkat requires.
+ARG BASE_IMAGE=node:24-bookworm-slim
+
+FROM $BASE_IMAGE AS build
+# For a network whose proxy has its own certificate authority.
+ARG NODE_EXTRA_CA_CERTS
+WORKDIR /src
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts --no-audit --no-fund && npm cache clean --force
+COPY . .
+RUN node bin/build.js \
+ && mkdir -p /opt/meerkat/node_modules \
+ && cp -r LICENSE package.json dist docs examples /opt/meerkat \
+ && cp -r node_modules/@napi-rs /opt/meerkat/node_modules
+
+FROM $BASE_IMAGE AS engine
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends freeciv-server fonts-dejavu-core redis-server tini \
+ && rm -rf /var/lib/apt/lists/* \
+ && install -d -o node -g node /data \
+ && printf '#!/bin/sh\nexec node /opt/meerkat/dist/meerkat.js "$@"\n' >/usr/local/bin/meerkat \
+ && chmod 755 /usr/local/bin/meerkat
+ENV MEERKAT_DATA=/data PATH=$PATH:/usr/games
+WORKDIR /data
+# As process 1, Node would ignore SIGTERM and leave orphans unreaped.
+ENTRYPOINT ["tini", "--", "meerkat"]
+CMD ["--help"]
+
+FROM engine AS slim
+COPY --from=build /opt/meerkat /opt/meerkat
+# By number, so that Kubernetes can check runAsNonRoot.
+USER 1000:1000
+
+FROM engine AS renderer
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends ffmpeg \
+ && rm -rf /var/lib/apt/lists/*
+COPY --from=build /opt/meerkat /opt/meerkat
+USER 1000:1000
