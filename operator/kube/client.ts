@@ -1,0 +1,104 @@
+import { HttpMethod, KubeConfig, RequestContext } from '@kubernetes/client-node';
+import { type Dispatcher, request } from 'undici';
+import { type AnyDraft, type Draft, KINDS, type Kind, pathOf, type Reference, type Stored } from './kinds.ts';
+
+const ANSWER_MS = 10_000;
+
+export class KubeError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export interface Scope {
+  namespace?: string;
+  labelSelector?: string;
+}
+
+/** Undefined where the API server answers with this status. */
+async function unless<Value>(status: number, call: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof KubeError && error.status === status) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The API server in plain JSON. The library finds and authenticates it; its typed calls are left out,
+ * because they silently drop fields such as a NetworkPolicy's `from`, and open a connection each.
+ */
+export class KubeClient {
+  readonly config = new KubeConfig();
+  private dispatcher: Dispatcher | undefined;
+
+  constructor() {
+    if (!process.env.KUBERNETES_SERVICE_HOST && !process.env.KUBECONFIG) {
+      throw new Error('this command runs inside a cluster; install the Helm chart, or set KUBECONFIG');
+    }
+    this.config.loadFromDefault();
+  }
+
+  get<K extends Kind>(kind: K, reference: Reference): Promise<Stored<K> | undefined> {
+    return unless(404, this.send(HttpMethod.GET, pathOf(kind, reference)));
+  }
+
+  async list<K extends Kind>(kind: K, scope: Scope): Promise<{ items: Stored<K>[]; resourceVersion: string }> {
+    const query = new URLSearchParams({ labelSelector: scope.labelSelector ?? '' });
+    const { items, metadata } = await this.send<{ items: Stored<K>[]; metadata: { resourceVersion: string } }>(
+      HttpMethod.GET,
+      `${pathOf(kind, scope)}?${query}`,
+    );
+    return { items: items.map((item) => ({ ...item, kind })), resourceVersion: metadata.resourceVersion };
+  }
+
+  /** Undefined where an object of that name exists, which is left as it is. */
+  create<K extends Kind>(draft: Draft<K>): Promise<Stored<K> | undefined> {
+    const path = pathOf(draft.kind, { namespace: draft.metadata.namespace });
+    return unless(409, this.send(HttpMethod.POST, path, { apiVersion: KINDS[draft.kind].apiVersion, ...draft }));
+  }
+
+  /** Creates the object if it is missing, and otherwise writes nothing. */
+  async ensure(draft: AnyDraft): Promise<void> {
+    if (!(await this.get(draft.kind, draft.metadata))) await this.create<Kind>(draft);
+  }
+
+  /** Refused with 409 if the object has changed since it was read. */
+  replace<K extends Kind>(object: Stored<K>, part: '' | '/status' = ''): Promise<Stored<K>> {
+    const body = { apiVersion: KINDS[object.kind].apiVersion, ...object };
+    return this.send(HttpMethod.PUT, pathOf(object.kind, object.metadata) + part, body);
+  }
+
+  /** A JSON merge patch. Undefined where the object is gone. */
+  patch<K extends Kind>(kind: K, reference: Reference, changes: object): Promise<Stored<K> | undefined> {
+    return unless(404, this.send(HttpMethod.PATCH, pathOf(kind, reference), changes));
+  }
+
+  /** Whether it existed. With a uid, a later object of the same name is spared. */
+  async delete(kind: Kind, reference: Reference & { uid?: string }): Promise<boolean> {
+    const options = { propagationPolicy: 'Background', preconditions: { uid: reference.uid } };
+    return !!(await unless(409, unless(404, this.send(HttpMethod.DELETE, pathOf(kind, reference), options))));
+  }
+
+  private async send<Answer>(method: HttpMethod, path: string, body?: object): Promise<Answer> {
+    const context = new RequestContext(`${this.config.getCurrentCluster()?.server}${path}`, method);
+    await this.config.applySecurityAuthentication(context);
+    this.dispatcher ??= context.getDispatcher();
+    const contentType = method === HttpMethod.PATCH ? 'application/merge-patch+json' : 'application/json';
+    const response = await request(context.getUrl(), {
+      method,
+      headers: { ...context.getHeaders(), 'content-type': contentType, 'user-agent': 'meerkat' },
+      body: body && JSON.stringify(body),
+      dispatcher: this.dispatcher,
+      signal: AbortSignal.timeout(ANSWER_MS),
+    });
+    const text = await response.body.text();
+    if (response.statusCode < 300) return JSON.parse(text);
+    const isJson = response.headers['content-type'] === 'application/json';
+    throw new KubeError(response.statusCode, isJson ? JSON.parse(text).message : text);
+  }
+}

@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from '../../core/log.ts';
+import type { KubeClient } from './client.ts';
+import type { Reference } from './kinds.ts';
+
+const LEASE_SECONDS = 45;
+/** Well inside the lease, so that a leader stops before another can start; longer than an API server's restart. */
+const GIVE_UP_MS = 30_000;
+const RENEW_MS = 5000;
+const CAMPAIGN_MS = 1000;
+
+/** Leader election on a Lease. */
+export class Leadership {
+  /** Clocks differ between nodes, so a lease expires by how long this process has seen it unchanged. */
+  private seen = { version: '', at: 0 };
+  private renewal: NodeJS.Timeout | undefined;
+  private readonly kube: KubeClient;
+  private readonly lease: Reference;
+  private readonly identity: string;
+  private readonly log: Logger;
+
+  constructor(kube: KubeClient, lease: Reference, identity: string, log: Logger) {
+    this.kube = kube;
+    this.lease = lease;
+    this.identity = identity;
+    this.log = log;
+  }
+
+  /** Resolves once this process leads. `onLost` must end the process. */
+  async acquire(onLost: () => void): Promise<void> {
+    while (!(await this.claim())) await sleep(CAMPAIGN_MS);
+    const deadline = setTimeout(onLost, GIVE_UP_MS);
+    this.renewal = setInterval(async () => {
+      if (await this.claim()) deadline.refresh();
+    }, RENEW_MS);
+  }
+
+  /** Lets a successor start at once. */
+  async release(): Promise<void> {
+    clearInterval(this.renewal);
+    const lease = await this.kube.get('Lease', this.lease);
+    if (lease?.spec.holderIdentity === this.identity) await this.kube.replace({ ...lease, spec: {} });
+  }
+
+  private async claim(): Promise<boolean> {
+    const renewTime = new Date().toISOString().replace('Z', '000Z');
+    const spec = { holderIdentity: this.identity, leaseDurationSeconds: LEASE_SECONDS, renewTime };
+    try {
+      const lease = await this.kube.get('Lease', this.lease);
+      if (!lease) return !!(await this.kube.create({ kind: 'Lease', metadata: this.lease, spec }));
+      const version = lease.metadata.resourceVersion;
+      if (version !== this.seen.version) this.seen = { version, at: performance.now() };
+      const holder = lease.spec.holderIdentity || this.identity;
+      const expired = performance.now() - this.seen.at > LEASE_SECONDS * 1000;
+      if (holder !== this.identity && !expired) return false;
+      await this.kube.replace({ ...lease, spec });
+      return true;
+    } catch (error) {
+      this.log.warn({ cause: String(error) }, 'could not claim the lease');
+      return false;
+    }
+  }
+}

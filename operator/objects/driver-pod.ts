@@ -1,0 +1,40 @@
+import type { V1Container } from '@kubernetes/client-node';
+import type { Tenant } from '../../core/resources/match.ts';
+import type { ClusterConfig } from '../config.ts';
+import type { Draft, DraftMetadata } from '../kube/kinds.ts';
+import { DRIVER } from '../names.ts';
+import { container, DO_NOT_EVICT, environment, podSpec } from './pod-parts.ts';
+
+function program(meerkatImage: string, { policy, profile, image, command, args }: Tenant): Partial<V1Container> {
+  if (policy) return { image: meerkatImage, args: ['drive', '--policy', policy] };
+  if (profile) {
+    return { image: meerkatImage, args: ['drive'], env: environment({ MEERKAT_PROFILE: JSON.stringify(profile) }) };
+  }
+  // A stranger's log may hold its token, so none of it is copied into the pod's status.
+  return { image, command, args, env: environment({ HOME: '/tmp' }), terminationMessagePolicy: 'File' };
+}
+
+/** It is restarted after a crash, and exits 0 once its seat is over. */
+export function driverPod(
+  config: ClusterConfig,
+  metadata: DraftMetadata,
+  meerkatImage: string,
+  tenant: Tenant,
+): Draft<'Pod'> {
+  const driver = container(config, {
+    name: DRIVER,
+    envFrom: [{ secretRef: { name: DRIVER } }],
+    resources: config.drivers.resources,
+    ...program(meerkatImage, tenant),
+  });
+  return {
+    kind: 'Pod',
+    metadata: { ...metadata, annotations: DO_NOT_EVICT },
+    spec: podSpec(config, config.drivers, {
+      containers: [driver],
+      restartPolicy: 'OnFailure',
+      serviceAccountName: DRIVER,
+      terminationGracePeriodSeconds: 5,
+    }),
+  };
+}
