@@ -1,0 +1,44 @@
+import { driverEnvNames, keyEnvNames } from '../core/profile/environment.ts';
+import { API_VERSION, type Profile, profileSchema } from '../core/profile/schema.ts';
+import { describeIssues } from '../core/validation.ts';
+import type { Cluster } from './cluster.ts';
+import { keyOf } from './kube/cache.ts';
+import { LABELS } from './names.ts';
+import type { SecretData } from './objects/driver-secret.ts';
+import { Obstacle } from './obstacle.ts';
+
+/** The profile of the Player with this name. */
+export function profileNamed({ players }: Cluster, name: string): Profile {
+  const player = players.get(keyOf({ name }));
+  if (!player) throw new Obstacle('PlayerMissing', `there is no Player ${name}; apply one`);
+  const document = { apiVersion: API_VERSION, kind: 'Player', metadata: { name }, spec: player.spec };
+  const { data, error } = profileSchema.safeParse(document);
+  if (error) throw new Obstacle('PlayerInvalid', `the Player ${name} is not valid: ${describeIssues(error)}`);
+  return data;
+}
+
+/** Without the label, whoever may create a Match could read any Secret of the release, its signing keys included. */
+async function readOffered({ kube, config: { namespace } }: Cluster, name: string): Promise<SecretData> {
+  const secret = await kube.get('Secret', { name, namespace });
+  if (!secret) throw new Obstacle('SecretMissing', `there is no Secret ${name} in ${namespace}; create it`);
+  if (secret.metadata.labels?.[LABELS.driverCredentials] !== 'true') {
+    const fix = `kubectl -n ${namespace} label secret ${name} ${LABELS.driverCredentials}=true`;
+    throw new Obstacle('SecretNotForDrivers', `the Secret ${name} is not meant for drivers; if it is, run: ${fix}`);
+  }
+  return secret.data ?? {};
+}
+
+/** What one driver may have. A profile's gets its own provider's keys alone, even from a Secret that holds more. */
+export async function readCredentials(
+  cluster: Cluster,
+  { profile, credentials = profile?.spec.credentials }: { profile?: Profile; credentials?: string },
+): Promise<SecretData> {
+  const data = credentials ? await readOffered(cluster, credentials) : {};
+  if (!profile) return data;
+  const { model } = profile.spec;
+  if (model && (credentials || model.apiKeyEnv) && !keyEnvNames(model).some((name) => data[name])) {
+    const place = credentials ? `the Secret ${credentials}` : 'a Secret, and name that in spec.credentials';
+    throw new Obstacle('KeyMissing', `the Player ${profile.metadata.name} needs ${keyEnvNames(model)[0]}; put it in ${place}`);
+  }
+  return Object.fromEntries(Object.entries(data).filter(([name]) => driverEnvNames(profile).includes(name)));
+}

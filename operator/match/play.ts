@@ -1,0 +1,97 @@
+import { pauseBarrier } from '../../core/match/barrier-client.ts';
+import { MatchDirectory } from '../../core/match/directory.ts';
+import { failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
+import type { Launch } from '../../core/resources/match.ts';
+import type { Cluster } from '../cluster.ts';
+import { KubeError } from '../kube/client.ts';
+import type { Match } from '../kube/kinds.ts';
+import type { Finding } from '../kube/status.ts';
+import { notYet, OBSTACLE_RETRY_MS, Obstacle, ready, trouble } from '../obstacle.ts';
+import { type PodProblem, podProblem } from '../pod-health.ts';
+import { STARTING } from './admit.ts';
+import type { Scoreboards } from './scoreboards.ts';
+import { ended, type Outcome, scoreboardOf } from './status.ts';
+import { barrierUrlOf, findDriverPod, findMatchPod, type Workloads } from './workloads.ts';
+
+/** A barrier that can start gives up by itself. These are for one that cannot, before and after its first turn. */
+const RESTARTS_BEFORE_PLAY = 3;
+const RESTARTS_DURING_PLAY = 12;
+
+const RECOVERING: Finding = { ...notYet('Recovering', 'replaying the journal; no deadline runs'), warning: true };
+const RUNNING = ready('Running', 'the match is being played');
+const PAUSED = ready('Paused', 'the deadline clock is stopped');
+
+/** A refusal by a quota or an admission policy belongs in the status. Any other failure is retried quietly. */
+async function obstacleTo(work: Promise<void>): Promise<Obstacle | undefined> {
+  try {
+    await work;
+    return undefined;
+  } catch (error) {
+    if (error instanceof Obstacle) return error;
+    if (!(error instanceof KubeError && [400, 403, 422].includes(error.status))) throw error;
+    return new Obstacle('CreateRefused', error.message);
+  }
+}
+
+function hasGivenUp(problem: PodProblem, { turn }: Scoreboard): boolean {
+  return problem.reason === 'Crashing' && problem.restarts >= (turn === 0 ? RESTARTS_BEFORE_PLAY : RESTARTS_DURING_PLAY);
+}
+
+/** A seat must not be lost to a driver that the cluster cannot run, nor five models paid while one never played. */
+function stopsTheClock({ reason }: { reason: string }, { turn, resumedTurn = 1 }: Scoreboard): boolean {
+  return reason !== 'Crashing' || turn <= resumedTurn;
+}
+
+function progress({ phase, paused }: Scoreboard): Finding {
+  if (phase === 'Running') return paused ? PAUSED : RUNNING;
+  return phase === 'Pending' ? STARTING : RECOVERING;
+}
+
+/** A live match: keeps its pods there, and brings its scoreboard into the status. */
+export async function play(
+  cluster: Cluster,
+  { workloads, scoreboards }: { workloads: Workloads; scoreboards: Scoreboards },
+  match: Match,
+  launch: Launch,
+): Promise<Outcome> {
+  const known = scoreboardOf(match);
+  const id = known.match;
+  const pod = findMatchPod(cluster, id);
+  const barrierUrl = barrierUrlOf(pod);
+  const live = scoreboards.read(id, barrierUrl);
+  // It may have ended, and lost its pod, while nobody was looking.
+  const latest = live ?? (pod ? undefined : await MatchDirectory.of(cluster.dataDirectory, id).scoreboard());
+  if (latest?.done) return ended(latest, launch);
+
+  const silent = live === null && known.turn > 0;
+  const scoreboard = live ?? (silent ? { ...known, phase: 'Recovering' as const, seatsPending: [] } : known);
+  const crash = pod && podProblem(pod);
+  if (crash && hasGivenUp(crash, scoreboard)) return ended(failedScoreboard(scoreboard, crash.message), launch);
+
+  const isOut = (seat: number): boolean => scoreboard.rank.some((row) => row.seat === seat && (row.dnf || !row.alive));
+  const [matchObstacle, ...driverTroubles] = await Promise.all([
+    obstacleTo(workloads.keepMatch(match, launch)),
+    ...launch.tenants
+      .filter(({ seat }) => !isOut(seat))
+      .map(async (tenant) => {
+        const driver = findDriverPod(cluster, tenant);
+        return (await obstacleTo(workloads.keepTenant(match, launch, tenant))) ?? (driver && podProblem(driver));
+      }),
+  ]);
+
+  const holding = driverTroubles.find((found) => found && stopsTheClock(found, scoreboard));
+  const paused = match.spec.paused || !!holding;
+  if (live?.phase === 'Running' && live.paused !== paused) {
+    await pauseBarrier({ id, barrierUrl }, cluster.keys.match, paused);
+    live.paused = paused;
+  }
+
+  const held = holding && { reason: holding.reason, message: `the deadline clock is stopped: ${holding.message}` };
+  const worst = matchObstacle ?? crash ?? held ?? driverTroubles.find(Boolean);
+  return {
+    scoreboard,
+    launch,
+    findings: [worst ? trouble(worst) : progress(scoreboard)],
+    againMs: worst && OBSTACLE_RETRY_MS,
+  };
+}

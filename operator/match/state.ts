@@ -1,0 +1,18 @@
+import { conditionOf } from '../kube/status.ts';
+import type { Match } from '../kube/kinds.ts';
+
+export const QUEUED = 'Queued';
+
+export const isOver = ({ status }: Match): boolean => status?.done === true;
+
+/** It holds one of the installation's places. */
+export const isLive = (match: Match): boolean => !!match.status?.launch && !isOver(match);
+
+export const isQueued = (match: Match): boolean =>
+  conditionOf(match, 'Ready')?.reason === QUEUED && !match.metadata.deletionTimestamp;
+
+/** Timestamps have whole seconds, so names break ties. */
+export function oldestFirst({ metadata: a }: Match, { metadata: b }: Match): number {
+  if (a.creationTimestamp !== b.creationTimestamp) return a.creationTimestamp < b.creationTimestamp ? -1 : 1;
+  return a.name < b.name ? -1 : Number(a.name > b.name);
+}

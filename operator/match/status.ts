@@ -1,0 +1,44 @@
+import { blankScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
+import { type Launch, type MatchStatus, matchIdOf } from '../../core/resources/match.ts';
+import type { Match } from '../kube/kinds.ts';
+import type { Finding } from '../kube/status.ts';
+import { notYet } from '../obstacle.ts';
+
+/** What one pass learnt about a match. */
+export interface Outcome {
+  scoreboard: Scoreboard;
+  launch?: Launch | undefined;
+  findings: Finding[];
+  againMs?: number | undefined;
+}
+
+/** The scoreboard as the resource has it. */
+export function scoreboardOf(match: Match): Scoreboard {
+  const { scenario = '', turns = 0, seats = [] } = match.spec;
+  const { id, observedGeneration, leader, conditions, launch, ...stored } = match.status ?? {};
+  const challengers = seats.map(({ challenger }) => challenger);
+  return { ...blankScoreboard({ id: matchIdOf(match), scenario, turns, challengers }), ...stored };
+}
+
+function leaders({ rank }: Scoreboard): string | undefined {
+  const first = rank.filter((row) => row.rank === 1).map(({ challenger }) => challenger);
+  return first.length > 2 ? `${first.length} tied` : first.join(', ') || undefined;
+}
+
+/** The clocks stay out: they tick, and a status must not be written while nothing happens. */
+export function statusFields({ scoreboard, launch }: Outcome): Omit<MatchStatus, 'conditions' | 'observedGeneration'> {
+  const { match: id, waiting, ...fields } = scoreboard;
+  return { id, ...fields, leader: leaders(scoreboard), launch };
+}
+
+/** The outcome of a match whose scoreboard says `done`. */
+export function ended(scoreboard: Scoreboard, launch: Launch | undefined): Outcome {
+  const { phase: reason, error, turn } = scoreboard;
+  const message = error ?? `finished at turn ${turn}; first: ${leaders(scoreboard) ?? 'nobody'}`;
+  const warning = reason === 'Failed';
+  return {
+    scoreboard,
+    launch,
+    findings: [notYet(reason, message), { type: 'Finished', holds: true, reason, message, warning }],
+  };
+}

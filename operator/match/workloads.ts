@@ -1,0 +1,117 @@
+import { LRUCache } from 'lru-cache';
+import { type Launch, matchIdOf, type Tenant } from '../../core/resources/match.ts';
+import { publicKeyPem } from '../../core/tokens/keys.ts';
+import { mintMatchToken } from '../../core/tokens/match-token.ts';
+import type { Cluster } from '../cluster.ts';
+import { readCredentials } from '../credentials.ts';
+import { keyOf } from '../kube/cache.ts';
+import { type Match, ownedBy, type Pod } from '../kube/kinds.ts';
+import { BARRIER_PORT, DRIVER, LABELS, labelsOf, matchName } from '../names.ts';
+import { disruptionBudget } from '../objects/disruption-budget.ts';
+import { driverPod } from '../objects/driver-pod.ts';
+import { driverSecret } from '../objects/driver-secret.ts';
+import { matchMetadata, matchSelector } from '../objects/match-metadata.ts';
+import { matchNetworkPolicy } from '../objects/match-network-policy.ts';
+import { matchPod } from '../objects/match-pod.ts';
+import { matchService, matchServiceUrl } from '../objects/match-service.ts';
+import { tenantNamespace } from '../objects/tenant-namespace.ts';
+import { tenantNetworkPolicy } from '../objects/tenant-network-policy.ts';
+import { Obstacle } from '../obstacle.ts';
+import { isLost } from '../pod-health.ts';
+import { closeNamespace, openNamespace } from '../tenancy.ts';
+import { hasDriver } from './launch.ts';
+
+/** Pods, Services and namespaces are watched. The objects around them are looked at again this often. */
+const RECHECK_MS = 5 * 60_000;
+/** A node that refuses pods does so at once, and would otherwise be asked in a tight loop. */
+const SHORTEST_POD_LIFE_MS = 5000;
+
+type Watched = Pick<Cluster, 'pods' | 'config'>;
+
+export const findMatchPod = ({ pods, config }: Watched, id: string): Pod | undefined =>
+  pods.get(keyOf({ namespace: config.namespace, name: matchName(id) }));
+
+export const findDriverPod = ({ pods }: Watched, { namespace }: Tenant): Pod | undefined =>
+  pods.get(keyOf({ namespace, name: DRIVER }));
+
+export function barrierUrlOf(pod: Pod | undefined): string | undefined {
+  const address = pod?.status?.podIP;
+  if (!address || pod.metadata.deletionTimestamp || isLost(pod)) return undefined;
+  return `http://${address.includes(':') ? `[${address}]` : address}:${BARRIER_PORT}`;
+}
+
+/** The pods of live matches and all around them. What exists is never changed, so an upgrade disturbs no match. */
+export class Workloads {
+  private readonly checked = new LRUCache<string, true>({ max: 100_000, ttl: RECHECK_MS });
+  private readonly cluster: Cluster;
+
+  constructor(cluster: Cluster) {
+    this.cluster = cluster;
+  }
+
+  async keepMatch(match: Match, launch: Launch): Promise<void> {
+    const { kube, config, keys, services } = this.cluster;
+    const metadata = matchMetadata(config, match);
+    const pod = findMatchPod(this.cluster, matchIdOf(match));
+    if (pod && isLost(pod)) return this.clearAway(pod);
+    if (pod && services.get(keyOf(metadata)) && this.checked.has(metadata.name)) return;
+    await Promise.all([
+      pod ?? kube.ensure(matchPod(config, match, launch, publicKeyPem(keys.match))),
+      ...[matchNetworkPolicy(config, match), matchService(config, match), disruptionBudget(metadata)].map((draft) =>
+        kube.ensure(draft),
+      ),
+    ]);
+    this.checked.set(metadata.name, true);
+  }
+
+  async keepTenant(match: Match, launch: Launch, tenant: Tenant): Promise<void> {
+    const { kube, config, keys, namespaces } = this.cluster;
+    const { namespace, seat, role } = tenant;
+    const driven = hasDriver(tenant);
+    const pod = findDriverPod(this.cluster, tenant);
+    if (pod && isLost(pod)) return this.clearAway(pod);
+    if (driven ? !pod : !namespaces.get(keyOf({ name: namespace }))) this.checked.delete(namespace);
+    if (this.checked.has(namespace)) return;
+
+    const id = matchIdOf(match);
+    const labels = labelsOf('driver', { [LABELS.match]: id, [LABELS.seat]: String(seat), [LABELS.role]: role });
+    const metadata = { name: DRIVER, namespace, labels };
+    await openNamespace(
+      this.cluster,
+      tenantNamespace(namespace, labels, ownedBy(match)),
+      tenantNetworkPolicy(config, namespace, { labels: matchSelector(id), port: BARRIER_PORT }),
+    );
+    if (!(await kube.get('Secret', metadata))) {
+      const url = driven ? matchServiceUrl(config, id) : config.publicUrl;
+      const token = await mintMatchToken(keys.match, { match: id, seat, role, generation: 0 });
+      await kube.create(driverSecret(metadata, { url, token }, await readCredentials(this.cluster, tenant)));
+    }
+    if (driven) {
+      await kube.ensure(disruptionBudget(metadata));
+      await kube.ensure(driverPod(config, metadata, launch.image, tenant));
+    }
+    this.checked.set(namespace, true);
+  }
+
+  /** Deletes them all. Resolves with whether the barrier has exited, by the API server's word and not the cache's. */
+  async release(match: Match): Promise<boolean> {
+    const { kube, config } = this.cluster;
+    const metadata = matchMetadata(config, match);
+    const pod = await kube.get('Pod', metadata);
+    if (pod?.metadata.deletionTimestamp) return false;
+    await Promise.all([
+      ...(['Pod', 'Service', 'NetworkPolicy', 'PodDisruptionBudget'] as const).map((kind) => kube.delete(kind, metadata)),
+      ...(match.status?.launch?.tenants ?? []).map(({ namespace }) => closeNamespace(this.cluster, namespace)),
+    ]);
+    return !pod;
+  }
+
+  /** Its successor is made when the cache sees it go. */
+  private async clearAway({ metadata, status }: Pod): Promise<void> {
+    if (metadata.deletionTimestamp) return;
+    if (Date.now() - Date.parse(metadata.creationTimestamp) < SHORTEST_POD_LIFE_MS) {
+      throw new Obstacle('PodLost', `pod ${keyOf(metadata)} was ended by its node: ${status?.message}`);
+    }
+    await this.cluster.kube.delete('Pod', metadata);
+  }
+}

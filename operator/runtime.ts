@@ -1,0 +1,148 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { on } from 'node:events';
+import { rm } from 'node:fs/promises';
+import type { V1OwnerReference } from '@kubernetes/client-node';
+import { pauseBarrier } from '../core/match/barrier-client.ts';
+import { MatchDirectory } from '../core/match/directory.ts';
+import type { MatchOrder } from '../core/match/order.ts';
+import { Refusal } from '../core/refusal.ts';
+import { matchIdOf } from '../core/resources/match.ts';
+import type { MatchHandle, MatchRuntime } from '../core/runtime.ts';
+import type { Cluster } from './cluster.ts';
+import type { Match } from './kube/kinds.ts';
+import { conditionOf } from './kube/status.ts';
+import { Places } from './match/places.ts';
+import { isOver, isQueued, oldestFirst } from './match/state.ts';
+import { scoreboardOf } from './match/status.ts';
+import { orderedMatch } from './objects/ordered-match.ts';
+
+/** Enough for a node to pull the image. */
+const START_MS = 120_000;
+const CACHE_MS = 10_000;
+const RETRY = { retryAfterSeconds: 10 };
+
+export interface KubernetesRuntimeOptions extends Pick<Cluster, 'kube' | 'matches' | 'keys' | 'dataDirectory' | 'log'> {
+  barrierUrl(id: string): string | undefined;
+  owners?(order: MatchOrder): V1OwnerReference[];
+}
+
+/** Runs each match as a Match resource. It keeps no state of its own, so any number of replicas can share them. */
+export class KubernetesRuntime implements MatchRuntime {
+  private readonly options: KubernetesRuntimeOptions;
+  private readonly places: Places;
+  /** Built when first asked for, and dropped on any change. */
+  private newestFirst: Match[] | undefined;
+
+  constructor(options: KubernetesRuntimeOptions) {
+    this.options = options;
+    this.places = new Places(options.matches);
+    options.matches.on('change', () => {
+      this.newestFirst = undefined;
+    });
+  }
+
+  async create(order: MatchOrder, idempotencyKey: string = randomUUID()): Promise<MatchHandle> {
+    const { kube } = this.options;
+    const digest = createHash('sha256').update(idempotencyKey).digest('hex').slice(0, 20);
+    const name = `${order.experiment?.slice(0, 200).replace(/[.-]+$/, '') ?? 'api'}-${digest}`;
+    const match = await reachably(async () => {
+      const earlier = await kube.get('Match', { name });
+      if (earlier) return earlier;
+      if (this.places.areTaken()) throw this.full();
+      const created = await kube.create(orderedMatch(name, order, this.options.owners?.(order)));
+      return created ?? kube.get('Match', { name });
+    });
+    if (!match || match.metadata.deletionTimestamp) {
+      throw new Refusal(503, 'the match of this Idempotency-Key is being deleted; try again', RETRY);
+    }
+    return this.opened(match);
+  }
+
+  async find(id: string): Promise<MatchHandle | undefined> {
+    const match = this.options.matches.get(id);
+    return match && !match.metadata.deletionTimestamp ? this.handleOf(match) : undefined;
+  }
+
+  async list(): Promise<MatchHandle[]> {
+    this.newestFirst ??= this.options.matches
+      .all()
+      .filter(({ metadata }) => !metadata.deletionTimestamp)
+      .sort((a, b) => oldestFirst(b, a));
+    return this.newestFirst.map((match) => this.handleOf(match));
+  }
+
+  async setPaused(id: string, paused: boolean): Promise<void> {
+    const { kube, matches, keys, barrierUrl, log } = this.options;
+    const match = matches.get(id);
+    if (!match) return;
+    await reachably(() => kube.patch('Match', match.metadata, { spec: { paused } }));
+    // Asked directly as well, so that it has happened when this returns, and needs no operator.
+    await pauseBarrier({ id, barrierUrl: barrierUrl(id) }, keys.match, paused).catch(() =>
+      log.info({ match: id }, 'the barrier is down; the operator will tell it'),
+    );
+  }
+
+  async stop(id: string): Promise<void> {
+    const match = this.options.matches.get(id);
+    if (!match) return;
+    await reachably(() => this.options.kube.delete('Match', match.metadata));
+    await this.until(CACHE_MS, () => this.options.matches.get(id)?.metadata.deletionTimestamp ?? !this.options.matches.get(id));
+  }
+
+  private handleOf(match: Match): MatchHandle {
+    const scoreboard = scoreboardOf(match);
+    const { experiment, trial } = match.spec;
+    const barrierUrl = isOver(match) ? undefined : this.options.barrierUrl(scoreboard.match);
+    return { id: scoreboard.match, createdAt: match.metadata.creationTimestamp, barrierUrl, scoreboard, experiment, trial };
+  }
+
+  private full(): Refusal {
+    return new Refusal(429, `all ${this.places.count} places for live matches are taken; try again later`, RETRY);
+  }
+
+  /** Waits for turn 1. A match that does not get there is taken back. */
+  private async opened(created: Match): Promise<MatchHandle> {
+    const id = matchIdOf(created);
+    const latest = (): Match => this.options.matches.get(id) ?? created;
+    const hasOpened = (): boolean => scoreboardOf(latest()).turn > 0 && latest().status?.phase !== 'Pending';
+    const isHopeless = (): boolean => isOver(latest()) || isQueued(latest()) || !!latest().metadata.deletionTimestamp;
+    await this.until(START_MS, () => hasOpened() || isHopeless());
+    const match = latest();
+    if (hasOpened()) return this.handleOf(match);
+
+    await reachably(() => this.discard(match));
+    if (isQueued(match)) throw this.full();
+    const cause = conditionOf(match, 'Ready')?.message ?? 'the operator did not answer';
+    throw new Refusal(503, `the match could not start: ${cause}`, RETRY);
+  }
+
+  private async discard(match: Match): Promise<void> {
+    const { kube, matches, dataDirectory } = this.options;
+    const id = matchIdOf(match);
+    await kube.patch('Match', match.metadata, { spec: { render: false } });
+    await kube.delete('Match', match.metadata);
+    await this.until(CACHE_MS, () => !matches.get(id));
+    if (!matches.get(id)) await rm(MatchDirectory.of(dataDirectory, id).root, { recursive: true, force: true });
+  }
+
+  /** Resolves once the cache makes it true, or time is up. */
+  private async until(limitMs: number, holds: () => unknown): Promise<void> {
+    if (holds()) return;
+    const signal = AbortSignal.timeout(limitMs);
+    try {
+      for await (const _ of on(this.options.matches, 'change', { signal })) if (holds()) return;
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+}
+
+/** The caller cannot mend the API server, but can wait for it. */
+async function reachably<Value>(call: () => Promise<Value>): Promise<Value> {
+  try {
+    return await call();
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(503, `Kubernetes did not take the request (${(error as Error).message}); try again`, RETRY);
+  }
+}
