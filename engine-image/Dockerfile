@@ -22,7 +22,8 @@ RUN node bin/build.js \
 
 FROM $BASE_IMAGE AS engine
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends freeciv-server fonts-dejavu-core redis-server tini \
+ && apt-get install --yes --no-install-recommends \
+      freeciv-server redis-server tini fonts-dejavu-core fonts-noto-core fonts-wqy-microhei \
  && rm -rf /var/lib/apt/lists/* \
  && install -d -o node -g node /data \
  && printf '#!/bin/sh\nexec node /opt/meerkat/dist/meerkat.js "$@"\n' >/usr/local/bin/meerkat \

@@ -11,6 +11,7 @@ export interface Caches {
   /** By match id. The others are by namespace and name. */
   matches: Cache<'Match'>;
   players: Cache<'Player'>;
+  experiments: Cache<'Experiment'>;
   pods: Cache<'Pod'>;
   namespaces: Cache<'Namespace'>;
   services: Cache<'Service'>;
@@ -24,6 +25,7 @@ export interface Cluster extends Caches {
   dataDirectory: string;
   scenarios: readonly Scenario[];
   keys: Keys;
+  redisUrl: string;
   log: Logger;
 }
 
@@ -33,6 +35,7 @@ export function createCaches(kube: KubeClient, { namespace }: ClusterConfig): Ca
   return {
     matches: matchCache(kube),
     players: new Cache(kube, 'Player'),
+    experiments: new Cache(kube, 'Experiment'),
     pods: new Cache(kube, 'Pod', { labelSelector: MANAGED }),
     namespaces: new Cache(kube, 'Namespace', { labelSelector: MANAGED }),
     services: new Cache(kube, 'Service', { labelSelector: MANAGED, namespace }),

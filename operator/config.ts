@@ -23,10 +23,12 @@ export interface ClusterConfig {
   /** Where pods reach the API, and where drivers outside the cluster do. */
   apiUrl: string;
   publicUrl: string;
+  /** The chart's own Redis. MEERKAT_REDIS_URL names another. */
+  redisHost: string;
   volume: { claim: string; singleNode: boolean };
   podSecurityContext: k8s.V1PodSecurityContext;
   ttlSecondsAfterFinished?: number;
   match: Workload & { engineResources: k8s.V1ResourceRequirements };
-  renderer: Workload;
+  renderer: Workload & { experiments: boolean };
   drivers: Workload & { egress: PolicyRule[] };
 }

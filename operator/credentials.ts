@@ -3,16 +3,20 @@ import { API_VERSION, type Profile, profileSchema } from '../core/profile/schema
 import { describeIssues } from '../core/validation.ts';
 import type { Cluster } from './cluster.ts';
 import { keyOf } from './kube/cache.ts';
+import type { Player } from './kube/kinds.ts';
+import type { ZodSafeParseResult } from 'zod';
 import { LABELS } from './names.ts';
 import type { SecretData } from './objects/driver-secret.ts';
 import { Obstacle } from './obstacle.ts';
+
+export const parsePlayer = ({ metadata: { name }, spec }: Player): ZodSafeParseResult<Profile> =>
+  profileSchema.safeParse({ apiVersion: API_VERSION, kind: 'Player', metadata: { name }, spec });
 
 /** The profile of the Player with this name. */
 export function profileNamed({ players }: Cluster, name: string): Profile {
   const player = players.get(keyOf({ name }));
   if (!player) throw new Obstacle('PlayerMissing', `there is no Player ${name}; apply one`);
-  const document = { apiVersion: API_VERSION, kind: 'Player', metadata: { name }, spec: player.spec };
-  const { data, error } = profileSchema.safeParse(document);
+  const { data, error } = parsePlayer(player);
   if (error) throw new Obstacle('PlayerInvalid', `the Player ${name} is not valid: ${describeIssues(error)}`);
   return data;
 }

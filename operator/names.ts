@@ -26,8 +26,8 @@ export const TENANT_ROLE = 'meerkat-tenant';
 /** The name of each object in such a namespace. */
 export const DRIVER = 'driver';
 
-export const BARRIER_PORT = 8080;
-export const API_PORT = 8080;
+/** Of a barrier, and of the API's pods. */
+export const HTTP_PORT = 8080;
 
 export const matchName = (id: string): string => `match-${id}`;
 export const renderName = (id: string): string => `render-${id}`;

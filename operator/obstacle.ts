@@ -1,3 +1,4 @@
+import { KubeError } from './kube/client.ts';
 import type { Finding } from './kube/status.ts';
 
 /** Something missing that a person can supply. It shows as the resource's Ready condition until they do. */
@@ -7,6 +8,18 @@ export class Obstacle extends Error {
   constructor(reason: string, message: string) {
     super(message);
     this.reason = reason;
+  }
+}
+
+/** A refusal by a quota or an admission policy belongs in the status. Any other failure is retried quietly. */
+export async function obstacleTo(work: Promise<unknown>): Promise<Obstacle | undefined> {
+  try {
+    await work;
+    return undefined;
+  } catch (error) {
+    if (error instanceof Obstacle) return error;
+    if (!(error instanceof KubeError && [400, 403, 422].includes(error.status))) throw error;
+    return new Obstacle('CreateRefused', error.message);
   }
 }
 

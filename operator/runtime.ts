@@ -1,7 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { on } from 'node:events';
 import { rm } from 'node:fs/promises';
-import type { V1OwnerReference } from '@kubernetes/client-node';
 import { pauseBarrier } from '../core/match/barrier-client.ts';
 import { MatchDirectory } from '../core/match/directory.ts';
 import type { MatchOrder } from '../core/match/order.ts';
@@ -12,9 +11,10 @@ import type { Cluster } from './cluster.ts';
 import type { Match } from './kube/kinds.ts';
 import { conditionOf } from './kube/status.ts';
 import { Places } from './match/places.ts';
-import { isOver, isQueued, oldestFirst } from './match/state.ts';
+import { hasBegun, isOver, isQueued, oldestFirst } from './match/state.ts';
 import { scoreboardOf } from './match/status.ts';
-import { orderedMatch } from './objects/ordered-match.ts';
+import { findResumePoint } from '../core/match/resume.ts';
+import { type OrderExtras, orderedMatch } from './objects/ordered-match.ts';
 
 /** Enough for a node to pull the image. */
 const START_MS = 120_000;
@@ -23,7 +23,7 @@ const RETRY = { retryAfterSeconds: 10 };
 
 export interface KubernetesRuntimeOptions extends Pick<Cluster, 'kube' | 'matches' | 'keys' | 'dataDirectory' | 'log'> {
   barrierUrl(id: string): string | undefined;
-  owners?(order: MatchOrder): V1OwnerReference[];
+  extras?(order: MatchOrder): OrderExtras;
 }
 
 /** Runs each match as a Match resource. It keeps no state of its own, so any number of replicas can share them. */
@@ -42,25 +42,24 @@ export class KubernetesRuntime implements MatchRuntime {
   }
 
   async create(order: MatchOrder, idempotencyKey: string = randomUUID()): Promise<MatchHandle> {
-    const { kube } = this.options;
+    const { kube, dataDirectory, extras } = this.options;
     const digest = createHash('sha256').update(idempotencyKey).digest('hex').slice(0, 20);
     const name = `${order.experiment?.slice(0, 200).replace(/[.-]+$/, '') ?? 'api'}-${digest}`;
-    const match = await reachably(async () => {
-      const earlier = await kube.get('Match', { name });
-      if (earlier) return earlier;
-      if (this.places.areTaken()) throw this.full();
-      const created = await kube.create(orderedMatch(name, order, this.options.owners?.(order)));
-      return created ?? kube.get('Match', { name });
-    });
-    if (!match || match.metadata.deletionTimestamp) {
+    const earlier = await reachably(() => kube.get('Match', { name }));
+    if (earlier?.metadata.deletionTimestamp) {
       throw new Refusal(503, 'the match of this Idempotency-Key is being deleted; try again', RETRY);
     }
-    return this.opened(match);
+    if (earlier) return hasBegun(earlier) ? this.handleOf(earlier) : this.opened(earlier);
+    if (order.resume) await findResumePoint(dataDirectory, order);
+    if (this.places.areTaken()) throw this.full();
+    const created = await reachably(() => kube.create(orderedMatch(name, order, extras?.(order))));
+    // Another replica may have been asked the same at the same time.
+    return created ? this.opened(created) : this.create(order, idempotencyKey);
   }
 
   async find(id: string): Promise<MatchHandle | undefined> {
-    const match = this.options.matches.get(id);
-    return match && !match.metadata.deletionTimestamp ? this.handleOf(match) : undefined;
+    const match = this.standing(id);
+    return match && this.handleOf(match);
   }
 
   async list(): Promise<MatchHandle[]> {
@@ -86,7 +85,12 @@ export class KubernetesRuntime implements MatchRuntime {
     const match = this.options.matches.get(id);
     if (!match) return;
     await reachably(() => this.options.kube.delete('Match', match.metadata));
-    await this.until(CACHE_MS, () => this.options.matches.get(id)?.metadata.deletionTimestamp ?? !this.options.matches.get(id));
+    await this.until(CACHE_MS, () => !this.standing(id));
+  }
+
+  private standing(id: string): Match | undefined {
+    const match = this.options.matches.get(id);
+    return match?.metadata.deletionTimestamp ? undefined : match;
   }
 
   private handleOf(match: Match): MatchHandle {
@@ -104,15 +108,16 @@ export class KubernetesRuntime implements MatchRuntime {
   private async opened(created: Match): Promise<MatchHandle> {
     const id = matchIdOf(created);
     const latest = (): Match => this.options.matches.get(id) ?? created;
-    const hasOpened = (): boolean => scoreboardOf(latest()).turn > 0 && latest().status?.phase !== 'Pending';
-    const isHopeless = (): boolean => isOver(latest()) || isQueued(latest()) || !!latest().metadata.deletionTimestamp;
-    await this.until(START_MS, () => hasOpened() || isHopeless());
+    const isSettled = (match: Match): boolean =>
+      hasBegun(match) || isOver(match) || isQueued(match) || !!match.metadata.deletionTimestamp;
+    await this.until(START_MS, () => isSettled(latest()));
     const match = latest();
-    if (hasOpened()) return this.handleOf(match);
+    if (hasBegun(match) && match.status?.phase !== 'Failed') return this.handleOf(match);
 
     await reachably(() => this.discard(match));
     if (isQueued(match)) throw this.full();
     const cause = conditionOf(match, 'Ready')?.message ?? 'the operator did not answer';
+    if (isOver(match)) throw new Refusal(match.spec.resume ? 422 : 500, `the match could not start: ${cause}`);
     throw new Refusal(503, `the match could not start: ${cause}`, RETRY);
   }
 
@@ -126,7 +131,7 @@ export class KubernetesRuntime implements MatchRuntime {
   }
 
   /** Resolves once the cache makes it true, or time is up. */
-  private async until(limitMs: number, holds: () => unknown): Promise<void> {
+  private async until(limitMs: number, holds: () => boolean): Promise<void> {
     if (holds()) return;
     const signal = AbortSignal.timeout(limitMs);
     try {
@@ -142,7 +147,6 @@ async function reachably<Value>(call: () => Promise<Value>): Promise<Value> {
   try {
     return await call();
   } catch (error) {
-    if (error instanceof Refusal) throw error;
     throw new Refusal(503, `Kubernetes did not take the request (${(error as Error).message}); try again`, RETRY);
   }
 }

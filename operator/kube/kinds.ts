@@ -2,6 +2,9 @@ import type * as k8s from '@kubernetes/client-node';
 import { API_VERSION, type PlayerSpec } from '../../core/profile/schema.ts';
 import type { MatchSpec, MatchStatus } from '../../core/resources/match.ts';
 import type { PlayerStatus } from '../../core/resources/player.ts';
+import type { ExperimentSpec } from '../../experiments/schema.ts';
+import type { ExperimentStatus } from '../../experiments/status.ts';
+import type { Condition } from '../../core/resources/resource.ts';
 
 export interface Reference {
   name: string;
@@ -45,6 +48,7 @@ interface Bodies {
   Secret: k8s.V1Secret;
   Service: k8s.V1Service;
   ServiceAccount: k8s.V1ServiceAccount;
+  Experiment: { spec: ExperimentSpec; status?: Partial<ExperimentStatus> & { conditions: Condition[] } };
   Match: { spec: MatchSpec; status?: MatchStatus };
   Player: { spec: PlayerSpec; status?: PlayerStatus };
 }
@@ -72,6 +76,7 @@ export const KINDS: Record<Kind, { apiVersion: string; plural: string }> = {
   Secret: { apiVersion: 'v1', plural: 'secrets' },
   Service: { apiVersion: 'v1', plural: 'services' },
   ServiceAccount: { apiVersion: 'v1', plural: 'serviceaccounts' },
+  Experiment: { apiVersion: API_VERSION, plural: 'experiments' },
   Match: { apiVersion: API_VERSION, plural: 'matches' },
   Player: { apiVersion: API_VERSION, plural: 'players' },
 };

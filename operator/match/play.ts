@@ -3,13 +3,13 @@ import { MatchDirectory } from '../../core/match/directory.ts';
 import { failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
 import type { Launch } from '../../core/resources/match.ts';
 import type { Cluster } from '../cluster.ts';
-import { KubeError } from '../kube/client.ts';
 import type { Match } from '../kube/kinds.ts';
 import type { Finding } from '../kube/status.ts';
-import { notYet, OBSTACLE_RETRY_MS, Obstacle, ready, trouble } from '../obstacle.ts';
+import { notYet, OBSTACLE_RETRY_MS, obstacleTo, ready, trouble } from '../obstacle.ts';
 import { type PodProblem, podProblem } from '../pod-health.ts';
 import { STARTING } from './admit.ts';
 import type { Scoreboards } from './scoreboards.ts';
+import { hasBegun } from './state.ts';
 import { ended, type Outcome, scoreboardOf } from './status.ts';
 import { barrierUrlOf, findDriverPod, findMatchPod, type Workloads } from './workloads.ts';
 
@@ -20,18 +20,6 @@ const RESTARTS_DURING_PLAY = 12;
 const RECOVERING: Finding = { ...notYet('Recovering', 'replaying the journal; no deadline runs'), warning: true };
 const RUNNING = ready('Running', 'the match is being played');
 const PAUSED = ready('Paused', 'the deadline clock is stopped');
-
-/** A refusal by a quota or an admission policy belongs in the status. Any other failure is retried quietly. */
-async function obstacleTo(work: Promise<void>): Promise<Obstacle | undefined> {
-  try {
-    await work;
-    return undefined;
-  } catch (error) {
-    if (error instanceof Obstacle) return error;
-    if (!(error instanceof KubeError && [400, 403, 422].includes(error.status))) throw error;
-    return new Obstacle('CreateRefused', error.message);
-  }
-}
 
 function hasGivenUp(problem: PodProblem, { turn }: Scoreboard): boolean {
   return problem.reason === 'Crashing' && problem.restarts >= (turn === 0 ? RESTARTS_BEFORE_PLAY : RESTARTS_DURING_PLAY);
@@ -63,7 +51,7 @@ export async function play(
   const latest = live ?? (pod ? undefined : await MatchDirectory.of(cluster.dataDirectory, id).scoreboard());
   if (latest?.done) return ended(latest, launch);
 
-  const silent = live === null && known.turn > 0;
+  const silent = live === null && hasBegun(match);
   const scoreboard = live ?? (silent ? { ...known, phase: 'Recovering' as const, seatsPending: [] } : known);
   const crash = pod && podProblem(pod);
   if (crash && hasGivenUp(crash, scoreboard)) return ended(failedScoreboard(scoreboard, crash.message), launch);

@@ -5,6 +5,8 @@ export const QUEUED = 'Queued';
 
 export const isOver = ({ status }: Match): boolean => status?.done === true;
 
+export const hasBegun = ({ status }: Match): boolean => !!status?.turn && status.phase !== 'Pending';
+
 /** It holds one of the installation's places. */
 export const isLive = (match: Match): boolean => !!match.status?.launch && !isOver(match);
 

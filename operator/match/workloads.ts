@@ -6,7 +6,7 @@ import type { Cluster } from '../cluster.ts';
 import { readCredentials } from '../credentials.ts';
 import { keyOf } from '../kube/cache.ts';
 import { type Match, ownedBy, type Pod } from '../kube/kinds.ts';
-import { BARRIER_PORT, DRIVER, LABELS, labelsOf, matchName } from '../names.ts';
+import { HTTP_PORT, DRIVER, LABELS, labelsOf, matchName } from '../names.ts';
 import { disruptionBudget } from '../objects/disruption-budget.ts';
 import { driverPod } from '../objects/driver-pod.ts';
 import { driverSecret } from '../objects/driver-secret.ts';
@@ -37,7 +37,7 @@ export const findDriverPod = ({ pods }: Watched, { namespace }: Tenant): Pod | u
 export function barrierUrlOf(pod: Pod | undefined): string | undefined {
   const address = pod?.status?.podIP;
   if (!address || pod.metadata.deletionTimestamp || isLost(pod)) return undefined;
-  return `http://${address.includes(':') ? `[${address}]` : address}:${BARRIER_PORT}`;
+  return `http://${address.includes(':') ? `[${address}]` : address}:${HTTP_PORT}`;
 }
 
 /** The pods of live matches and all around them. What exists is never changed, so an upgrade disturbs no match. */
@@ -79,7 +79,7 @@ export class Workloads {
     await openNamespace(
       this.cluster,
       tenantNamespace(namespace, labels, ownedBy(match)),
-      tenantNetworkPolicy(config, namespace, { labels: matchSelector(id), port: BARRIER_PORT }),
+      tenantNetworkPolicy(config, namespace, [matchSelector(id)]),
     );
     if (!(await kube.get('Secret', metadata))) {
       const url = driven ? matchServiceUrl(config, id) : config.publicUrl;

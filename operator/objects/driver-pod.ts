@@ -1,15 +1,32 @@
-import type { V1Container } from '@kubernetes/client-node';
+import type { V1Container, V1EnvVar, V1PodSpec } from '@kubernetes/client-node';
+import type { Profile } from '../../core/profile/schema.ts';
 import type { Tenant } from '../../core/resources/match.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, DraftMetadata } from '../kube/kinds.ts';
 import { DRIVER } from '../names.ts';
 import { container, DO_NOT_EVICT, environment, podSpec } from './pod-parts.ts';
 
-function program(meerkatImage: string, { policy, profile, image, command, args }: Tenant): Partial<V1Container> {
+export const profileEnvironment = (profile: Profile): V1EnvVar[] =>
+  environment({ MEERKAT_PROFILE: JSON.stringify(profile) });
+
+/** A pod whose one credential is its namespace's Secret. */
+export function driverPodSpec(config: ClusterConfig, program: Partial<V1Container>): V1PodSpec {
+  const driver = container(config, {
+    name: DRIVER,
+    envFrom: [{ secretRef: { name: DRIVER } }],
+    resources: config.drivers.resources,
+    ...program,
+  });
+  return podSpec(config, config.drivers, {
+    containers: [driver],
+    serviceAccountName: DRIVER,
+    terminationGracePeriodSeconds: 5,
+  });
+}
+
+function programOf(meerkatImage: string, { policy, profile, image, command, args }: Tenant): Partial<V1Container> {
   if (policy) return { image: meerkatImage, args: ['drive', '--policy', policy] };
-  if (profile) {
-    return { image: meerkatImage, args: ['drive'], env: environment({ MEERKAT_PROFILE: JSON.stringify(profile) }) };
-  }
+  if (profile) return { image: meerkatImage, args: ['drive'], env: profileEnvironment(profile) };
   // A stranger's log may hold its token, so none of it is copied into the pod's status.
   return { image, command, args, env: environment({ HOME: '/tmp' }), terminationMessagePolicy: 'File' };
 }
@@ -21,20 +38,9 @@ export function driverPod(
   meerkatImage: string,
   tenant: Tenant,
 ): Draft<'Pod'> {
-  const driver = container(config, {
-    name: DRIVER,
-    envFrom: [{ secretRef: { name: DRIVER } }],
-    resources: config.drivers.resources,
-    ...program(meerkatImage, tenant),
-  });
   return {
     kind: 'Pod',
     metadata: { ...metadata, annotations: DO_NOT_EVICT },
-    spec: podSpec(config, config.drivers, {
-      containers: [driver],
-      restartPolicy: 'OnFailure',
-      serviceAccountName: DRIVER,
-      terminationGracePeriodSeconds: 5,
-    }),
+    spec: { ...driverPodSpec(config, programOf(meerkatImage, tenant)), restartPolicy: 'OnFailure' },
   };
 }

@@ -1,13 +1,14 @@
 import { matchIdOf } from '../../core/resources/match.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, Match } from '../kube/kinds.ts';
-import { BARRIER_PORT, LABELS } from '../names.ts';
+import { HTTP_PORT, LABELS } from '../names.ts';
 import { matchMetadata, matchSelector } from './match-metadata.ts';
 
 /** A barrier calls nobody. It hears its own drivers and the cluster's own services, such as the API and Prometheus. */
 export function matchNetworkPolicy(config: ClusterConfig, match: Match): Draft<'NetworkPolicy'> {
   const id = matchIdOf(match);
   const ownDrivers = { namespaceSelector: { matchLabels: { [LABELS.match]: id } } };
+  const players = { namespaceSelector: { matchLabels: { [LABELS.component]: 'player' } } };
   const noDrivers = { namespaceSelector: { matchExpressions: [{ key: LABELS.tenant, operator: 'DoesNotExist' }] } };
   return {
     kind: 'NetworkPolicy',
@@ -15,7 +16,7 @@ export function matchNetworkPolicy(config: ClusterConfig, match: Match): Draft<'
     spec: {
       podSelector: { matchLabels: matchSelector(id) },
       policyTypes: ['Ingress', 'Egress'],
-      ingress: [{ from: [ownDrivers, noDrivers], ports: [{ port: BARRIER_PORT }] }],
+      ingress: [{ from: [ownDrivers, ...(match.spec.experiment ? [players] : []), noDrivers], ports: [{ port: HTTP_PORT }] }],
       egress: [],
     },
   };

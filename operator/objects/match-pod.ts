@@ -1,7 +1,7 @@
 import { type Launch, matchIdOf } from '../../core/resources/match.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, Match } from '../kube/kinds.ts';
-import { BARRIER_PORT } from '../names.ts';
+import { HTTP_PORT } from '../names.ts';
 import { matchMetadata } from './match-metadata.ts';
 import {
   container,
@@ -30,14 +30,14 @@ export function matchPod(config: ClusterConfig, match: Match, launch: Launch, pu
   const barrier = container(config, {
     name: 'barrier',
     image: launch.image,
-    args: ['barrier', '--host', '0.0.0.0', '--port', String(BARRIER_PORT), '--engine', ENGINE_MOUNT.mountPath],
+    args: ['barrier', '--host', '0.0.0.0', '--port', String(HTTP_PORT), '--engine', ENGINE_MOUNT.mountPath],
     env: environment({
       MEERKAT_DATA: DATA_DIRECTORY,
       MEERKAT_MATCH: matchIdOf(match),
       MEERKAT_ORDER: JSON.stringify(launch.order),
       MEERKAT_MATCH_PUBLIC_KEY: publicKeyPem,
     }),
-    ports: [{ name: 'http', containerPort: BARRIER_PORT }],
+    ports: [{ name: 'http', containerPort: HTTP_PORT }],
     resources: config.match.resources,
     volumeMounts: [ENGINE_MOUNT, DATA_MOUNT],
     startupProbe: { httpGet, periodSeconds: 1, timeoutSeconds: 5, failureThreshold: 600 },

@@ -1,11 +1,11 @@
 import { matchIdOf } from '../../core/resources/match.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, Match } from '../kube/kinds.ts';
-import { BARRIER_PORT, matchName } from '../names.ts';
+import { HTTP_PORT, matchName } from '../names.ts';
 import { matchMetadata, matchSelector } from './match-metadata.ts';
 
 export const matchServiceUrl = ({ namespace }: ClusterConfig, id: string): string =>
-  `http://${matchName(id)}.${namespace}.svc:${BARRIER_PORT}`;
+  `http://${matchName(id)}.${namespace}.svc:${HTTP_PORT}`;
 
 /** The drivers' address for the barrier, which outlasts its pod. */
 export function matchService(config: ClusterConfig, match: Match): Draft<'Service'> {
@@ -14,7 +14,7 @@ export function matchService(config: ClusterConfig, match: Match): Draft<'Servic
     metadata: matchMetadata(config, match),
     spec: {
       selector: matchSelector(matchIdOf(match)),
-      ports: [{ name: 'http', port: BARRIER_PORT }],
+      ports: [{ name: 'http', port: HTTP_PORT }],
       // A barrier that is not ready says so itself, with 503 and Retry-After.
       publishNotReadyAddresses: true,
     },

@@ -1,12 +1,12 @@
 import type { ClusterConfig } from '../config.ts';
 import type { Draft } from '../kube/kinds.ts';
-import { DRIVER } from '../names.ts';
+import { DRIVER, HTTP_PORT } from '../names.ts';
 
-/** A driver hears nobody. It reaches DNS, the `server` pods in the release's namespace, and model providers. */
+/** A driver hears nobody. It reaches DNS, the release's pods that have these labels, and model providers. */
 export function tenantNetworkPolicy(
   config: ClusterConfig,
   namespace: string,
-  server: { labels: Record<string, string>; port: number },
+  servers: Record<string, string>[],
 ): Draft<'NetworkPolicy'> {
   const namespaceSelector = { matchLabels: { 'kubernetes.io/metadata.name': config.namespace } };
   return {
@@ -17,7 +17,7 @@ export function tenantNetworkPolicy(
       policyTypes: ['Ingress', 'Egress'],
       ingress: [],
       egress: [
-        { to: [{ namespaceSelector, podSelector: { matchLabels: server.labels } }], ports: [{ port: server.port }] },
+        { to: servers.map((matchLabels) => ({ namespaceSelector, podSelector: { matchLabels } })), ports: [{ port: HTTP_PORT }] },
         { ports: ['UDP', 'TCP'].map((protocol) => ({ protocol, port: 53 })) },
         ...config.drivers.egress,
       ],

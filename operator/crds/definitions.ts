@@ -1,0 +1,137 @@
+import { stringify } from 'yaml';
+import * as z from 'zod';
+import { API_VERSION, playerSpecSchema } from '../../core/profile/schema.ts';
+import { matchSpecSchema, matchStatusSchema, PROTOCOL_RULES } from '../../core/resources/match.ts';
+import { playerStatusSchema } from '../../core/resources/player.ts';
+import { conditionsSchema, GROUP } from '../../core/resources/resource.ts';
+import { experimentNameSchema, experimentSpecSchema } from '../../experiments/schema.ts';
+import { experimentStatusSchema } from '../../experiments/status.ts';
+import { KINDS, type Kind } from '../kube/kinds.ts';
+import { type JsonSchema, structuralSchema } from './structural.ts';
+
+const VALIDATIONS = 'x-kubernetes-validations';
+const MUTABLE_IN_A_MATCH = ['paused', 'render', 'ttlSecondsAfterFinished'];
+
+interface Definition {
+  kind: Kind;
+  description: string;
+  spec: JsonSchema;
+  status: z.ZodType;
+  metadata?: JsonSchema;
+  columns: object[];
+}
+
+function column(name: string, jsonPath: string, type = 'string', more: object = {}): object {
+  return { name, type, jsonPath, ...more };
+}
+const readyColumn = (name: string, field: string, more?: object): object =>
+  column(name, `.status.conditions[?(@.type=="Ready")].${field}`, 'string', more);
+const WIDE = { priority: 1 };
+
+function withValidations(schema: JsonSchema, rules: object[]): JsonSchema {
+  return { ...schema, [VALIDATIONS]: [...((schema[VALIDATIONS] as object[] | undefined) ?? []), ...rules] };
+}
+
+function matchSpec(): JsonSchema {
+  const spec = structuralSchema(matchSpecSchema);
+  const fixed = Object.keys(matchSpecSchema.shape).filter((field) => !MUTABLE_IN_A_MATCH.includes(field));
+  return withValidations(
+    spec,
+    fixed.map((field) => ({
+      rule: `self.?${field} == oldSelf.?${field}`,
+      fieldPath: `.${field}`,
+      message: 'it cannot change; delete this Match, or apply another that resumes it',
+    })),
+  );
+}
+
+function experimentSpec(): JsonSchema {
+  const spec = structuralSchema(experimentSpecSchema);
+  const suite = withValidations(spec.properties?.suite ?? {}, PROTOCOL_RULES);
+  return { ...spec, properties: { ...spec.properties, suite } };
+}
+
+const DEFINITIONS: Definition[] = [
+  {
+    kind: 'Match',
+    description: 'One Freeciv world with six seats, played to its end and ranked.',
+    spec: matchSpec(),
+    status: matchStatusSchema,
+    columns: [
+      column('ID', '.status.id'),
+      column('Phase', '.status.phase'),
+      column('Turn', '.status.turn', 'integer'),
+      column('Pending', '.status.seatsPending'),
+      column('Leader', '.status.leader'),
+      readyColumn('Reason', 'reason'),
+      column('Scenario', '.status.scenario', 'string', WIDE),
+      readyColumn('Message', 'message', WIDE),
+    ],
+  },
+  {
+    kind: 'Player',
+    description: "A model's or a policy's profile. A Match can seat it, and an Experiment can name it in its roster.",
+    spec: structuralSchema(playerSpecSchema),
+    status: playerStatusSchema,
+    columns: [
+      column('Player', '.spec.capabilities.playerName'),
+      column('Model', '.spec.model.name'),
+      column('Services', '.status.services', 'integer'),
+      readyColumn('Reason', 'reason'),
+      column('Fingerprint', '.status.fingerprint', 'string', WIDE),
+      readyColumn('Message', 'message', WIDE),
+    ],
+  },
+  {
+    kind: 'Experiment',
+    description: 'A suite played by a roster, as many matches.',
+    spec: experimentSpec(),
+    status: experimentStatusSchema.partial().extend({ observedGeneration: z.int(), conditions: conditionsSchema }),
+    metadata: structuralSchema(z.object({ name: experimentNameSchema.optional() })),
+    columns: [
+      column('Phase', '.status.phase'),
+      column('Planned', '.status.planned', 'integer'),
+      column('Finished', '.status.finished', 'integer'),
+      column('Running', '.status.running', 'integer'),
+      column('Waiting for', '.status.waitingFor'),
+      column('USD', '.status.spentUsd', 'number'),
+      column('Message', '.status.message', 'string', WIDE),
+    ],
+  },
+];
+
+function manifestOf({ kind, description, spec, status, metadata, columns }: Definition): object {
+  const { plural } = KINDS[kind];
+  const properties = { metadata, spec, status: structuralSchema(status) };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${GROUP}`, annotations: { 'helm.sh/resource-policy': 'keep' } },
+    spec: {
+      group: GROUP,
+      scope: 'Cluster',
+      names: { kind, plural, singular: kind.toLowerCase(), categories: ['meerkat'] },
+      versions: [
+        {
+          name: API_VERSION.split('/')[1],
+          served: true,
+          storage: true,
+          subresources: { status: {} },
+          additionalPrinterColumns: [...columns, column('Age', '.metadata.creationTimestamp', 'date')],
+          schema: { openAPIV3Schema: { type: 'object', description, required: ['spec'], properties } },
+        },
+      ],
+    },
+  };
+}
+
+/** The text of each CRD, by file name. */
+export function crdFiles(): Record<string, string> {
+  const header = '# Generated from the zod schemas. To update it: npx vitest run test/operator/crds --update\n';
+  return Object.fromEntries(
+    DEFINITIONS.map((definition) => [
+      `${KINDS[definition.kind].plural}.yaml`,
+      header + stringify(manifestOf(definition), { aliasDuplicateObjects: false, lineWidth: 120, version: '1.1' }),
+    ]),
+  );
+}

@@ -1,0 +1,60 @@
+import { once } from 'node:events';
+import { hostname } from 'node:os';
+import Koa from 'koa';
+import { listen } from '../core/http-server.ts';
+import { createLogger } from '../core/log.ts';
+import { loadScenarios } from '../core/scenario-file.ts';
+import { type Cluster, createCaches } from './cluster.ts';
+import type { ClusterConfig } from './config.ts';
+import { runController } from './controller.ts';
+import { experimentController } from './experiment/controller.ts';
+import { loadSecrets } from './keys.ts';
+import { KubeClient } from './kube/client.ts';
+import { Leadership } from './kube/leadership.ts';
+import type { WorkQueue } from './kube/queue.ts';
+import { matchController } from './match/controller.ts';
+import { OPERATOR } from './names.ts';
+import { playerController } from './player/controller.ts';
+
+const CONTROLLERS = { match: matchController, player: playerController, experiment: experimentController };
+
+export interface OperatorOptions {
+  config: ClusterConfig;
+  dataDirectory: string;
+  port: number;
+  stop: AbortSignal;
+}
+
+/** Resolves once it has been told to stop and has handed the lease on. It exits the process if it loses the lease. */
+export async function runOperator({ config, dataDirectory, port, stop }: OperatorOptions): Promise<void> {
+  const stopped = once(stop, 'abort');
+  const log = createLogger('operator');
+  const kube = new KubeClient();
+  const { keys, redisPassword } = await loadSecrets(kube, config);
+  const redisUrl = process.env.MEERKAT_REDIS_URL || `redis://:${redisPassword}@${config.redisHost}`;
+  const caches = createCaches(kube, config);
+  const scenarios = await loadScenarios();
+  const cluster: Cluster = { ...caches, kube, config, dataDirectory, scenarios, keys, redisUrl, log };
+
+  // A standby is healthy too, or a rolling upgrade would wait for ever.
+  const probes = new Koa().use((ctx) => {
+    if (ctx.path === '/healthz') ctx.body = 'ok';
+  });
+  await listen(probes.callback(), { host: '0.0.0.0', port });
+
+  const leadership = new Leadership(kube, { namespace: config.namespace, name: OPERATOR }, hostname(), log);
+  async function lead(): Promise<WorkQueue[]> {
+    await leadership.acquire(() => {
+      log.fatal('lost the lease; exiting, so that two operators never act at once');
+      process.exit(1);
+    });
+    await Promise.all(Object.values(caches).map((cache) => cache.start(log)));
+    log.info('leading');
+    return Object.entries(CONTROLLERS).map(([name, create]) => runController(cluster, name, create));
+  }
+
+  const queues = await Promise.race([lead(), stopped.then(() => [])]);
+  await stopped;
+  await Promise.all(queues.map((queue) => queue.stop()));
+  await leadership.release();
+}

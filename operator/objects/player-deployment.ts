@@ -1,0 +1,24 @@
+import type { Profile } from '../../core/profile/schema.ts';
+import type { ClusterConfig } from '../config.ts';
+import type { Draft, DraftMetadata } from '../kube/kinds.ts';
+import { driverPodSpec, profileEnvironment } from './driver-pod.ts';
+import { DO_NOT_EVICT } from './pod-parts.ts';
+
+/** One pod for each service, so that no two roles ever share one. */
+export function playerDeployment(
+  config: ClusterConfig,
+  { labels, ...metadata }: DraftMetadata,
+  profile: Profile,
+  replicas: number,
+): Draft<'Deployment'> {
+  const service = { image: config.image, args: ['player', '--direct'], env: profileEnvironment(profile) };
+  return {
+    kind: 'Deployment',
+    metadata: { ...metadata, labels },
+    spec: {
+      replicas,
+      selector: { matchLabels: labels },
+      template: { metadata: { labels, annotations: DO_NOT_EVICT }, spec: driverPodSpec(config, service) },
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { fingerprint } from '../../core/profile/fingerprint.ts';
+import type { PlayerStatus } from '../../core/resources/player.ts';
+import type { Cluster } from '../cluster.ts';
+import type { Controller } from '../controller.ts';
+import { profileNamed, readCredentials } from '../credentials.ts';
+import { keyOf } from '../kube/cache.ts';
+import type { Metadata, Player } from '../kube/kinds.ts';
+import { type Finding, reportStatus } from '../kube/status.ts';
+import { LABELS, playerNamespace } from '../names.ts';
+import { notYet, OBSTACLE_RETRY_MS, obstacleTo, ready, trouble } from '../obstacle.ts';
+import { podProblem } from '../pod-health.ts';
+import { closeNamespace } from '../tenancy.ts';
+import { isPlaying, keepServices, servicesNeeded } from './services.ts';
+
+function readiness(running: number, needed: number): Finding {
+  if (needed === 0) return ready('Idle', 'the profile is valid, and no Experiment needs a service');
+  return running < needed ? notYet('Starting', 'its services are starting') : ready('Serving', 'its services run');
+}
+
+/** Checks each Player, and runs as many services for it as the Experiments need. Its keys are names. */
+export function playerController(cluster: Cluster, enqueue: (name: string) => void): Controller {
+  const { players } = cluster;
+  const needOf = ({ spec }: Player): number => servicesNeeded(cluster, spec.capabilities.playerName);
+
+  players.on('change', ({ metadata }) => enqueue(metadata.name));
+  cluster.experiments.on('change', () => {
+    for (const player of players.all()) {
+      if (needOf(player) !== player.status?.servicesNeeded) enqueue(player.metadata.name);
+    }
+  });
+  const enqueueOwner = ({ metadata: { labels } }: { metadata: Metadata }): void => {
+    const owner = players.all().find(({ metadata }) => metadata.uid === labels?.[LABELS.player]);
+    if (owner) enqueue(owner.metadata.name);
+  };
+  cluster.pods.on('change', enqueueOwner);
+  cluster.namespaces.on('change', enqueueOwner);
+
+  async function reconcile(name: string): Promise<number | undefined> {
+    const player = players.get(keyOf({ name }));
+    if (!player || player.metadata.deletionTimestamp) return undefined;
+    const namespace = playerNamespace(player.metadata);
+    const count = needOf(player);
+    const inUse = count > 0 || isPlaying(cluster, player.spec.capabilities.playerName);
+    const pods = cluster.pods
+      .all()
+      .filter(({ metadata }) => metadata.namespace === namespace && !metadata.deletionTimestamp);
+    const status: Partial<PlayerStatus> = {
+      namespace: inUse ? namespace : undefined,
+      services: pods.filter((pod) => pod.status?.containerStatuses?.[0]?.ready).length,
+      servicesNeeded: count,
+    };
+
+    async function serve(player: Player): Promise<void> {
+      if (!inUse) await closeNamespace(cluster, namespace);
+      const profile = profileNamed(cluster, name);
+      status.fingerprint = fingerprint(profile);
+      const credentials = await readCredentials(cluster, { profile });
+      if (inUse) await keepServices(cluster, player, { profile, credentials, count });
+    }
+
+    const problem = (await obstacleTo(serve(player))) ?? pods.map(podProblem).find(Boolean);
+    const finding = problem ? trouble(problem) : readiness(status.services ?? 0, count);
+    players.update(await reportStatus(cluster, player, status, [finding]));
+    return problem || inUse ? OBSTACLE_RETRY_MS : undefined;
+  }
+
+  return { reconcile, keys: () => players.all().map(({ metadata }) => metadata.name) };
+}
