@@ -1,10 +1,10 @@
+import type { ZodSafeParseResult } from 'zod';
 import { driverEnvNames, keyEnvNames } from '../core/profile/environment.ts';
 import { API_VERSION, type Profile, profileSchema } from '../core/profile/schema.ts';
 import { describeIssues } from '../core/validation.ts';
 import type { Cluster } from './cluster.ts';
 import { keyOf } from './kube/cache.ts';
 import type { Player } from './kube/kinds.ts';
-import type { ZodSafeParseResult } from 'zod';
 import { LABELS } from './names.ts';
 import type { SecretData } from './objects/driver-secret.ts';
 import { Obstacle } from './obstacle.ts';
@@ -42,7 +42,10 @@ export async function readCredentials(
   const { model } = profile.spec;
   if (model && (credentials || model.apiKeyEnv) && !keyEnvNames(model).some((name) => data[name])) {
     const place = credentials ? `the Secret ${credentials}` : 'a Secret, and name that in spec.credentials';
-    throw new Obstacle('KeyMissing', `the Player ${profile.metadata.name} needs ${keyEnvNames(model)[0]}; put it in ${place}`);
+    throw new Obstacle(
+      'KeyMissing',
+      `the Player ${profile.metadata.name} needs ${keyEnvNames(model)[0]}; put it in ${place}`,
+    );
   }
   return Object.fromEntries(Object.entries(data).filter(([name]) => driverEnvNames(profile).includes(name)));
 }

@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { pauseBarrier } from '../core/match/barrier-client.ts';
 import { MatchDirectory } from '../core/match/directory.ts';
 import type { MatchOrder } from '../core/match/order.ts';
+import { findResumePoint } from '../core/match/resume.ts';
 import { Refusal } from '../core/refusal.ts';
 import { matchIdOf } from '../core/resources/match.ts';
 import type { MatchHandle, MatchRuntime } from '../core/runtime.ts';
@@ -13,7 +14,6 @@ import { conditionOf } from './kube/status.ts';
 import { Places } from './match/places.ts';
 import { hasBegun, isOver, isQueued, oldestFirst } from './match/state.ts';
 import { scoreboardOf } from './match/status.ts';
-import { findResumePoint } from '../core/match/resume.ts';
 import { type OrderExtras, orderedMatch } from './objects/ordered-match.ts';
 
 /** Enough for a node to pull the image. */
@@ -97,7 +97,14 @@ export class KubernetesRuntime implements MatchRuntime {
     const scoreboard = scoreboardOf(match);
     const { experiment, trial } = match.spec;
     const barrierUrl = isOver(match) ? undefined : this.options.barrierUrl(scoreboard.match);
-    return { id: scoreboard.match, createdAt: match.metadata.creationTimestamp, barrierUrl, scoreboard, experiment, trial };
+    return {
+      id: scoreboard.match,
+      createdAt: match.metadata.creationTimestamp,
+      barrierUrl,
+      scoreboard,
+      experiment,
+      trial,
+    };
   }
 
   private full(): Refusal {

@@ -64,31 +64,31 @@ operator:
   # One leads; any others stand by.
   replicas: 1
   resources:
-    requests: {cpu: 50m, memory: 192Mi}
-    limits: {memory: 1Gi}
+    requests: { cpu: 50m, memory: 192Mi }
+    limits: { memory: 1Gi }
 
 api:
   replicas: 2
   serviceType: ClusterIP
   resources:
-    requests: {cpu: 100m, memory: 192Mi}
-    limits: {memory: 1Gi}
+    requests: { cpu: 100m, memory: 192Mi }
+    limits: { memory: 1Gi }
 
 redis:
   # A Secret whose key `url` names a Redis of your own, in place of the chart's.
   urlSecret: ""
   resources:
-    requests: {cpu: 10m, memory: 32Mi}
-    limits: {memory: 256Mi}
+    requests: { cpu: 10m, memory: 32Mi }
+    limits: { memory: 256Mi }
 
 match:
   # Of the barrier, and of Freeciv.
   resources:
-    requests: {cpu: 50m, memory: 192Mi}
-    limits: {memory: 1Gi}
+    requests: { cpu: 50m, memory: 192Mi }
+    limits: { memory: 1Gi }
   engineResources:
-    requests: {cpu: 50m, memory: 96Mi}
-    limits: {memory: 1Gi}
+    requests: { cpu: 50m, memory: 96Mi }
+    limits: { memory: 1Gi }
 
 renderer:
   # Needed only where `image` is the slim target, which has no ffmpeg.
@@ -96,14 +96,14 @@ renderer:
   # Whether an Experiment's matches get videos.
   experiments: true
   resources:
-    requests: {cpu: 500m, memory: 512Mi}
-    limits: {memory: 2Gi}
+    requests: { cpu: 500m, memory: 512Mi }
+    limits: { memory: 2Gi }
 
 # Drivers, and Player services.
 drivers:
   resources:
-    requests: {cpu: 10m, memory: 128Mi}
-    limits: {memory: 1Gi, ephemeral-storage: 1Gi}
+    requests: { cpu: 10m, memory: 128Mi }
+    limits: { memory: 1Gi, ephemeral-storage: 1Gi }
   # NetworkPolicy rules for reaching model providers. Add one for a model served on a private address.
   egress:
     - to:

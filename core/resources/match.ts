@@ -51,7 +51,7 @@ export const PROTOCOL_RULES = [
     message: 'an expert cannot play alone; set it to false',
   },
   {
-    rule: '!has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)',
+    rule: '!has(self.defuser) || !has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)',
     fieldPath: '.defuser.playingAlone',
     message: 'a defuser plays alone exactly when there is no expert',
   },

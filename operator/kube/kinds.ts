@@ -2,9 +2,9 @@ import type * as k8s from '@kubernetes/client-node';
 import { API_VERSION, type PlayerSpec } from '../../core/profile/schema.ts';
 import type { MatchSpec, MatchStatus } from '../../core/resources/match.ts';
 import type { PlayerStatus } from '../../core/resources/player.ts';
+import type { Condition } from '../../core/resources/resource.ts';
 import type { ExperimentSpec } from '../../experiments/schema.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
-import type { Condition } from '../../core/resources/resource.ts';
 
 export interface Reference {
   name: string;

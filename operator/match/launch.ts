@@ -1,7 +1,6 @@
 import { type MatchOrder, matchOrderSchema, type SeatOrder } from '../../core/match/order.ts';
 import { findResumePoint } from '../../core/match/resume.ts';
 import { playerRecord } from '../../core/profile/fingerprint.ts';
-import type { PlayerRecord } from '../../core/seat/report.ts';
 import {
   type DriverSpec,
   type Launch,
@@ -11,6 +10,7 @@ import {
   type Tenant,
 } from '../../core/resources/match.ts';
 import { scenarioNamed } from '../../core/scenario-file.ts';
+import type { PlayerRecord } from '../../core/seat/report.ts';
 import { isAnchor, type Role } from '../../core/seats.ts';
 import { turnDeadlineSeconds } from '../../core/settings.ts';
 import { parseOrRefuse } from '../../core/validation.ts';

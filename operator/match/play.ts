@@ -22,7 +22,9 @@ const RUNNING = ready('Running', 'the match is being played');
 const PAUSED = ready('Paused', 'the deadline clock is stopped');
 
 function hasGivenUp(problem: PodProblem, { turn }: Scoreboard): boolean {
-  return problem.reason === 'Crashing' && problem.restarts >= (turn === 0 ? RESTARTS_BEFORE_PLAY : RESTARTS_DURING_PLAY);
+  return (
+    problem.reason === 'Crashing' && problem.restarts >= (turn === 0 ? RESTARTS_BEFORE_PLAY : RESTARTS_DURING_PLAY)
+  );
 }
 
 /** A seat must not be lost to a driver that the cluster cannot run, nor five models paid while one never played. */

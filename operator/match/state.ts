@@ -1,5 +1,5 @@
-import { conditionOf } from '../kube/status.ts';
 import type { Match } from '../kube/kinds.ts';
+import { conditionOf } from '../kube/status.ts';
 
 export const QUEUED = 'Queued';
 

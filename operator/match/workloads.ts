@@ -6,7 +6,7 @@ import type { Cluster } from '../cluster.ts';
 import { readCredentials } from '../credentials.ts';
 import { keyOf } from '../kube/cache.ts';
 import { type Match, ownedBy, type Pod } from '../kube/kinds.ts';
-import { HTTP_PORT, DRIVER, LABELS, labelsOf, matchName } from '../names.ts';
+import { DRIVER, HTTP_PORT, LABELS, labelsOf, matchName } from '../names.ts';
 import { disruptionBudget } from '../objects/disruption-budget.ts';
 import { driverPod } from '../objects/driver-pod.ts';
 import { driverSecret } from '../objects/driver-secret.ts';
@@ -100,7 +100,9 @@ export class Workloads {
     const pod = await kube.get('Pod', metadata);
     if (pod?.metadata.deletionTimestamp) return false;
     await Promise.all([
-      ...(['Pod', 'Service', 'NetworkPolicy', 'PodDisruptionBudget'] as const).map((kind) => kube.delete(kind, metadata)),
+      ...(['Pod', 'Service', 'NetworkPolicy', 'PodDisruptionBudget'] as const).map((kind) =>
+        kube.delete(kind, metadata),
+      ),
       ...(match.status?.launch?.tenants ?? []).map(({ namespace }) => closeNamespace(this.cluster, namespace)),
     ]);
     return !pod;

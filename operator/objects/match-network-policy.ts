@@ -16,7 +16,9 @@ export function matchNetworkPolicy(config: ClusterConfig, match: Match): Draft<'
     spec: {
       podSelector: { matchLabels: matchSelector(id) },
       policyTypes: ['Ingress', 'Egress'],
-      ingress: [{ from: [ownDrivers, ...(match.spec.experiment ? [players] : []), noDrivers], ports: [{ port: HTTP_PORT }] }],
+      ingress: [
+        { from: [ownDrivers, ...(match.spec.experiment ? [players] : []), noDrivers], ports: [{ port: HTTP_PORT }] },
+      ],
       egress: [],
     },
   };

@@ -21,11 +21,16 @@ export function renderJob(config: ClusterConfig, id: string): Draft<'Job'> {
     metadata: { name: renderName(id), namespace: config.namespace, labels },
     spec: {
       backoffLimit: 4,
-      podFailurePolicy: { rules: [{ action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget', status: 'True' }] }] },
+      podFailurePolicy: {
+        rules: [{ action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget', status: 'True' }] }],
+      },
       ttlSecondsAfterFinished: KEEP_FAILED_SECONDS,
       template: {
         metadata: { labels: { ...labels, ...VOLUME_USER } },
-        spec: withDataVolume(config, podSpec(config, config.renderer, { containers: [render], restartPolicy: 'Never' })),
+        spec: withDataVolume(
+          config,
+          podSpec(config, config.renderer, { containers: [render], restartPolicy: 'Never' }),
+        ),
       },
     },
   };

@@ -17,7 +17,10 @@ export function tenantNetworkPolicy(
       policyTypes: ['Ingress', 'Egress'],
       ingress: [],
       egress: [
-        { to: servers.map((matchLabels) => ({ namespaceSelector, podSelector: { matchLabels } })), ports: [{ port: HTTP_PORT }] },
+        {
+          to: servers.map((matchLabels) => ({ namespaceSelector, podSelector: { matchLabels } })),
+          ports: [{ port: HTTP_PORT }],
+        },
         { ports: ['UDP', 'TCP'].map((protocol) => ({ protocol, port: 53 })) },
         ...config.drivers.egress,
       ],

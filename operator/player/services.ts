@@ -48,7 +48,9 @@ export async function keepServices(
   );
 
   const wanted = playerDeployment(config, metadata, profile, count);
-  const revision = createHash('sha256').update(JSON.stringify([wanted.spec?.template, credentials])).digest('hex');
+  const revision = createHash('sha256')
+    .update(JSON.stringify([wanted.spec?.template, credentials]))
+    .digest('hex');
   const running = await kube.get('Deployment', metadata);
   const playing = isPlaying(cluster, playerName);
   if (running && (playing || running.metadata.annotations?.[REVISION] === revision)) {

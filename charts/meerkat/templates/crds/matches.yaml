@@ -1,0 +1,562 @@
+# Generated from the zod schemas. To update it: npx vitest run test/operator/crds --update
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: matches.meerkat.bench
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: meerkat.bench
+  scope: Cluster
+  names:
+    kind: Match
+    plural: matches
+    singular: match
+    categories:
+      - meerkat
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: ID
+          type: string
+          jsonPath: .status.id
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Turn
+          type: integer
+          jsonPath: .status.turn
+        - name: Pending
+          type: string
+          jsonPath: .status.seatsPending
+        - name: Leader
+          type: string
+          jsonPath: .status.leader
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Scenario
+          type: string
+          jsonPath: .status.scenario
+          priority: 1
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: One Freeciv world with six seats, played to its end and ranked.
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              x-kubernetes-validations:
+                - rule: has(self.scenario) != has(self.resume)
+                  message: give either scenario or resume, which takes its source's scenario
+                  fieldPath: .scenario
+                - rule: "!has(self.seed) || !has(self.resume)"
+                  message: a resumed match keeps its source's world; remove seed
+                  fieldPath: .seed
+                - rule: self.?scenario == oldSelf.?scenario
+                  fieldPath: .scenario
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: self.?seats == oldSelf.?seats
+                  fieldPath: .seats
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: self.?seed == oldSelf.?seed
+                  fieldPath: .seed
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: self.?turns == oldSelf.?turns
+                  fieldPath: .turns
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: self.?turnDeadlineSeconds == oldSelf.?turnDeadlineSeconds
+                  fieldPath: .turnDeadlineSeconds
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: self.?outageGraceSeconds == oldSelf.?outageGraceSeconds
+                  fieldPath: .outageGraceSeconds
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: self.?resume == oldSelf.?resume
+                  fieldPath: .resume
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: self.?experiment == oldSelf.?experiment
+                  fieldPath: .experiment
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: self.?tokenSecrets == oldSelf.?tokenSecrets
+                  fieldPath: .tokenSecrets
+                  message: it cannot change; delete this Match, or apply another that resumes it
+              properties:
+                scenario:
+                  description: Such as arena or arena-short. A resume takes its source's.
+                  type: string
+                  maxLength: 63
+                seats:
+                  description: Up to six; the rest are anchors. A resume without it keeps its source's, played from outside.
+                  maxItems: 6
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - challenger
+                    x-kubernetes-validations:
+                      - rule: "!has(self.expertDriver) || has(self.protocols.expert)"
+                        message: "an expertDriver needs a team; add protocols: {expert: {}}"
+                        fieldPath: .expertDriver
+                      - rule: self.challenger.trim().lowerAscii() != 'ai-anchor' || !(has(self.driver) || has(self.expertDriver))
+                        message: the engine plays ai-anchor; remove its drivers, or give it another label
+                        fieldPath: .challenger
+                    properties:
+                      challenger:
+                        type: string
+                        minLength: 1
+                        maxLength: 200
+                        description: A label for results. ai-anchor seats the engine's own AI.
+                      driver:
+                        description: Who plays. Without it, the seat is played from outside.
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: "[has(self.policy), has(self.player), has(self.image)].exists_one(given, given)"
+                            message: give exactly one of policy, player and image
+                            fieldPath: .policy
+                          - rule: has(self.image) || !(has(self.command) || has(self.args) || has(self.credentials))
+                            message: command, args and credentials go with image; a Player names its own credentials
+                            fieldPath: .image
+                        properties:
+                          policy:
+                            description: A built-in policy.
+                            type: string
+                            enum:
+                              - scripted
+                              - random
+                              - idle
+                          player:
+                            description: A Player, with its profile and credentials.
+                            type: string
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                          image:
+                            description: Your own agent. It gets MEERKAT_URL and MEERKAT_TOKEN.
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                          command:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 4096
+                          args:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 4096
+                          credentials:
+                            description: A Secret whose keys become the image's environment.
+                            type: string
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                      expertDriver:
+                        description: Who plays a team's expert.
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: "[has(self.policy), has(self.player), has(self.image)].exists_one(given, given)"
+                            message: give exactly one of policy, player and image
+                            fieldPath: .policy
+                          - rule: has(self.image) || !(has(self.command) || has(self.args) || has(self.credentials))
+                            message: command, args and credentials go with image; a Player names its own credentials
+                            fieldPath: .image
+                        properties:
+                          policy:
+                            description: A built-in policy.
+                            type: string
+                            enum:
+                              - scripted
+                              - random
+                              - idle
+                          player:
+                            description: A Player, with its profile and credentials.
+                            type: string
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                          image:
+                            description: Your own agent. It gets MEERKAT_URL and MEERKAT_TOKEN.
+                            type: string
+                            minLength: 1
+                            maxLength: 512
+                          command:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 4096
+                          args:
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 4096
+                          credentials:
+                            description: A Secret whose keys become the image's environment.
+                            type: string
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                      protocols:
+                        default: {}
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: "!has(self.expert) || !has(self.expert.playingAlone) || !self.expert.playingAlone"
+                            fieldPath: .expert.playingAlone
+                            message: an expert cannot play alone; set it to false
+                          - rule: "!has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)"
+                            fieldPath: .defuser.playingAlone
+                            message: a defuser plays alone exactly when there is no expert
+                          - rule: "!has(self.expert) || self.expert.communicationStyle == self.defuser.communicationStyle"
+                            fieldPath: .expert.communicationStyle
+                            message: both roles need one style
+                        properties:
+                          defuser:
+                            default: {}
+                            type: object
+                            properties:
+                              communicationStyle:
+                                default: sync
+                                type: string
+                                enum:
+                                  - sync
+                                  - async
+                              playingAlone:
+                                description: When given, it must agree with whether the seat has an expert.
+                                type: boolean
+                              includeManual:
+                                default: true
+                                type: boolean
+                              feedbackAfterAction:
+                                default: true
+                                type: boolean
+                              allowMagic:
+                                default: false
+                                type: boolean
+                              allowLottery:
+                                default: false
+                                type: boolean
+                          expert:
+                            type: object
+                            properties:
+                              communicationStyle:
+                                default: sync
+                                type: string
+                                enum:
+                                  - sync
+                                  - async
+                              playingAlone:
+                                description: When given, it must agree with whether the seat has an expert.
+                                type: boolean
+                              includeManual:
+                                default: true
+                                type: boolean
+                              feedbackAfterAction:
+                                default: true
+                                type: boolean
+                              allowMagic:
+                                default: false
+                                type: boolean
+                              allowLottery:
+                                default: false
+                                type: boolean
+                      isolation:
+                        default: external
+                        description: For the record of a seat played from outside.
+                        type: string
+                        enum:
+                          - namespace
+                          - process
+                          - external
+                      players:
+                        description: For the record of a seat played from outside.
+                        type: object
+                        additionalProperties:
+                          type: object
+                          required:
+                            - name
+                            - fingerprint
+                            - identity
+                            - capabilities
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 200
+                            model:
+                              type: string
+                              maxLength: 200
+                            fingerprint:
+                              type: string
+                              maxLength: 128
+                            identity:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            capabilities:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                seed:
+                  type: integer
+                  minimum: 1
+                  maximum: 2147483647
+                turns:
+                  type: integer
+                  minimum: 1
+                  maximum: 5000
+                turnDeadlineSeconds:
+                  description: The installation's own when left out.
+                  type: number
+                  minimum: 0
+                  exclusiveMinimum: true
+                  maximum: 604800
+                outageGraceSeconds:
+                  default: 3600
+                  description: How long, in all, each seat's reported outages may stop the clock.
+                  type: number
+                  minimum: 0
+                resume:
+                  type: object
+                  required:
+                    - match
+                  properties:
+                    match:
+                      type: string
+                      pattern: ^[0-9a-f]{16}$
+                    turn:
+                      type: integer
+                      minimum: 1
+                experiment:
+                  description: The experiment that this match belongs to.
+                  type: string
+                  maxLength: 253
+                tokenSecrets:
+                  default: true
+                  description: Give each role without a driver a namespace whose Secret holds its token.
+                  type: boolean
+                render:
+                  default: true
+                  description: Render the videos when the match ends or is deleted.
+                  type: boolean
+                paused:
+                  default: false
+                  description: Stops the deadline clock.
+                  type: boolean
+                ttlSecondsAfterFinished:
+                  description: When to delete this resource. Its data stays.
+                  type: integer
+                  minimum: 0
+            status:
+              type: object
+              required:
+                - id
+                - observedGeneration
+                - conditions
+              properties:
+                scenario:
+                  type: string
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Running
+                    - Recovering
+                    - Finished
+                    - Failed
+                turn:
+                  type: integer
+                turns:
+                  type: integer
+                done:
+                  type: boolean
+                error:
+                  type: string
+                ending:
+                  type: string
+                  enum:
+                    - turn_limit
+                    - conquest
+                paused:
+                  type: boolean
+                outage:
+                  type: array
+                  description: Seats whose reported provider outage is stopping the clock.
+                  items:
+                    type: integer
+                recoveries:
+                  type: integer
+                seatsPending:
+                  type: array
+                  items:
+                    type: string
+                rank:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - rank
+                      - seat
+                      - player
+                      - challenger
+                      - score
+                      - cities
+                      - units
+                      - gold
+                      - alive
+                      - actions
+                      - illegal
+                      - stalls
+                      - delegatedUnitTurns
+                      - unitTurns
+                      - magic
+                      - lottery
+                      - delegatedPct
+                      - dnf
+                    properties:
+                      rank:
+                        type: integer
+                        description: 0 for a DNF. Seats that tie share a rank.
+                      seat:
+                        type: integer
+                      player:
+                        type: string
+                      challenger:
+                        type: string
+                      score:
+                        type: integer
+                      cities:
+                        type: integer
+                      units:
+                        type: integer
+                      gold:
+                        type: integer
+                      alive:
+                        type: boolean
+                      elimTurn:
+                        type: integer
+                      actions:
+                        type: integer
+                      illegal:
+                        type: integer
+                      stalls:
+                        type: integer
+                      delegatedUnitTurns:
+                        type: integer
+                      unitTurns:
+                        type: integer
+                      magic:
+                        type: integer
+                        description: Turns that the engine's AI played on the seat's request.
+                      lottery:
+                        type: integer
+                      delegatedPct:
+                        type: integer
+                      dnf:
+                        type: boolean
+                      dnfCause:
+                        type: string
+                        enum:
+                          - deadline
+                          - forfeit
+                          - outage
+                      dnfTurn:
+                        type: integer
+                      reported:
+                        description: The drivers' own word.
+                        type: object
+                        additionalProperties:
+                          type: object
+                          required:
+                            - calls
+                            - inputTokens
+                            - cachedInputTokens
+                            - outputTokens
+                            - latencyMs
+                            - failures
+                          properties:
+                            calls:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            inputTokens:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            cachedInputTokens:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            outputTokens:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            latencyMs:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                              description: Summed over all calls.
+                            costUsd:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            failures:
+                              type: object
+                              additionalProperties:
+                                type: number
+                                minimum: 0
+                                maximum: 1000000000000000
+                resumedFrom:
+                  type: string
+                resumedTurn:
+                  type: integer
+                id:
+                  type: string
+                  description: Names the match's directory and its addresses in the REST API.
+                observedGeneration:
+                  type: integer
+                leader:
+                  type: string
+                conditions:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - observedGeneration
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        type: string
+                launch:
+                  description: What the match runs with, fixed when it left the queue.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true

@@ -1,0 +1,27 @@
+import { defineConfig } from 'vitest/config';
+
+const MINUTES = 60_000;
+
+// All files share one installation. Those that break it wait until the others are done with it.
+const group = (name, groupOrder, include) => ({
+  test: {
+    name,
+    include: include.map((file) => `test/cluster/${file}.test.ts`),
+    sequence: { groupOrder },
+    maxWorkers: include.length,
+    testTimeout: 8 * MINUTES,
+    hookTimeout: 4 * MINUTES,
+    expect: { poll: { timeout: 4 * MINUTES, interval: 250 } },
+  },
+});
+
+export default defineConfig({
+  test: {
+    globalSetup: 'test/cluster/support/install.ts',
+    reporters: ['verbose'],
+    projects: [
+      group('shared', 0, ['matches', 'guards', 'models', 'experiment']),
+      group('disruptive', 1, ['survival']),
+    ],
+  },
+});
