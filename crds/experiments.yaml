@@ -87,7 +87,7 @@ spec:
                     - rule: "!has(self.expert) || !has(self.expert.playingAlone) || !self.expert.playingAlone"
                       fieldPath: .expert.playingAlone
                       message: an expert cannot play alone; set it to false
-                    - rule: "!has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)"
+                    - rule: "!has(self.defuser) || !has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)"
                       fieldPath: .defuser.playingAlone
                       message: a defuser plays alone exactly when there is no expert
                     - rule: "!has(self.expert) || self.expert.communicationStyle == self.defuser.communicationStyle"

@@ -38,7 +38,7 @@ function matchSpec(): JsonSchema {
   return withValidations(
     spec,
     fixed.map((field) => ({
-      rule: `self.?${field} == oldSelf.?${field}`,
+      rule: `has(self.${field}) ? has(oldSelf.${field}) && self.${field} == oldSelf.${field} : !has(oldSelf.${field})`,
       fieldPath: `.${field}`,
       message: 'it cannot change; delete this Match, or apply another that resumes it',
     })),

@@ -6,9 +6,6 @@ out=${1:?usage: images.sh DIR}
 here=$(dirname "$(realpath "$0")")
 base=localhost/node-base:local
 
-# A Node from conda-forge, such as the launcher's, saves installing another.
-prefix=$(dirname "$(realpath "$(command -v node)")")/..
-[[ ! -d $prefix/conda-meta ]] || export NODE_PREFIX=$prefix
 buildah inspect --type image "$base" >/dev/null 2>&1 || "$here/base-image.sh" "$base"
 
 trust=()

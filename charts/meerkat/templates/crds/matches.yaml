@@ -66,31 +66,38 @@ spec:
                 - rule: "!has(self.seed) || !has(self.resume)"
                   message: a resumed match keeps its source's world; remove seed
                   fieldPath: .seed
-                - rule: self.?scenario == oldSelf.?scenario
+                - rule: "has(self.scenario) ? has(oldSelf.scenario) && self.scenario == oldSelf.scenario : !has(oldSelf.scenario)"
                   fieldPath: .scenario
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: self.?seats == oldSelf.?seats
+                - rule: "has(self.seats) ? has(oldSelf.seats) && self.seats == oldSelf.seats : !has(oldSelf.seats)"
                   fieldPath: .seats
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: self.?seed == oldSelf.?seed
+                - rule: "has(self.seed) ? has(oldSelf.seed) && self.seed == oldSelf.seed : !has(oldSelf.seed)"
                   fieldPath: .seed
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: self.?turns == oldSelf.?turns
+                - rule: "has(self.turns) ? has(oldSelf.turns) && self.turns == oldSelf.turns : !has(oldSelf.turns)"
                   fieldPath: .turns
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: self.?turnDeadlineSeconds == oldSelf.?turnDeadlineSeconds
+                - rule: "has(self.turnDeadlineSeconds) ? has(oldSelf.turnDeadlineSeconds) && self.turnDeadlineSeconds ==
+                    oldSelf.turnDeadlineSeconds : !has(oldSelf.turnDeadlineSeconds)"
                   fieldPath: .turnDeadlineSeconds
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: self.?outageGraceSeconds == oldSelf.?outageGraceSeconds
+                - rule: "has(self.outageGraceSeconds) ? has(oldSelf.outageGraceSeconds) && self.outageGraceSeconds ==
+                    oldSelf.outageGraceSeconds : !has(oldSelf.outageGraceSeconds)"
                   fieldPath: .outageGraceSeconds
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: self.?resume == oldSelf.?resume
+                - rule: "has(self.resume) ? has(oldSelf.resume) && self.resume == oldSelf.resume : !has(oldSelf.resume)"
                   fieldPath: .resume
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: self.?experiment == oldSelf.?experiment
+                - rule: "has(self.experiment) ? has(oldSelf.experiment) && self.experiment == oldSelf.experiment :
+                    !has(oldSelf.experiment)"
                   fieldPath: .experiment
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: self.?tokenSecrets == oldSelf.?tokenSecrets
+                - rule: "has(self.trial) ? has(oldSelf.trial) && self.trial == oldSelf.trial : !has(oldSelf.trial)"
+                  fieldPath: .trial
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: "has(self.tokenSecrets) ? has(oldSelf.tokenSecrets) && self.tokenSecrets == oldSelf.tokenSecrets :
+                    !has(oldSelf.tokenSecrets)"
                   fieldPath: .tokenSecrets
                   message: it cannot change; delete this Match, or apply another that resumes it
               properties:
@@ -216,7 +223,7 @@ spec:
                           - rule: "!has(self.expert) || !has(self.expert.playingAlone) || !self.expert.playingAlone"
                             fieldPath: .expert.playingAlone
                             message: an expert cannot play alone; set it to false
-                          - rule: "!has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)"
+                          - rule: "!has(self.defuser) || !has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)"
                             fieldPath: .defuser.playingAlone
                             message: a defuser plays alone exactly when there is no expert
                           - rule: "!has(self.expert) || self.expert.communicationStyle == self.defuser.communicationStyle"
@@ -340,6 +347,36 @@ spec:
                   description: The experiment that this match belongs to.
                   type: string
                   maxLength: 253
+                trial:
+                  type: object
+                  required:
+                    - planned
+                    - attempt
+                    - suite
+                  properties:
+                    planned:
+                      type: string
+                      maxLength: 64
+                      description: The key of the planned match.
+                    attempt:
+                      type: integer
+                      minimum: 1
+                      description: Above 1 for the replay of a void match.
+                    suite:
+                      type: object
+                      required:
+                        - name
+                        - revision
+                        - digest
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 63
+                        revision:
+                          type: integer
+                        digest:
+                          type: string
+                          maxLength: 64
                 tokenSecrets:
                   default: true
                   description: Give each role without a driver a namespace whose Secret holds its token.

@@ -1,0 +1,138 @@
+// One match lives through every mishap in turn. Each test leaves a note in it, and plays a turn.
+import { existsSync } from 'node:fs';
+import { beforeAll, expect, test } from 'vitest';
+import { connectApi, inApiPod } from './support/api.ts';
+import {
+  apply,
+  conditionOf,
+  directoryOf,
+  helm,
+  kube,
+  kubectl,
+  listed,
+  matchPod,
+  NAMESPACE,
+  ofMatch,
+  resource,
+  run,
+  seatSecret,
+  statusOf,
+} from './support/cluster.ts';
+import { install } from './support/install.ts';
+
+let api;
+let id;
+let seat;
+const notes = [];
+
+beforeAll(async () => {
+  api = await connectApi();
+  const seats = [{ challenger: 'tester' }, { challenger: 'scripted', driver: { policy: 'scripted' } }];
+  await apply(resource('Match', 'survivor', { scenario: 'arena-short', turns: 12, seats, render: false }));
+  await expect.poll(() => statusOf('survivor')).toMatchObject({ phase: 'Running' });
+  id = (await statusOf('survivor')).id;
+  await expect.poll(() => seatSecret(id, 0)).toBeDefined();
+  seat = api.seat((await seatSecret(id, 0)).MEERKAT_TOKEN);
+});
+
+/** The note is acknowledged before the mishap, and the turn ends after it. */
+async function survives(mishap) {
+  const { turn } = await seat.observe();
+  notes.push(`turn ${turn}`);
+  await seat.move({ actions: [{ type: 'note', text: notes.at(-1) }] });
+  await mishap();
+  await seat.move({ turn, actions: [{ type: 'end_turn' }] });
+  await expect.poll(() => statusOf('survivor')).toMatchObject({ phase: 'Running', turn: turn + 1 });
+  expect((await seat.observe()).notes.map(({ text }) => text)).toEqual(notes);
+}
+
+const component = (name) => listed('Pod', `app.kubernetes.io/component=${name}`);
+const deleteMatchPod = () => kubectl('delete', 'pod', `match-${id}`);
+
+/** SIGKILL to the program in one container: the one child of its process 1. */
+async function kill({ metadata: { name, namespace } }, container) {
+  const restarts = async () =>
+    (await kube.get('Pod', { name, namespace })).status.containerStatuses.find((one) => one.name === container).restartCount;
+  const before = await restarts();
+  const script = 'kill -KILL $(cat /proc/1/task/1/children)';
+  // The container may take the shell with it.
+  await kubectl('exec', '--namespace', namespace, name, '-c', container, '--', 'sh', '-c', script).catch(() => {});
+  await expect.poll(restarts).toBeGreaterThan(before);
+}
+
+test('its pod is deleted', () => survives(deleteMatchPod));
+
+test("the barrier's container is killed", () => survives(async () => kill(await matchPod(id), 'barrier')));
+
+test("the engine's container and the driver's are killed", () =>
+  survives(async () => {
+    const driver = await kube.get('Pod', { namespace: `meerkat-${id}-1-defuser`, name: 'driver' });
+    await Promise.all([kill(await matchPod(id), 'freeciv'), kill(driver, 'driver')]);
+  }));
+
+test("its pod and its driver's are deleted while the operator is down", () =>
+  survives(async () => {
+    await kubectl('scale', 'deploy/meerkat-operator', '--replicas=0');
+    await expect.poll(() => component('operator')).toEqual([]);
+    expect((await seat.observe()).turnOpen).toBe(true);
+    await Promise.all([deleteMatchPod(), kubectl('delete', 'pod', 'driver', '--namespace', `meerkat-${id}-1-defuser`)]);
+    await expect.poll(async () => (await api.call('GET', `/bench/matches/${id}`)).body.phase).toBe('Recovering');
+    await kubectl('scale', 'deploy/meerkat-operator', '--replicas=1');
+  }));
+
+test('the operator and both replicas of the API are killed', () =>
+  survives(async () => {
+    const pods = [...(await component('operator')), ...(await component('api'))];
+    expect(pods).toHaveLength(3);
+    await Promise.all(pods.map((pod) => kill(pod, pod.spec.containers[0].name)));
+  }));
+
+test('the API server restarts, and the watches come back', () =>
+  survives(async () => {
+    await run('test/cluster/cluster.sh', ['restart', 'kube-apiserver']);
+    await deleteMatchPod();
+  }));
+
+test('helm upgrade touches none of its pods, and every token stays valid', () =>
+  survives(async () => {
+    const pods = async () => (await ofMatch('Pod', id)).map(({ metadata, status }) => [metadata.uid, status.containerStatuses]);
+    const before = await pods();
+    await install('image=localhost/meerkat:renderer', 'maxLiveMatches=1', 'operator.replicas=2');
+    await expect.poll(() => component('api')).toHaveLength(2);
+    expect(await pods()).toEqual(before);
+    expect((await api.harness('GET', '/bench/matches')).status).toBe(200);
+  }));
+
+test('a standby operator takes over', () =>
+  survives(async () => {
+    const leader = async () => (await kube.get('Lease', { namespace: NAMESPACE, name: 'meerkat-operator' })).spec.holderIdentity;
+    const first = await leader();
+    const standby = (await component('operator')).map(({ metadata }) => metadata.name).find((name) => name !== first);
+    expect(await kubectl('logs', standby)).not.toContain('leading');
+    await kubectl('delete', 'pod', first);
+    await expect.poll(async () => (await leader()) ?? first).not.toBe(first);
+  }));
+
+test('past the limit, an applied match queues and a posted one gets 429', async () => {
+  await apply(resource('Match', 'next', { scenario: 'arena-short', turns: 1, render: false }));
+  await expect.poll(() => conditionOf('next', 'Ready')).toMatchObject({ reason: 'Queued' });
+  expect((await api.harness('POST', '/bench/matches', { scenario: 'arena-short' })).status).toBe(429);
+  expect((await listed('Match')).map(({ metadata }) => metadata.name)).toEqual(['next', 'survivor']);
+});
+
+test('it finishes with no DNF and passes verify, and the queue moves on', async () => {
+  await api.play((await seatSecret(id, 0)).MEERKAT_TOKEN, 'idle');
+  await expect.poll(() => statusOf('survivor')).toMatchObject({ phase: 'Finished', turn: 12 });
+  expect((await statusOf('survivor')).rank.filter((row) => row.dnf)).toEqual([]);
+  await inApiPod('verify', `/data/matches/${id}`);
+  await expect.poll(() => statusOf('next')).toMatchObject({ phase: 'Finished' });
+});
+
+test('helm uninstall keeps the data, the keys and the resources for the next install', async () => {
+  await helm('uninstall', 'meerkat', '--wait');
+  expect(existsSync(directoryOf(id).savePath(1))).toBe(true);
+  await install();
+  api = await connectApi(api.token);
+  await expect.poll(async () => (await api.harness('GET', `/bench/matches/${id}/saves`)).status).toBe(200);
+  expect((await api.call('GET', `/bench/matches/${id}`)).body).toMatchObject({ phase: 'Finished' });
+});
