@@ -6,9 +6,9 @@ metadata:
 spec:
   scenario: arena-short
   seats:
-    - {challenger: scripted-1, driver: {policy: scripted}}
-    - {challenger: scripted-2, driver: {policy: scripted}}
-    - {challenger: scripted-3, driver: {policy: scripted}}
-    - {challenger: scripted-4, driver: {policy: scripted}}
-    - {challenger: random, driver: {policy: random}}
-    - {challenger: idle, driver: {policy: idle}}
+    - { challenger: scripted-1, driver: { policy: scripted } }
+    - { challenger: scripted-2, driver: { policy: scripted } }
+    - { challenger: scripted-3, driver: { policy: scripted } }
+    - { challenger: scripted-4, driver: { policy: scripted } }
+    - { challenger: random, driver: { policy: random } }
+    - { challenger: idle, driver: { policy: idle } }

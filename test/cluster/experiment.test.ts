@@ -11,7 +11,13 @@ test('an Experiment ranks scripted above random and idle, though Redis and a ser
   const [example, ...players] = parseAllDocuments(await readFile('examples/experiment.yaml', 'utf8')).map((document) =>
     document.toJS(),
   );
-  const suite = { name: 'quick', scenario: 'arena-short', turns: 12, seeds: [11, 12, 13, 14, 15], pairing: 'no_expert' };
+  const suite = {
+    name: 'quick',
+    scenario: 'arena-short',
+    turns: 12,
+    seeds: [11, 12, 13, 14, 15],
+    pairing: 'no_expert',
+  };
   await apply([...players, { ...example, spec: { roster: example.spec.roster, parallelism: 3, suite } }]);
   const status = () => statusOf(example.metadata.name, 'Experiment');
 
@@ -23,7 +29,10 @@ test('an Experiment ranks scripted above random and idle, though Redis and a ser
 
   await expect.poll(status).toMatchObject({ phase: 'Finished' });
   expect(await status()).toMatchObject({ planned: 30, finished: 30, voided: 0 });
-  console.log(JSON.stringify((await api.harness('GET', '/bench/ratings')).body));
+  const [board] = (await api.call('GET', '/bench/ratings')).body;
+  const [scripted, ...weaker] = example.spec.roster.map((name) => board.entries.find(({ label }) => label === name));
+  expect(board.matches).toBe(30);
+  for (const { interval } of weaker) expect(scripted.interval[0]).toBeGreaterThan(interval[1]);
 
   await expect.poll(() => ofPlayers('Namespace'), { message: 'idle Players keep no service' }).toEqual([]);
   await kubectl('delete', '-f', 'examples/experiment.yaml');

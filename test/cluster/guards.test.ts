@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { describe, test } from 'vitest';
 import {
   apply,
@@ -21,7 +22,7 @@ describe('the API server refuses', () => {
   test.for([
     [match({ seats: Array(7).fill({ challenger: 'x' }) }), 'spec.seats: Too many'],
     [match({ resume: { match: '0123456789abcdef' } }), 'give either scenario or resume'],
-    [match({ turn_deadline: 5 }), 'unknown field "spec.turn_deadline"'],
+    [match({ turn_deadline: 5 }), 'unknown field "turn_deadline"'],
     [seated({ driver: { policy: 'idle', image: 'x' } }), 'exactly one of policy, player and image'],
     [seated({ driver: { policy: 'idle', credentials: 'x' } }), 'credentials go with image'],
     [seated({ challenger: 'AI-Anchor', driver: { policy: 'idle' } }), 'the engine plays ai-anchor'],
@@ -40,6 +41,9 @@ describe('the API server refuses', () => {
 
   test('none of the examples', async ({ expect }) => {
     expect(await kubectl('apply', '--dry-run=server', '-f', 'examples')).toContain('player.meerkat.bench/sol');
+    const [, inManual] = /```yaml\n(.*?)```/s.exec(await readFile('docs/operations.md', 'utf8'));
+    const created = await run('kubectl', ['create', '--dry-run=server', '-f', '-'], inManual);
+    expect(created).toContain('created');
   });
 
   const as = (account, ...args) => kubectl('--as', `system:serviceaccount:${NAMESPACE}:meerkat-${account}`, ...args);
@@ -65,7 +69,11 @@ describe.concurrent("a Match's conditions name", () => {
     await apply(match({ scenario: 'arena-shirt' }, 'misspelt'));
     await expect
       .poll(() => statusOf('misspelt'))
-      .toMatchObject({ phase: 'Failed', done: true, error: expect.stringContaining('choose one of arena, arena-short') });
+      .toMatchObject({
+        phase: 'Failed',
+        done: true,
+        error: expect.stringContaining('choose one of arena, arena-short'),
+      });
     await expect(apply(match({}, 'misspelt'))).rejects.toThrow(/spec.scenario: .*it cannot change/);
     await kubectl('delete', 'match', 'misspelt');
   });
@@ -87,11 +95,13 @@ describe.concurrent("a Match's conditions name", () => {
 
     await apply(secret('late-key', { KEY: 'k' }));
     await expect.poll(() => statusOf('hindered')).toMatchObject({ phase: 'Running', paused: true });
-    await expect.poll(() => conditionOf('hindered', 'Ready')).toMatchObject({
-      status: 'False',
-      reason: 'ImageUnavailable',
-      message: expect.stringContaining('localhost/absent:1'),
-    });
+    await expect
+      .poll(() => conditionOf('hindered', 'Ready'))
+      .toMatchObject({
+        status: 'False',
+        reason: 'ImageUnavailable',
+        message: expect.stringContaining('localhost/absent:1'),
+      });
     await kubectl('delete', 'match/hindered', 'player/late');
   });
 });

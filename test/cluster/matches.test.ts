@@ -102,9 +102,12 @@ test.concurrent('each role holds its own credential and no other', async ({ expe
     { challenger: 'team', driver: { policy: 'idle' }, protocols: { expert: {} } },
     { challenger: 'remote' },
   ];
-  await apply([secret('my-key', { MY_KEY: 'mine-alone' }), resource('Match', 'mixed', { scenario: 'arena-short', seats })]);
-  await expect.poll(() => statusOf('mixed')).toMatchObject({ phase: 'Running', seatsPending: ['Agent2'] });
-  const { id } = await statusOf('mixed');
+  await apply([
+    secret('my-key', { MY_KEY: 'mine-alone' }),
+    resource('Match', 'roles', { scenario: 'arena-short', seats }),
+  ]);
+  await expect.poll(() => statusOf('roles')).toMatchObject({ phase: 'Running', seatsPending: ['Agent2'] });
+  const { id } = await statusOf('roles');
 
   const roles = [
     [0, 'defuser'],
@@ -123,7 +126,16 @@ test.concurrent('each role holds its own credential and no other', async ({ expe
 
   for (const seat of [0, 1]) {
     const namespace = `meerkat-${id}-${seat}-defuser`;
-    const inside = await kubectl('exec', '--namespace', namespace, 'driver', '--', 'cat', '/proc/1/environ', '/proc/mounts');
+    const inside = await kubectl(
+      'exec',
+      '--namespace',
+      namespace,
+      'driver',
+      '--',
+      'cat',
+      '/proc/1/environ',
+      '/proc/mounts',
+    );
     expect(tokens.filter((token) => inside.includes(token))).toEqual([tokens[seat]]);
     expect(inside.includes('mine-alone')).toBe(seat === 0);
     expect(inside).not.toMatch(/serviceaccount| \/data |PRIVATE KEY|gsvc1\./);
@@ -143,9 +155,9 @@ test.concurrent('each role holds its own credential and no other', async ({ expe
 
   expect((await seatSecret(id, 2)).MEERKAT_URL).toBe(`http://meerkat-api.${NAMESPACE}.svc`);
   await api.seat(tokens[3]).move({ actions: [{ type: 'end_turn' }] });
-  await expect.poll(() => statusOf('mixed')).toMatchObject({ turn: 2 });
+  await expect.poll(() => statusOf('roles')).toMatchObject({ turn: 2 });
 
-  await kubectl('delete', 'match', 'mixed');
+  await kubectl('delete', 'match', 'roles');
   expect(await matchPod(id)).toBeUndefined();
   await expect.poll(() => existsSync(directoryOf(id).path('media', 'world.mp4'))).toBe(true);
   await expect.poll(() => remainsOf(id)).toEqual([]);

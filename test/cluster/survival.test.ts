@@ -52,7 +52,8 @@ const deleteMatchPod = () => kubectl('delete', 'pod', `match-${id}`);
 /** SIGKILL to the program in one container: the one child of its process 1. */
 async function kill({ metadata: { name, namespace } }, container) {
   const restarts = async () =>
-    (await kube.get('Pod', { name, namespace })).status.containerStatuses.find((one) => one.name === container).restartCount;
+    (await kube.get('Pod', { name, namespace })).status.containerStatuses.find((one) => one.name === container)
+      .restartCount;
   const before = await restarts();
   const script = 'kill -KILL $(cat /proc/1/task/1/children)';
   // The container may take the shell with it.
@@ -95,7 +96,8 @@ test('the API server restarts, and the watches come back', () =>
 
 test('helm upgrade touches none of its pods, and every token stays valid', () =>
   survives(async () => {
-    const pods = async () => (await ofMatch('Pod', id)).map(({ metadata, status }) => [metadata.uid, status.containerStatuses]);
+    const pods = async () =>
+      (await ofMatch('Pod', id)).map(({ metadata, status }) => [metadata.uid, status.containerStatuses]);
     const before = await pods();
     await install('image=localhost/meerkat:renderer', 'maxLiveMatches=1', 'operator.replicas=2');
     await expect.poll(() => component('api')).toHaveLength(2);
@@ -105,7 +107,8 @@ test('helm upgrade touches none of its pods, and every token stays valid', () =>
 
 test('a standby operator takes over', () =>
   survives(async () => {
-    const leader = async () => (await kube.get('Lease', { namespace: NAMESPACE, name: 'meerkat-operator' })).spec.holderIdentity;
+    const leader = async () =>
+      (await kube.get('Lease', { namespace: NAMESPACE, name: 'meerkat-operator' })).spec.holderIdentity;
     const first = await leader();
     const standby = (await component('operator')).map(({ metadata }) => metadata.name).find((name) => name !== first);
     expect(await kubectl('logs', standby)).not.toContain('leading');

@@ -20,7 +20,7 @@ export default defineConfig({
     globalSetup: 'test/cluster/support/install.ts',
     reporters: ['verbose'],
     projects: [
-      group('shared', 0, ['matches', 'guards', 'models', 'experiment']),
+      group('shared', 0, ['chart', 'image', 'matches', 'guards', 'models', 'experiment']),
       group('disruptive', 1, ['survival']),
     ],
   },

@@ -26,9 +26,18 @@ export const kubectl = (...args) => run('kubectl', ['--namespace', NAMESPACE, ..
 export const helm = (...args) => run('helm', ['--namespace', NAMESPACE, ...args]);
 
 export const apply = (items, ...flags) =>
-  run('kubectl', ['apply', '-f', '-', ...flags], JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [items].flat() }));
+  run(
+    'kubectl',
+    ['apply', '-f', '-', ...flags],
+    JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [items].flat() }),
+  );
 
-export const resource = (kind, name, spec) => ({ apiVersion: 'meerkat.bench/v1alpha1', kind, metadata: { name }, spec });
+export const resource = (kind, name, spec) => ({
+  apiVersion: 'meerkat.bench/v1alpha1',
+  kind,
+  metadata: { name },
+  spec,
+});
 
 export function secret(name, stringData, { forDrivers = true } = {}) {
   const labels = forDrivers ? { 'meerkat.bench/driver-credentials': 'true' } : {};

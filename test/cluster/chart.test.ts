@@ -1,0 +1,87 @@
+// Values that the shared installation does not use. The API server checks what they render.
+import { expect, test } from 'vitest';
+import { parse, parseAllDocuments } from 'yaml';
+import { VERSION } from '../../core/package.ts';
+import { renderJob } from '../../operator/objects/render-job.ts';
+import { apply, helm } from './support/cluster.ts';
+
+const template = (values) =>
+  helm(
+    ...['template', 'meerkat', 'charts/meerkat'],
+    ...Object.entries({ image: 'x:1', ...values }).flatMap(([key, value]) => [
+      '--set-json',
+      `${key}=${JSON.stringify(value)}`,
+    ]),
+  );
+
+async function render(values) {
+  const objects = parseAllDocuments(await template(values)).flatMap((document) => document.toJS() ?? []);
+  const find = (kind, name) => objects.find((object) => object.kind === kind && object.metadata.name === name);
+  const { data } = find('ConfigMap', 'meerkat');
+  const config = JSON.parse(data['cluster.json']);
+  const volumeUsers = [
+    find('Deployment', 'meerkat-api'),
+    find('Deployment', 'meerkat-operator'),
+    renderJob(config, 'id'),
+  ];
+  return { objects, find, data, config, pods: volumeUsers.map(({ spec }) => spec.template.spec) };
+}
+
+test("the chart has the package's version, and renders the same every time, with no Secret", async () => {
+  expect(parse(await helm('show', 'chart', 'charts/meerkat'))).toMatchObject({ version: VERSION, appVersion: VERSION });
+  expect(await template({})).toBe(await template({}));
+  expect((await render({})).objects.map(({ kind }) => kind)).not.toContain('Secret');
+});
+
+test.for([
+  [{ image: '' }, 'set image to'],
+  [{ maxLiveMatchs: 3 }, 'maxLiveMatchs'],
+  [{ storage: { accessMode: 'RWX' } }, 'ReadWriteMany'],
+  [{ ingress: { enabled: true } }, 'set ingress.host'],
+  [{ auth: { portal: { header: 'x-user' } } }, 'an unsigned header is never trusted'],
+])('%j is refused', async ([values, message]) => {
+  await expect(template(values)).rejects.toThrow(message);
+});
+
+test('a ReadWriteOnce volume draws its users to one node, and a ReadWriteMany one does not', async () => {
+  for (const { affinity } of (await render({})).pods) {
+    expect(affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution).toEqual([
+      {
+        topologyKey: 'kubernetes.io/hostname',
+        labelSelector: { matchLabels: { 'meerkat.bench/volume-user': 'true' } },
+      },
+    ]);
+  }
+  const shared = await render({ storage: { accessMode: 'ReadWriteMany' } });
+  expect(shared.pods.map(({ affinity }) => affinity)).toEqual([undefined, undefined, undefined]);
+});
+
+test('every option together renders objects that the API server accepts', async () => {
+  const placement = { nodeSelector: { pool: 'games' }, tolerations: [{ key: 'games', operator: 'Exists' }] };
+  const { objects, find, data, config, pods } = await render({
+    imagePullSecrets: ['registry'],
+    ttlSecondsAfterFinished: 0,
+    scenarios: [{ id: 'long', name: 'Long: "arena"', turns: 300, mapSize: 4 }],
+    storage: { existingClaim: 'mine' },
+    auth: { harnessKeys: 'a\nb', revocationsUrl: 'https://example.com/r', portal: { header: 'x-user', keys: 'k' } },
+    ingress: { enabled: true, host: 'meerkat.example.com', className: 'nginx', tlsSecret: 'tls' },
+    redis: { urlSecret: 'my-redis' },
+    api: placement,
+    operator: placement,
+    renderer: placement,
+  });
+  expect(config).toMatchObject({ publicUrl: 'https://meerkat.example.com', ttlSecondsAfterFinished: 0 });
+  expect(parse(data['scenarios.yaml'])).toMatchObject({ name: 'Long: "arena"', turns: 300 });
+  expect([find('Deployment', 'meerkat-redis'), find('PersistentVolumeClaim', 'meerkat-data')]).toEqual([
+    undefined,
+    undefined,
+  ]);
+  for (const pod of pods) {
+    expect(pod).toMatchObject({ ...placement, imagePullSecrets: [{ name: 'registry' }] });
+    expect(pod.volumes).toContainEqual({ name: 'data', persistentVolumeClaim: { claimName: 'mine' } });
+  }
+  const renamed = objects
+    .filter(({ kind }) => ['Deployment', 'Ingress', 'ConfigMap'].includes(kind))
+    .map((object) => ({ ...object, metadata: { ...object.metadata, name: `${object.metadata.name}-trial` } }));
+  expect(await apply(renamed, '--dry-run=server')).toContain('ingress.networking.k8s.io/meerkat-trial created');
+});

@@ -1,0 +1,112 @@
+// The cluster's benchmarks. It prints their figures as JSON, for test/bench/cluster.bench.ts.
+import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parse } from 'yaml';
+import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
+import { bareStart } from '../bench/bare-engine.ts';
+import { apply, IMAGE, kube, kubectl, listed, NAMESPACE, resource, statusOf } from './support/cluster.ts';
+import { install, setup } from './support/install.ts';
+
+const SEEDS = [21, 22, 23, 24, 25];
+const RESOURCES = 500;
+/** Longer than the operator's resync, so that every resource is reconciled within it. */
+const QUIET_SECONDS = 75;
+const scenario = BUILT_IN_SCENARIOS.find(({ id }) => id === 'arena-short');
+
+async function until(holds, everyMs = 25) {
+  while (!(await holds())) await sleep(everyMs);
+}
+
+async function medianOverSeeds(measure) {
+  const values = [];
+  for (const seed of SEEDS) values.push(await measure(seed));
+  return values.sort((a, b) => a - b)[SEEDS.length >> 1];
+}
+
+/** From `kubectl apply` until `isUp`. It then waits until the cluster is at rest again. */
+async function timeToStart(object, isUp) {
+  const start = performance.now();
+  await apply(object);
+  await until(isUp);
+  const elapsed = performance.now() - start;
+  await kubectl('delete', object.kind, object.metadata.name);
+  await until(async () => (await listed('Namespace', 'meerkat.bench/tenant')).length === 0, 500);
+  return elapsed;
+}
+
+function barePod() {
+  const metadata = { name: 'bare', namespace: NAMESPACE };
+  const containers = ['one', 'two'].map((name) => ({
+    name,
+    image: IMAGE,
+    command: ['tini', '--', 'sleep', 'infinity'],
+    securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
+  }));
+  const securityContext = { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } };
+  const isReady = async () =>
+    (await kube.get('Pod', metadata)).status.conditions?.some(
+      ({ type, status }) => type === 'Ready' && status === 'True',
+    );
+  return timeToStart({ apiVersion: 'v1', kind: 'Pod', metadata, spec: { containers, securityContext } }, isReady);
+}
+
+const matchWith = (spec) => (seed) =>
+  timeToStart(
+    resource('Match', 'timed', { ...spec, seed, render: false }),
+    async () => (await statusOf('timed'))?.turn > 0,
+  );
+
+/** Requests that could change something, as the API server counts them. Leases and the node's own reports aside. */
+async function writesSoFar() {
+  return (await kubectl('get', '--raw', '/metrics'))
+    .split('\n')
+    .filter((line) => /^apiserver_request_total\{.*verb="(POST|PUT|PATCH|APPLY|DELETE)"/.test(line))
+    .filter((line) => !/,resource="(leases|nodes)"/.test(line))
+    .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+}
+
+async function atRest() {
+  await install('maxLiveMatches=2');
+  const waiting = { scenario: scenario.id, seats: [{ challenger: 'silent' }] };
+  const specs = [
+    waiting,
+    { scenario: 'unknown' },
+    { ...waiting, seats: [{ challenger: 'x', driver: { player: 'absent' } }] },
+  ];
+  const matches = Array.from({ length: RESOURCES }, (_, index) =>
+    resource('Match', `m${index}`, specs[index % specs.length]),
+  );
+  const start = performance.now();
+  await apply(matches, '--server-side');
+  const isSettled = ({ status }) =>
+    status && status.conditions[0].reason !== 'Starting' && (!status.done || status.conditions.length === 3);
+  await until(async () => (await listed('Match')).every(isSettled), 1000);
+  const settleSeconds = (performance.now() - start) / 1000;
+  // The kubelet and Kubernetes' own controllers are still reporting on the two live pods.
+  await sleep(10_000);
+  const before = await writesSoFar();
+  await sleep(QUIET_SECONDS * 1000);
+  return { settleSeconds, writes: (await writesSoFar()) - before };
+}
+
+await setup();
+const example = parse(await readFile('examples/match.yaml', 'utf8')).spec;
+const pod = await medianOverSeeds(barePod);
+const engine = await medianOverSeeds((seed) => bareStart(scenario, seed));
+const alone = await medianOverSeeds(matchWith({ scenario: scenario.id, seats: [{ challenger: 'remote' }] }));
+const driven = await medianOverSeeds(matchWith(example));
+const { settleSeconds, writes } = await atRest();
+
+const ratio = (name, ms) => ({ name, value: ms / (pod + engine), unit: 'x', target: { atMost: 1.3 } });
+console.log(
+  JSON.stringify([
+    { name: 'a bare two-container pod, apply to Ready', value: pod, unit: 'ms' },
+    { name: 'the bare engine, start to turn 1', value: engine, unit: 'ms' },
+    { name: 'a Match played from outside, apply to turn 1', value: alone, unit: 'ms' },
+    ratio('  against the bare pod plus the bare engine', alone),
+    { name: 'a Match with six driver pods, apply to turn 1', value: driven, unit: 'ms' },
+    ratio('  against the bare pod plus the bare engine', driven),
+    { name: `${RESOURCES} Matches, apply to settled`, value: settleSeconds, unit: 's' },
+    { name: `  writes in the next ${QUIET_SECONDS} s`, value: writes, unit: '', target: { atMost: 0 } },
+  ]),
+);

@@ -1,0 +1,24 @@
+// The image by itself, with no operator and no mount, as `docker run` would start it.
+import { test } from 'vitest';
+import { kube, run } from './support/cluster.ts';
+
+const start = (name, image, ...args) =>
+  run('kubectl', ['run', name, '--namespace=default', '--restart=Never', `--image=${image}`, '--', ...args]);
+const podStatus = async (name) => (await kube.get('Pod', { namespace: 'default', name })).status;
+
+test.concurrent('the default image plays and renders a match', async ({ expect }) => {
+  await start('play', 'localhost/meerkat:renderer', 'play', '--turns', '2');
+  await expect.poll(async () => (await podStatus('play')).phase).toMatch(/Succeeded|Failed/);
+  expect(await run('kubectl', ['logs', '--namespace=default', 'play'])).toMatch(/\/data\/matches\/\w{16}\/index\.html/);
+  expect((await podStatus('play')).phase).toBe('Succeeded');
+});
+
+test.concurrent('the image serves the API and its manuals', async ({ expect }) => {
+  await start('serve', 'localhost/meerkat:slim', 'serve', '--host', '0.0.0.0');
+  await expect.poll(async () => (await podStatus('serve')).podIP).toBeDefined();
+  const { podIP } = await podStatus('serve');
+  for (const path of ['/health', '/', '/bench/help/harness', '/bench/help/agent']) {
+    await expect.poll(async () => (await fetch(`http://${podIP}:8080${path}`)).status).toBe(200);
+  }
+  await kube.delete('Pod', { namespace: 'default', name: 'serve' });
+});

@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { conditionsAfter } from '../../operator/kube/status.ts';
+import { isLost, podProblem } from '../../operator/pod-health.ts';
+
+test('a condition keeps its time until its status flips', () => {
+  const after = (conditions, holds, reason, year) =>
+    conditionsAfter(
+      { metadata: { generation: 2 }, status: { conditions } },
+      [{ type: 'Ready', holds, reason, message: '' }],
+      new Date(year),
+    );
+  const queued = after([], false, 'Queued', '2001');
+  const starting = after(queued, false, 'Starting', '2002');
+  expect(starting).toEqual([{ ...queued[0], reason: 'Starting', observedGeneration: 2 }]);
+  expect(after(starting, true, 'Running', '2003')[0].lastTransitionTime).toMatch(/^2003/);
+});
+
+const pod = (status, restartPolicy = 'Always') => ({
+  metadata: { namespace: 'n', name: 'p' },
+  spec: { restartPolicy },
+  status,
+});
+const withContainer = (fields) => pod({ containerStatuses: [{ name: 'c', image: 'i', restartCount: 0, ...fields }] });
+const crash = { terminated: { exitCode: 1, message: 'starting\nmeerkat: no such model\n' } };
+
+test.for([
+  [withContainer({ state: { waiting: { reason: 'ContainerCreating' } } }), undefined],
+  [withContainer({ state: crash }), undefined],
+  [withContainer({ state: { running: {} }, lastState: crash, restartCount: 3 }), undefined],
+  [withContainer({ state: { terminated: { exitCode: 0 } }, restartCount: 1 }), undefined],
+  [withContainer({ state: { waiting: { reason: 'ErrImageNeverPull' } } }), 'ImageUnavailable'],
+  [withContainer({ state: { waiting: { reason: 'CreateContainerConfigError' } } }), 'ContainerCannotStart'],
+  [withContainer({ state: crash, restartCount: 1 }), 'Crashing'],
+  [pod({ conditions: [{ type: 'PodScheduled', reason: 'Unschedulable', message: 'no room' }] }), 'Unschedulable'],
+])('pod problem %#: $1', ([given, reason]) => {
+  expect(podProblem(given)?.reason).toBe(reason);
+});
+
+test("a crash loop is reported with the program's last line", () => {
+  const looping = withContainer({ state: { waiting: { reason: 'CrashLoopBackOff' } }, lastState: crash });
+  expect(podProblem(looping).message).toBe('pod n/p: container c keeps exiting with code 1: meerkat: no such model');
+});
+
+test('a pod is lost when its node ended it, and not when its driver finished', () => {
+  const shutDown = { phase: 'Succeeded', conditions: [{ type: 'DisruptionTarget', status: 'True' }] };
+  expect(isLost(pod({ phase: 'Failed', reason: 'Evicted' }))).toBe(true);
+  expect(isLost(pod({ phase: 'Succeeded' }))).toBe(true);
+  expect(isLost(pod(shutDown, 'OnFailure'))).toBe(true);
+  expect(isLost(pod({ phase: 'Succeeded' }, 'OnFailure'))).toBe(false);
+  expect(isLost(pod({ phase: 'Running' }))).toBe(false);
+});
