@@ -82,9 +82,9 @@ export class Cache<K extends Kind> extends EventEmitter<{ change: [Stored<K>] }>
     const query = { labelSelector, resourceVersion: version, timeoutSeconds: WATCH_SECONDS, allowWatchBookmarks: true };
     return new Promise((resolve, reject) => {
       const onEvent = (type: string, object: Stored<K>): void => {
-        if (type === 'ERROR') return reject(new Error(JSON.stringify(object)));
-        version = object.metadata.resourceVersion;
-        if (type === 'BOOKMARK') return;
+        if (type === 'ERROR') reject(new Error(JSON.stringify(object)));
+        else version = object.metadata.resourceVersion;
+        if (type === 'ERROR' || type === 'BOOKMARK') return;
         if (type === 'DELETED') this.objects.delete(this.key(object));
         else this.store(object);
         this.emit('change', object);
