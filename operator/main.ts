@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import Koa from 'koa';
 import { listen } from '../core/http-server.ts';
 import { createLogger } from '../core/log.ts';
+import { METRICS_PATH, metricsEndpoint } from '../core/metrics/endpoint.ts';
 import { loadScenarios } from '../core/scenario-file.ts';
 import { type Cluster, createCaches } from './cluster.ts';
 import type { ClusterConfig } from './config.ts';
@@ -13,6 +14,7 @@ import { KubeClient } from './kube/client.ts';
 import { Leadership } from './kube/leadership.ts';
 import type { WorkQueue } from './kube/queue.ts';
 import { matchController } from './match/controller.ts';
+import { operatorMetrics } from './metrics.ts';
 import { OPERATOR } from './names.ts';
 import { playerController } from './player/controller.ts';
 
@@ -36,25 +38,28 @@ export async function runOperator({ config, dataDirectory, port, stop }: Operato
   const scenarios = await loadScenarios();
   const cluster: Cluster = { ...caches, kube, config, dataDirectory, scenarios, keys, redisUrl, log };
 
+  const queues = new Map<string, WorkQueue>();
+  const { scrape } = metricsEndpoint(() => operatorMetrics(caches, queues));
   // A standby is healthy too, or a rolling upgrade would wait for ever.
-  const probes = new Koa().use((ctx) => {
+  const probes = new Koa().use(async (ctx) => {
     if (ctx.path === '/healthz') ctx.body = 'ok';
+    if (ctx.path === METRICS_PATH) await scrape(ctx);
   });
   await listen(probes.callback(), { host: '0.0.0.0', port });
 
   const leadership = new Leadership(kube, { namespace: config.namespace, name: OPERATOR }, hostname(), log);
-  async function lead(): Promise<WorkQueue[]> {
+  async function lead(): Promise<void> {
     await leadership.acquire(() => {
       log.fatal('lost the lease; exiting, so that two operators never act at once');
       process.exit(1);
     });
     await Promise.all(Object.values(caches).map((cache) => cache.start(log)));
     log.info('leading');
-    return Object.entries(CONTROLLERS).map(([name, create]) => runController(cluster, name, create));
+    for (const [name, create] of Object.entries(CONTROLLERS)) queues.set(name, runController(cluster, name, create));
   }
 
-  const queues = await Promise.race([lead(), stopped.then(() => [])]);
+  await Promise.race([lead(), stopped]);
   await stopped;
-  await Promise.all(queues.map((queue) => queue.stop()));
+  await Promise.all(queues.values().map((queue) => queue.stop()));
   await leadership.release();
 }

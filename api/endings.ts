@@ -1,0 +1,57 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ifPresent } from '../core/files.ts';
+import { MatchDirectory } from '../core/match/directory.ts';
+import type { Scoreboard } from '../core/match/scoreboard.ts';
+import { renderState } from '../core/recap/media.ts';
+import type { ApiContext } from './context.ts';
+import { isMatchId } from './matches.ts';
+
+const RECENT_MS = 30 * 60_000;
+/** An old directory changes again only when it is rendered late. */
+const RECHECK_MS = 5 * 60_000;
+
+export interface Ending {
+  scoreboard: Scoreboard;
+  renderFailed: boolean;
+}
+
+/**
+ * The matches that have just stopped, read from their directories. A seat can be lost, the match played out and then
+ * deleted, all between two scrapes of its barrier.
+ */
+export class RecentEndings {
+  private readonly context: Pick<ApiContext, 'dataDirectory' | 'log'>;
+  private readonly old = new Set<string>();
+  private recheckAt = 0;
+
+  constructor(context: RecentEndings['context']) {
+    this.context = context;
+  }
+
+  async read(live: ReadonlySet<string>, now: number = Date.now()): Promise<Ending[]> {
+    const { dataDirectory, log } = this.context;
+    if (now >= this.recheckAt) {
+      this.old.clear();
+      this.recheckAt = now + RECHECK_MS;
+    }
+    const stored = (await ifPresent(readdir(join(dataDirectory, 'matches')))) ?? [];
+    const endings: Ending[] = [];
+    // One at a time, which leaves the file system's threads to the requests that someone is waiting for.
+    for (const id of stored.filter((name) => !this.old.has(name) && !live.has(name) && isMatchId(name))) {
+      const ending = await this.endingOf(id, now).catch((err) => log.debug({ err, match: id }, 'cannot be read'));
+      if (ending) endings.push(ending);
+    }
+    return endings;
+  }
+
+  private async endingOf(id: string, now: number): Promise<Ending | undefined> {
+    const directory = MatchDirectory.of(this.context.dataDirectory, id);
+    if (now - (await stat(directory.root)).mtimeMs > RECENT_MS) {
+      this.old.add(id);
+      return undefined;
+    }
+    const scoreboard = await directory.scoreboard();
+    return scoreboard && { scoreboard, renderFailed: (await renderState(directory)).state === 'failed' };
+  }
+}

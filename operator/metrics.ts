@@ -1,0 +1,38 @@
+import { matchCensus, rendersFailed } from '../core/metrics/families.ts';
+import { type Family, gauge, type Sample } from '../core/metrics/family.ts';
+import { matchIdOf } from '../core/resources/match.ts';
+import type { Caches } from './cluster.ts';
+import type { Match } from './kube/kinds.ts';
+import type { WorkQueue } from './kube/queue.ts';
+import { conditionOf } from './kube/status.ts';
+import { jobCondition } from './match/render.ts';
+import { isOver, isQueued } from './match/state.ts';
+import { scoreboardOf } from './match/status.ts';
+import { LABELS } from './names.ts';
+
+function notReady(match: Match): Sample[] {
+  const ready = conditionOf(match, 'Ready');
+  if (ready?.status !== 'False' || isOver(match) || isQueued(match) || match.spec.paused) return [];
+  return [[{ match: matchIdOf(match), name: match.metadata.name, reason: ready.reason }, 1]];
+}
+
+/** `queues` are by controller. A standby has none, and knows nothing of the matches. */
+export function operatorMetrics(
+  { matches, jobs }: Pick<Caches, 'matches' | 'jobs'>,
+  queues: ReadonlyMap<string, WorkQueue>,
+): Family[] {
+  const leader = gauge('meerkat_operator_leader', '1 while this operator reconciles.', [[{}, queues.size > 0]]);
+  if (queues.size === 0) return [leader];
+  const failedJobs = jobs.all().filter((job) => jobCondition(job, 'Failed'));
+  return [
+    leader,
+    ...matchCensus(matches.all().map(scoreboardOf)),
+    gauge('meerkat_matches_queued', 'Matches that wait for a place.', [[{}, matches.all().filter(isQueued).length]]),
+    gauge(
+      'meerkat_match_not_ready',
+      'Present for a Match that is not Ready, unless it is queued, done or has spec.paused.',
+      matches.all().flatMap(notReady),
+    ),
+    rendersFailed(failedJobs.flatMap(({ metadata }) => metadata.labels?.[LABELS.match] ?? [])),
+  ];
+}
