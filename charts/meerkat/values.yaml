@@ -45,6 +45,17 @@ ingress:
   # Allow answers that take 130 s: observe waits for up to 60 s, and creating a match for up to 120 s.
   annotations: {}
 
+# A PodMonitor and a PrometheusRule, for prometheus-operator.
+monitoring:
+  # true, false, or auto: wherever its CRDs are installed.
+  enabled: auto
+  # What your Prometheus selects them by, such as {release: kube-prometheus-stack}.
+  labels: {}
+  # Added to every alert, for routing.
+  alertLabels: {}
+  # Keep it well under half of the shortest turn deadline.
+  interval: 10s
+
 # Where drivers outside the cluster reach the API. Unset, the Ingress's address, or else the Service's.
 publicUrl: ""
 
