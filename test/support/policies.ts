@@ -1,0 +1,18 @@
+import { ANCHOR } from '../../core/seats.ts';
+import { playWithPolicy } from '../../drivers/drive.ts';
+import { SeatClient } from '../../drivers/seat-client.ts';
+
+export const clientOf = (match, seat, options = {}) =>
+  new SeatClient({ url: match.url, token: match.tokens[seat], ...options });
+
+/** Plays each seat with the policy that its challenger names, in this process, and gives the final scoreboard. */
+export async function playOut(match) {
+  const { rank } = await match.status();
+  const played = rank.filter(({ challenger }) => challenger !== ANCHOR);
+  await Promise.all(played.map(({ seat, challenger }) => playWithPolicy(clientOf(match, seat), challenger)));
+  return match.untilDone();
+}
+
+export const total = (rows, field) => rows.reduce((sum, row) => sum + row[field], 0);
+
+export const illegalPct = (rows) => (100 * total(rows, 'illegal')) / (total(rows, 'illegal') + total(rows, 'actions'));
