@@ -5,10 +5,14 @@ import { ATTACKERS, contentUnaided, MARTIAL_LAW } from './classic.ts';
 import type { Tile } from './land.ts';
 import { type Situation, send } from './situation.ts';
 
+/** An enemy within so many steps threatens a city. */
+export const ALARM = 4;
 const GOOD_ODDS = 65;
+/** Steps that a soldier goes to reach the enemy, and to guard a city in need. */
 const MARCH = 14;
-/** Fewer attackers than this die one by one against defenders that they cannot see. */
-const STORMING_PARTY = 3;
+const RELIEF = 4;
+/** The attackers it takes to storm a city, whose defenders are hidden: one to win and one to walk in. */
+const STORMING_PARTY = 2;
 /** Until then no rival has soldiers to spare, and a guard would only delay the next Settlers. */
 const QUIET_TURNS = 40;
 
@@ -17,20 +21,21 @@ export function guardsWanted(situation: Situation, city: OwnCity): number {
   const { seen } = situation;
   const police = city.size + 1 - contentUnaided(seen.cities.length);
   const watch = seen.turn > QUIET_TURNS ? 1 : 0;
-  return Math.min(MARTIAL_LAW, Math.max(police, watch, situation.enemiesNear(city, 4)));
+  return Math.min(MARTIAL_LAW, Math.max(police, watch, situation.enemiesNear(city, ALARM)));
 }
 
 /** One blow at each target that promises well: a second might find it already dead. */
 export function strike(situation: Situation): ActionInput[] {
-  const { land } = situation;
+  const { land, seen } = situation;
   const struck = new Set<Tile>();
   const attackers = situation.unitsOf(ATTACKERS);
   return situation.soldiers.flatMap((unit): ActionInput[] => {
     const blow = best(unit.attacks ?? [], (target) => {
       if (struck.has(land.at(target))) return 0;
       if (target.winPct !== null) return target.winPct - GOOD_ODDS;
+      if (seen.foreignCities.some((city) => city.walls && land.at(city) === land.at(target))) return 0;
       const party = attackers.filter((other) => land.steps(other, target) === 1).length;
-      return attackers.includes(unit) && unit.hp === unit.maxHp && party >= STORMING_PARTY - 1 ? 1 : 0;
+      return attackers.includes(unit) && unit.hp === unit.maxHp && party >= STORMING_PARTY ? 1 : 0;
     });
     if (!blow) return [];
     struck.add(land.at(blow));
@@ -49,17 +54,14 @@ export function deploy(situation: Situation): ActionInput[] {
     for (const unit of present.slice(0, wanted)) guards.add(unit);
     if (present.length < wanted) gaps.add(land.at(city));
   }
-  const towns = new Set(seen.cities.map((city) => land.at(city)));
   const targets = seen.foreignCities.filter((city) => situation.atWar(city.seat) && !city.walls);
   const siegeLines = new Set(targets.flatMap((city) => land.neighbours(city)));
   const marching = situation.unitsOf(ATTACKERS).length >= STORMING_PARTY;
 
   return situation.soldiers.flatMap((unit) => {
     if (guards.has(unit) || unit.moves === 0) return hold(unit);
-    const nearest = (among: Set<Tile>, steps: number): Tile | undefined =>
-      among.size > 0 ? [...situation.reach(unit, steps).keys()].find((tile) => among.has(tile)) : undefined;
-    const front = marching && isAttacker(unit) ? nearest(siegeLines, MARCH) : undefined;
-    const post = front ?? nearest(gaps, 4) ?? nearest(towns, MARCH);
+    const front = marching && isAttacker(unit) ? situation.nearest(unit, siegeLines, MARCH) : undefined;
+    const post = front ?? situation.nearest(unit, gaps, RELIEF) ?? situation.nearest(unit, situation.towns, MARCH);
     if (!post || post === land.at(unit)) return hold(unit);
     gaps.delete(post);
     return send(unit, post);

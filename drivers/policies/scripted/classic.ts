@@ -2,7 +2,7 @@
 
 export type Yield = readonly [food: number, shields: number, trade: number];
 
-/** Only land is listed with what it gives bare; all water gives WATER. */
+/** What each kind of land gives bare. */
 export const LAND: Record<string, Yield> = {
   Grassland: [2, 0, 0],
   Plains: [1, 1, 0],
@@ -51,6 +51,9 @@ export const DEFENDERS = ['Riflemen', 'Musketeers', 'Pikemen', 'Phalanx', 'Warri
 export const ATTACKERS = ['Cavalry', 'Dragoons', 'Cannon', 'Knights', 'Catapult', 'Legion', 'Archers', 'Horsemen'];
 export const LABOURERS = ['Engineers', 'Workers'];
 export const CIVILIANS = [...LABOURERS, 'Settlers', 'Explorer', 'Diplomat', 'Spy', 'Caravan', 'Freight'];
+
+/** A city stops growing at this size without an Aqueduct, and Settlers cannot join it. */
+export const FULL_CITY = 8;
 
 /** Soldiers in a city each keep a citizen content, and cost nothing, up to this many. */
 export const MARTIAL_LAW = 3;

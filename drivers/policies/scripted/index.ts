@@ -1,6 +1,6 @@
 import { END_TURN, type Policy } from '../policy.ts';
 import { deploy, strike } from './army.ts';
-import { runCities } from './cities.ts';
+import { build, placeCitizens } from './cities.ts';
 import { negotiate } from './diplomacy.ts';
 import { govern } from './empire.ts';
 import { explore } from './scouts.ts';
@@ -19,7 +19,7 @@ export const scripted: Policy = (observation, round) => {
   // Fights come first and alone, since every other order depends on who is left standing.
   const blows = round < FIGHTING_ROUNDS ? strike(situation) : [];
   if (blows.length > 0) return blows;
-  return [settle, improveLand, explore, deploy, runCities, govern, negotiate]
+  return [settle, improveLand, explore, deploy, placeCitizens, build, govern, negotiate]
     .flatMap((advise) => advise(situation))
     .concat(END_TURN);
 };

@@ -10,6 +10,8 @@ export interface Tile extends Point {
   owner: number | undefined;
 }
 
+export type Walk = Generator<[tile: Tile, steps: number]>;
+
 const NEIGHBOURS = Object.values(STEPS);
 const SPAN = [-2, -1, 0, 1, 2];
 const WORKABLE = SPAN.flatMap((x) => SPAN.map((y) => ({ x, y }))).filter(
@@ -57,15 +59,19 @@ export class Land {
   }
 
   /** The known land within so many allowed steps, nearest first, with the steps to each tile. */
-  walk(start: Point, limit: number, mayStep: (from: Tile, to: Tile) => boolean): Map<Tile, number> {
+  *walk(start: Point, limit: number, mayStep: (from: Tile, to: Tile) => boolean): Walk {
     const reached = new Map([[this.at(start), 0]]);
     for (const [from, steps] of reached) {
-      if (steps === limit) break;
+      yield [from, steps];
+      if (steps === limit) continue;
       for (const to of this.neighbours(from)) {
         if (to.isLand && !reached.has(to) && mayStep(from, to)) reached.set(to, steps + 1);
       }
     }
-    return reached;
+  }
+
+  tilesOf(places: Point[]): Set<Tile> {
+    return new Set(places.map((place) => this.at(place)));
   }
 
   #around({ x, y }: Point, offsets: Point[]): Tile[] {

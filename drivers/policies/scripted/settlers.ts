@@ -1,6 +1,7 @@
 import type { ActionInput } from '../../../core/seat/actions.ts';
 import type { OwnUnit } from '../../../core/seat/observation.ts';
 import { best } from './best.ts';
+import { FULL_CITY } from './classic.ts';
 import type { Tile } from './land.ts';
 import { Sites } from './sites.ts';
 import { type Situation, send } from './situation.ts';
@@ -8,8 +9,6 @@ import { type Situation, send } from './situation.ts';
 const RANGE = 10;
 /** The share of a site's value that is left after each step towards it. */
 const HASTE = 0.93;
-/** A site below this does not repay its Settlers. */
-const POOR_SITE = 14;
 
 /** Each Settlers unit takes the best site near it that no other has taken, and joins a city if none is left. */
 export function settle(situation: Situation): ActionInput[] {
@@ -25,15 +24,9 @@ export function settle(situation: Situation): ActionInput[] {
   });
 }
 
-/** Whether a site worth settling is left within a short walk of a city. */
-export function hasRoom(situation: Situation, sites: Sites, from: Tile): Tile | undefined {
-  const near = situation.land.walk(from, 7, (_from, to) => !situation.isForeignSoil(to));
-  return [...near.keys()].find((site) => sites.value(site) >= POOR_SITE);
-}
-
-function wayLeft({ land, seen }: Situation, unit: OwnUnit): number {
+function wayLeft({ land, towns }: Situation, unit: OwnUnit): number {
   if (unit.goal) return land.steps(unit, unit.goal);
-  return seen.cities.some((city) => land.at(city) === land.at(unit)) ? RANGE : 0;
+  return towns.has(land.at(unit)) ? RANGE : 0;
 }
 
 function chooseSite(situation: Situation, sites: Sites, unit: OwnUnit): Tile | undefined {
@@ -48,7 +41,7 @@ function chooseSite(situation: Situation, sites: Sites, unit: OwnUnit): Tile | u
 
 function retire(situation: Situation, unit: OwnUnit): ActionInput[] {
   if (unit.can.includes('join_city')) return [{ type: 'join_city', unit: unit.id }];
-  const towns = new Set(situation.seen.cities.filter((city) => city.size < 8).map((city) => situation.land.at(city)));
-  const nearest = [...situation.reach(unit, RANGE).keys()].find((tile) => towns.has(tile));
+  const small = situation.land.tilesOf(situation.seen.cities.filter((city) => city.size < FULL_CITY));
+  const nearest = situation.nearest(unit, small, RANGE);
   return nearest ? send(unit, nearest) : [];
 }

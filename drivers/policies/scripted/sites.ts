@@ -7,10 +7,13 @@ import type { Situation } from './situation.ts';
 const TILES_WORKED = 4;
 /** What a citizen eats, in the measure of `worth`. */
 const KEEP = 5;
+/** A site worth less, or further from the city that sends them, does not repay its Settlers. */
+const POOR_SITE = 14;
+const FAR = 7;
 
 const worth = ([food, shields, trade]: Yield): number => 4 * food + 2.5 * shields + trade;
 
-export function tileWorth({ terrain, extras }: Tile): number {
+function tileWorth({ terrain, extras }: Tile): number {
   if (terrain === undefined) return KEEP + 1;
   return extras.reduce((sum, extra) => sum + worth(EXTRAS[extra] ?? [0, 0, 0]), worth(LAND[terrain] ?? WATER));
 }
@@ -31,6 +34,15 @@ export class Sites {
     const { land } = this.#situation;
     for (const tile of [land.at(place), ...land.neighbours(place)]) this.#tooClose.add(tile);
     for (const tile of land.workable(place)) this.#claims.set(tile, (this.#claims.get(tile) ?? 0) + 1);
+  }
+
+  /** Claims the nearest site that is worth settling from a city, and says whether there was one. */
+  claimNear(city: Point): boolean {
+    const situation = this.#situation;
+    const near = situation.land.walk(city, FAR, (_from, to) => !situation.isForeignSoil(to));
+    const [site] = near.find(([tile]) => this.value(tile) >= POOR_SITE) ?? [];
+    if (site) this.claim(site);
+    return site !== undefined;
   }
 
   /** Zero where no city may stand. */

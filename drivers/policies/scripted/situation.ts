@@ -2,7 +2,7 @@ import type { ActionInput } from '../../../core/seat/actions.ts';
 import type { Point } from '../../../core/seat/directions.ts';
 import type { Observation, OwnCity, OwnUnit, Relation } from '../../../core/seat/observation.ts';
 import { CIVILIANS } from './classic.ts';
-import { Land, type Tile } from './land.ts';
+import { Land, type Tile, type Walk } from './land.ts';
 
 /** An observation, arranged for the questions that every part of the strategy asks of it. */
 export class Situation {
@@ -12,9 +12,10 @@ export class Situation {
   readonly soldiers: OwnUnit[];
   /** Soldiers in sight, of those at war with us. */
   readonly enemies: Observation['foreignUnits'];
+  /** The tiles of our cities. */
+  readonly towns: Set<Tile>;
   readonly #foreign: Set<Tile>;
   readonly #controlled: Set<Tile>;
-  readonly #towns: Set<Tile>;
 
   constructor(seen: Observation) {
     const land = new Land(seen.map);
@@ -24,9 +25,9 @@ export class Situation {
     this.soldiers = seen.units.filter((unit) => !CIVILIANS.includes(unit.type));
     this.enemies = seen.foreignUnits.filter((unit) => this.atWar(unit.seat) && !CIVILIANS.includes(unit.type));
     const foreign = [...seen.foreignUnits, ...seen.foreignCities];
-    this.#foreign = new Set(foreign.map((other) => land.at(other)));
+    this.#foreign = land.tilesOf(foreign);
     this.#controlled = new Set(foreign.flatMap((other) => land.neighbours(other)));
-    this.#towns = new Set(seen.cities.map((city) => land.at(city)));
+    this.towns = land.tilesOf(seen.cities);
   }
 
   relation(seat: number | undefined): Relation | undefined {
@@ -58,13 +59,17 @@ export class Situation {
   }
 
   /** Where a unit can walk in so many steps, past foreigners, their zones of control and closed borders. */
-  reach(unit: OwnUnit, steps: number): Map<Tile, number> {
+  reach(unit: OwnUnit, steps: number): Walk {
     const soldier = !CIVILIANS.includes(unit.type);
-    const pinned = (tile: Tile): boolean => this.#controlled.has(tile) && !this.#towns.has(tile);
+    const pinned = (tile: Tile): boolean => this.#controlled.has(tile) && !this.towns.has(tile);
     const closed = (tile: Tile): boolean => soldier && this.relation(tile.owner) === 'peace';
     return this.land.walk(unit, steps, (from, to) => {
       return !this.#foreign.has(to) && !(pinned(from) && pinned(to)) && !closed(to);
     });
+  }
+
+  nearest(unit: OwnUnit, among: Set<Tile>, steps: number): Tile | undefined {
+    return among.size > 0 ? this.reach(unit, steps).find(([tile]) => among.has(tile))?.[0] : undefined;
   }
 }
 

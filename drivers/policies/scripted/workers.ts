@@ -16,11 +16,10 @@ interface Task {
 
 /** Workers improve the tiles that citizens work, taking the most gain for the turns spent walking and working. */
 export function improveLand(situation: Situation): ActionInput[] {
-  const { land, seen } = situation;
+  const { land, seen, towns } = situation;
   const workers = situation.unitsOf(LABOURERS);
   const worked = new Set(seen.cities.flatMap((city) => city.worked.map(([x, y]) => land.at({ x, y }))));
-  const towns = new Set(seen.cities.map((city) => land.at(city)));
-  const taken = new Set(workers.filter((unit) => unit.activity !== 'idle').map((unit) => land.at(unit.goal ?? unit)));
+  const taken = land.tilesOf(workers.filter((unit) => unit.activity !== 'idle').map((unit) => unit.goal ?? unit));
 
   return workers.flatMap((unit): ActionInput[] => {
     if (unit.activity !== 'idle' || unit.moves === 0) return [];
