@@ -4,13 +4,13 @@ import type { Context } from 'koa';
 import { barrierDown } from '../core/match/barrier-client.ts';
 import { MatchDirectory } from '../core/match/directory.ts';
 import { serveFinishedSeat } from '../core/match/finished-seat.ts';
+import { SeatLimits } from '../core/rate-limit.ts';
 import { Refusal } from '../core/refusal.ts';
-import type { EndpointName } from '../core/seat/access.ts';
+import { type EndpointName, seatClaimsFor } from '../core/seat/access.ts';
 import { SEAT_ENDPOINTS } from '../core/seat/endpoints.ts';
 import { matchTokenVerifier, type SeatClaims } from '../core/tokens/match-token.ts';
 import type { ApiContext } from './context.ts';
 import { forward } from './forward.ts';
-import { SeatLimits } from './limits.ts';
 
 /** Sends each seat call to the barrier of the match that its token names, which decides what the seat may do. */
 export function seatRoutes(context: ApiContext): Router {
@@ -19,11 +19,7 @@ export function seatRoutes(context: ApiContext): Router {
 
   async function identify(ctx: Context): Promise<SeatClaims> {
     const claims = await verify(ctx.get('authorization'));
-    if (claims.role === 'control') throw new Refusal(403, 'a control token plays no seat; send a seat token');
-    if ((ctx.params.id ?? claims.match) !== claims.match) {
-      throw new Refusal(403, `this token is for match ${claims.match}; use that id, or leave the id out of the path`);
-    }
-    return claims;
+    return seatClaimsFor(ctx.params.id ?? claims.match, claims);
   }
 
   async function findLive(id: string): Promise<string | undefined> {

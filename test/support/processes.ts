@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 const TICK_MS = 10;
 
@@ -48,4 +48,13 @@ export function megabytesOf({ pid }, field = 'VmRSS') {
   return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 }
 
-export const openFilesOf = ({ pid }) => readdirSync(`/proc/${pid}/fd`).length;
+/** A server's open files, pipes and sockets, but for its callers' connections. */
+export function openFilesOf({ pid, url }) {
+  const port = Number(new URL(url).port).toString(16).toUpperCase().padStart(4, '0');
+  const sockets = readFileSync('/proc/net/tcp', 'utf8')
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/));
+  const callers = sockets.filter(([, local]) => local?.endsWith(`:${port}`)).map((fields) => `socket:[${fields[9]}]`);
+  const open = readdirSync(`/proc/${pid}/fd`).map((descriptor) => readlinkSync(`/proc/${pid}/fd/${descriptor}`));
+  return open.filter((target) => !callers.includes(target));
+}
