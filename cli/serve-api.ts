@@ -1,4 +1,3 @@
-import type { Middleware } from 'koa';
 import { createApi } from '../api/app.ts';
 import { type ApiParts, configureApi } from '../api/configure.ts';
 import type { ApiContext } from '../api/context.ts';
@@ -8,7 +7,6 @@ import type { Painter } from '../core/match/painter.ts';
 export interface ServeOptions extends Omit<ApiParts, 'paint'> {
   host: string;
   port: number;
-  middleware?: readonly Middleware[];
 }
 
 // Loaded on first use: the canvas is a native library that most servers never need.
@@ -16,12 +14,7 @@ const paint: Painter = async (view, options) =>
   (await import('../engine-image/render/picture.ts')).paintPng(view, options);
 
 /** Serves the API on any runtime, configured from the environment. */
-export async function serveApi({
-  host,
-  port,
-  middleware,
-  ...parts
-}: ServeOptions): Promise<Listening & { context: ApiContext }> {
+export async function serveApi({ host, port, ...parts }: ServeOptions): Promise<Listening & { context: ApiContext }> {
   const context = await configureApi({ ...parts, paint });
-  return { context, ...(await listen(createApi(context, middleware).callback(), { host, port })) };
+  return { context, ...(await listen(createApi(context).callback(), { host, port })) };
 }

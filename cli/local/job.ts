@@ -49,7 +49,7 @@ export class Job {
       if (await this.discardIfNeverStarted()) return await ledger.finishWork(this.id);
       this.endPlay();
       if (signal.aborted) return;
-      await this.host.renders?.render(this.directory().root, signal);
+      await this.host.renders?.render(this.directory(), signal);
       await ledger.finishWork(this.id);
     } finally {
       release();

@@ -1,3 +1,6 @@
+import { writeFile } from 'node:fs/promises';
+import type { MatchDirectory } from '../../core/match/directory.ts';
+import { renderErrorPath } from '../../core/recap/media.ts';
 import { backOff, startChild } from './child.ts';
 
 const ATTEMPTS = 3;
@@ -7,20 +10,23 @@ export class RenderQueue {
   private last: Promise<unknown> = Promise.resolve();
 
   /** Rejects when every attempt has failed, or the signal aborts first. */
-  async render(matchDirectory: string, signal: AbortSignal): Promise<void> {
-    for (let attempt = 1; ; attempt++) {
-      const failure = await this.inTurn(matchDirectory, signal);
-      if (!failure) return;
-      if (attempt === ATTEMPTS)
-        throw new Error(`rendering failed (${failure}); run "meerkat render ${matchDirectory}"`);
-      await backOff(attempt, signal);
+  async render(directory: MatchDirectory, signal: AbortSignal): Promise<void> {
+    let failure = await this.inTurn(directory, signal);
+    for (let attempts = 1; failure && attempts < ATTEMPTS; attempts++) {
+      await backOff(attempts, signal);
+      failure = await this.inTurn(directory, signal);
     }
+    if (!failure) return;
+    signal.throwIfAborted();
+    // A renderer that was killed leaves no word of its own. On a full disk, neither can we.
+    await writeFile(renderErrorPath(directory), failure).catch(() => {});
+    throw new Error(`rendering failed (${failure}); mend that, then run "meerkat render ${directory.root}"`);
   }
 
-  private inTurn(matchDirectory: string, signal: AbortSignal): Promise<string | undefined> {
+  private inTurn({ root }: MatchDirectory, signal: AbortSignal): Promise<string | undefined> {
     const turn = this.last.then(() => {
       signal.throwIfAborted();
-      return startChild(['render', matchDirectory], { inherit: ['FFMPEG_PATH'], signal, background: true }).failure;
+      return startChild(['render', root], { inherit: ['FFMPEG_PATH'], signal, background: true }).failure;
     });
     this.last = turn.catch(() => {});
     return turn;

@@ -1,4 +1,6 @@
-import { mkdir } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { LIMITS } from '../../core/limits.ts';
@@ -32,11 +34,20 @@ async function waitUntil(url: string, until: 'started' | 'done', signal: AbortSi
   return undefined;
 }
 
+/** A barrier's temporary files go in a folder of their own, because one that is killed cannot remove them. */
+async function makeScratch(): Promise<string> {
+  const scratch = await mkdtemp(join(tmpdir(), 'meerkat-barrier-'));
+  // Under root, the engine runs as another user.
+  await chmod(scratch, 0o711);
+  return scratch;
+}
+
 /** Runs one barrier until it dies, is stopped, or has finished the match. */
 async function runBarrier(
   match: LocalMatch,
   by: Supervision,
 ): Promise<{ opened: boolean; failure: string | undefined }> {
+  const scratch = await makeScratch();
   const ended = new AbortController();
   const signal = AbortSignal.any([by.signal, ended.signal]);
   const env = {
@@ -44,6 +55,9 @@ async function runBarrier(
     MEERKAT_MATCH: match.id,
     MEERKAT_ORDER: JSON.stringify(match.order),
     MEERKAT_MATCH_PUBLIC_KEY: by.matchPublicKey,
+    TMPDIR: scratch,
+    // Where it would be without a TMPDIR of its own, so that every barrier starts warm.
+    NODE_COMPILE_CACHE: join(tmpdir(), 'node-compile-cache'),
   };
   const barrier = startChild(['barrier'], { env, signal });
   const failure = barrier.failure.finally(() => ended.abort());
@@ -64,6 +78,7 @@ async function runBarrier(
     await by.ledger.setBarrierUrl(match.id, undefined);
     ended.abort();
     await failure;
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
   return { opened: opening !== undefined, failure: await failure };
 }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test as base, describe } from 'vitest';
+import { MatchDirectory } from '../../core/match/directory.ts';
 import { descendants, environmentOf, isRunning, openFilesOf } from '../support/processes.ts';
 import { scratchDirectory, startServer } from '../support/server.ts';
 
@@ -118,7 +119,8 @@ describe.concurrent('the local runtime', () => {
   });
 
   test('matches deleted or abandoned as they start leave nothing behind', async ({ serve, data, expect }) => {
-    const server = await serve();
+    await chmod(data, 0o711);
+    const server = await serve({ env: { TMPDIR: data } });
     const listed = async () => (await server.harness('GET', '/bench/matches')).body;
     await listed();
     const openAtFirst = openFilesOf(server);
@@ -149,9 +151,10 @@ describe.concurrent('the local runtime', () => {
 
     await expect.poll(() => descendants(server.pid)).toEqual([]);
     await expect.poll(() => readdir(join(data, 'local', 'work'))).toEqual([]);
-    // The test's own connections stay open.
-    await expect.poll(() => openFilesOf(server)).toBeLessThanOrEqual(openAtFirst + 2);
-    for (const id of await readdir(join(data, 'matches')))
-      expect(existsSync(join(data, 'matches', id, 'saves'))).toBe(true);
+    await expect.poll(() => openFilesOf(server)).toEqual(openAtFirst);
+    expect((await readdir(data)).filter((name) => name.startsWith('meerkat-'))).toEqual([]);
+    for (const id of await readdir(join(data, 'matches'))) {
+      expect(await MatchDirectory.of(data, id).recordedTurns()).toEqual([1]);
+    }
   });
 });
