@@ -1,0 +1,77 @@
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { Clock } from '../../engine-image/barrier/clock.ts';
+import { END_TURN, seatsNamed, startMatch } from '../support/barrier.ts';
+
+describe('the clock', () => {
+  beforeEach(() => void vi.useFakeTimers());
+  afterEach(() => void vi.useRealTimers());
+
+  function runningClock() {
+    const due = vi.fn();
+    const clock = new Clock({ turnDeadlineSeconds: 100, outageGraceSeconds: 50 }, due);
+    const follow = (change) => clock.follow({ turn: 1, pending: [0, 1], paused: false, inOutage: [], ...change });
+    follow({});
+    return { clock, follow, due, pass: (seconds) => vi.advanceTimersByTime(seconds * 1000) };
+  }
+
+  test('runs for pending seats alone, restarts on a move, and is new each turn', () => {
+    const { clock, follow, due, pass } = runningClock();
+    pass(60);
+    clock.restart(0);
+    follow({});
+    pass(39);
+    expect([0, 1, 2].map((seat) => clock.secondsLeft(seat))).toEqual([61, 1, 100]);
+    expect(due).not.toHaveBeenCalled();
+    pass(1);
+    expect(due).toHaveBeenCalledOnce();
+    expect(clock.secondsWaited(0)).toBe(100);
+    follow({ turn: 2 });
+    expect([clock.secondsLeft(1), clock.secondsWaited(0)]).toEqual([100, 0]);
+  });
+
+  test('stands still while paused', () => {
+    const { clock, follow, due, pass } = runningClock();
+    pass(30);
+    follow({ paused: true });
+    pass(5000);
+    follow({});
+    expect(clock.secondsLeft(0)).toBe(70);
+    expect(due).not.toHaveBeenCalled();
+  });
+
+  test("a seat's outages stop it for everyone, for a bounded time in all", () => {
+    const { clock, follow, due, pass } = runningClock();
+    follow({ inOutage: [0] });
+    pass(30);
+    follow({ turn: 2, inOutage: [0] });
+    pass(20);
+    expect(due).toHaveBeenCalledOnce();
+    expect(clock.secondsLeft(1)).toBe(100);
+    follow({ turn: 2, inOutage: [0] });
+    pass(10);
+    expect([clock.holding, clock.secondsLeft(1)]).toEqual([[], 90]);
+  });
+});
+
+test('a silent seat goes to the engine as DNF with a frozen row, and the turn is released', async () => {
+  await using match = await startMatch({ seats: seatsNamed('silent'), turnDeadlineSeconds: 0.2, turns: 10 });
+  const { rank } = await match.untilDone();
+  expect(rank.at(-1)).toMatchObject({ seat: 0, rank: 0, dnf: true, dnfCause: 'deadline', dnfTurn: 1, stalls: 1, cities: 0, units: 5 });
+  // The engine's AI played the civilization on.
+  expect((await match.directory.record(11)).seats[0].cities).toBeGreaterThan(0);
+  const error = 'your seat exceeded the turn deadline and was handed to the engine AI (DNF)';
+  expect(await match.call(0, '/observe')).toMatchObject({ status: 409, body: { error, dnf: true } });
+  expect((await match.call(0, '/move', { actions: [END_TURN] })).status).toBe(409);
+});
+
+test('a pause is kept across a restart, and a seat lost during its outage says so', async () => {
+  const order = { seats: seatsNamed('a'), turnDeadlineSeconds: 3, outageGraceSeconds: 0.1, turns: 1 };
+  await using match = await startMatch(order);
+  await match.control('PUT', 'pause', { paused: true });
+  await match.ok(0, '/report', { outage: true });
+  await match.kill();
+  await match.start();
+  expect(await match.status()).toMatchObject({ paused: true, waiting: [{ seat: 0, seconds: 0, deadlineSeconds: 3 }] });
+  await match.control('PUT', 'pause', { paused: false });
+  expect((await match.untilDone()).rank.at(-1)).toMatchObject({ seat: 0, dnfCause: 'outage' });
+});
