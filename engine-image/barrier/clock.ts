@@ -15,7 +15,7 @@ class Stopwatch {
 
   reset(): void {
     this.banked = 0;
-    this.since &&= performance.now();
+    if (this.since !== undefined) this.since = performance.now();
   }
 }
 

@@ -15,7 +15,7 @@ import { replay } from './replay.ts';
 import { scoreboardOf } from './scoreboard.ts';
 
 /** Lines of a save that name the process that wrote it, or time it, and say nothing of the game. */
-const INCIDENTAL = /^(?:username|ranked_username|orig_username|last_turn_change_time|meta_server|serverid|id)=.*$/gm;
+const INCIDENTAL = /^(?:username|ranked_username|last_turn_change_time|phase_seconds|id)=.*$/gm;
 
 const essence = (save: Buffer): string => save.toString('latin1').replace(INCIDENTAL, '');
 const asStored = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
@@ -31,7 +31,9 @@ async function expectFile(turn: number, what: string, matches: () => Promise<boo
 async function checkTurn(directory: MatchDirectory, game: Game): Promise<void> {
   const { turn } = game.record;
   if (turn === game.manifest.resumedTurn) return;
-  await expectFile(turn, 'the record', async () => isDeepStrictEqual(await directory.record(turn), asStored(game.record)));
+  await expectFile(turn, 'the record', async () =>
+    isDeepStrictEqual(await directory.record(turn), asStored(game.record)),
+  );
   if (existsSync(directory.viewsPath(turn))) {
     await expectFile(turn, 'the map', async () => isDeepStrictEqual(await directory.views(turn), game.turnViews()));
   }
@@ -50,7 +52,9 @@ async function checkResult(directory: MatchDirectory, game: Game): Promise<Score
   if (!game.over) throw new Error(`turn ${turn}: the journal ends here, before the match does`);
   const extra = [...(await directory.recordedTurns()), ...(await directory.savedTurns())].find((later) => later > turn);
   if (extra) throw new Error(`turn ${extra}: there are files of a turn that was never played`);
-  await expectFile(turn, 'the final scoreboard', async () => isDeepStrictEqual(stored, asStored({ ...scoreboardOf(game), recoveries: stored.recoveries })));
+  await expectFile(turn, 'the final scoreboard', async () =>
+    isDeepStrictEqual(stored, asStored({ ...scoreboardOf(game), recoveries: stored.recoveries })),
+  );
   return stored;
 }
 
@@ -60,7 +64,8 @@ async function checkRecap(directory: MatchDirectory, manifest: Manifest, scorebo
   });
   const difference = stored !== undefined && recapDifference(stored, await recapOf(directory, manifest, scoreboard));
   if (!difference) return;
-  const turn = difference.turn ?? (difference.field === 'standings' ? scoreboard.turn + 1 : (manifest.resumedTurn ?? 1));
+  const turn =
+    difference.turn ?? (difference.field === 'standings' ? scoreboard.turn + 1 : (manifest.resumedTurn ?? 1));
   throw new Error(`turn ${turn}: "${difference.field}" in recap.json differs from the replay`);
 }
 
@@ -74,7 +79,10 @@ export async function verifyMatch(root: string): Promise<string> {
     throw new Error(`turn ${resumedTurn}: the engine settings in match.json are not those of its scenario and seed`);
   }
   const engine = await engineVersion();
-  if (engine !== manifest.engine) throw new Error(`the match was played on Freeciv ${manifest.engine}, and ${engine} is installed; verify it with the former`);
+  if (engine !== manifest.engine)
+    throw new Error(
+      `the match was played on Freeciv ${manifest.engine}, and ${engine} is installed; verify it with the former`,
+    );
   const { entries } = await readJournal(directory);
 
   const running = new AbortController();

@@ -56,7 +56,16 @@ describe('the clock', () => {
 test('a silent seat goes to the engine as DNF with a frozen row, and the turn is released', async () => {
   await using match = await startMatch({ seats: seatsNamed('silent'), turnDeadlineSeconds: 0.2, turns: 10 });
   const { rank } = await match.untilDone();
-  expect(rank.at(-1)).toMatchObject({ seat: 0, rank: 0, dnf: true, dnfCause: 'deadline', dnfTurn: 1, stalls: 1, cities: 0, units: 5 });
+  expect(rank.at(-1)).toMatchObject({
+    seat: 0,
+    rank: 0,
+    dnf: true,
+    dnfCause: 'deadline',
+    dnfTurn: 1,
+    stalls: 1,
+    cities: 0,
+    units: 5,
+  });
   // The engine's AI played the civilization on.
   expect((await match.directory.record(11)).seats[0].cities).toBeGreaterThan(0);
   const error = 'your seat exceeded the turn deadline and was handed to the engine AI (DNF)';

@@ -42,6 +42,13 @@ test('the last civilization alive wins by conquest on the spot', async () => {
   }
   const status = await match.untilDone();
   expect(status).toMatchObject({ phase: 'Finished', ending: 'conquest', turn: 2 });
-  expect(status.rank.map(({ seat, rank }) => [seat, rank])).toEqual([[0, 1], [4, 2], [5, 2], [1, 4], [2, 4], [3, 4]]);
+  expect(status.rank.map(({ seat, rank }) => [seat, rank])).toEqual([
+    [0, 1],
+    [4, 2],
+    [5, 2],
+    [1, 4],
+    [2, 4],
+    [3, 4],
+  ]);
   expect((await match.observe(0)).map.terrain.join('')).toContain('?');
 });

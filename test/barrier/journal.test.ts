@@ -1,5 +1,5 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { countRecoveries, isCrashLooping } from '../../engine-image/barrier/crash-loop.ts';
@@ -8,7 +8,13 @@ import { scratchDirectory } from '../support/server.ts';
 
 const SEEDED = { seed: 1, numRuns: 500 };
 const MANIFEST = Buffer.from('{"id":"one"}');
-const ENTRIES = ['plain', 'two\nlines', '東京 \u2028', '"},{"'].map((text, at) => ({ type: 'message', seat: 0, role: 'defuser', text, turn: at + 1 }));
+const ENTRIES = ['plain', 'two\nlines', '東京 \u2028', '"},{"'].map((text, at) => ({
+  type: 'message',
+  seat: 0,
+  role: 'defuser',
+  text,
+  turn: at + 1,
+}));
 
 let directory;
 let bytes;
@@ -60,7 +66,9 @@ test('random bytes never yield an entry', () => {
 });
 
 test('it belongs to one manifest', () => {
-  expect(() => parseJournal(Buffer.from('{"id":"two"}'), bytes)).toThrow('turn 1: the journal or match.json was damaged or edited');
+  expect(() => parseJournal(Buffer.from('{"id":"two"}'), bytes)).toThrow(
+    'turn 1: the journal or match.json was damaged or edited',
+  );
 });
 
 test('writing goes on after a torn line', async () => {
@@ -74,6 +82,7 @@ test('only quick crashes with no progress between them are a loop', () => {
   expect(isCrashLooping(starts(6), now)).toBe(true);
   expect(isCrashLooping(starts(5), now)).toBe(false);
   expect(isCrashLooping(starts(9, '2027-01-01T09:00:00Z'), now)).toBe(false);
-  for (const type of ['move', 'turn', 'stop']) expect(isCrashLooping([...starts(5), { type }, ...starts(5)], now)).toBe(false);
+  for (const type of ['move', 'turn', 'stop'])
+    expect(isCrashLooping([...starts(5), { type }, ...starts(5)], now)).toBe(false);
   expect(countRecoveries([...starts(1), { type: 'stop' }, ...starts(2)])).toBe(2);
 });

@@ -21,7 +21,13 @@ test('whatever dies, the match goes on exactly where it was', async () => {
   pause.abort();
   await playing;
   await match.endTurns();
-  await match.move(0, { type: 'say', text: 'psst', to: 1 }, { type: 'note', text: 'remember' }, { type: 'fly' }, END_TURN);
+  await match.move(
+    0,
+    { type: 'say', text: 'psst', to: 1 },
+    { type: 'note', text: 'remember' },
+    { type: 'fly' },
+    END_TURN,
+  );
   const before = await everythingSeen(match);
 
   process.kill(match.enginePid(), 'SIGKILL');
@@ -32,7 +38,8 @@ test('whatever dies, the match goes on exactly where it was', async () => {
   // A power cut: a torn record, and files that had not been published yet.
   await match.kill();
   await appendFile(match.directory.journalPath(), '{"link":"0123456789abcdef","entry":{"type":"move","seat":1,"ste');
-  for (const path of [match.directory.recordPath(before.turn), match.directory.savePath(before.turn)]) await rm(path, { force: true });
+  for (const path of [match.directory.recordPath(before.turn), match.directory.savePath(before.turn)])
+    await rm(path, { force: true });
   await match.start();
   expect(await everythingSeen(match)).toEqual(before);
   expect(await match.directory.savedTurns()).toContain(before.turn);
@@ -49,7 +56,10 @@ test('a second barrier writes nothing and answers 503 until the first is gone', 
   await first.endTurns();
   await expect.poll(async () => (await first.directory.scoreboard()).turn).toBe(2);
   const journal = await readFile(first.directory.journalPath());
-  await using second = await startMatch({ seats: TWO }, { dataDirectory: first.dataDirectory, id: first.id, wait: false });
+  await using second = await startMatch(
+    { seats: TWO },
+    { dataDirectory: first.dataDirectory, id: first.id, wait: false },
+  );
   const refused = await second.call(0, '/move', { actions: [END_TURN] });
   expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '1']);
   expect(await second.status()).toMatchObject({ phase: 'Recovering', turn: 2 });
@@ -88,5 +98,8 @@ test('a match that keeps crashing fails with the reason', async () => {
     process.kill(match.enginePid(), 'SIGKILL');
     status = await match.until((now) => now.done || now.recoveries > recoveries);
   }
-  expect(await match.status()).toMatchObject({ phase: 'Failed', error: expect.stringMatching(/keeps crashing.*engine was lost/) });
+  expect(await match.status()).toMatchObject({
+    phase: 'Failed',
+    error: expect.stringMatching(/keeps crashing.*engine was lost/),
+  });
 });

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { zstdCompressSync } from 'node:zlib';
+import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findResumePoint } from '../../core/match/resume.ts';
 import { verifyMatch } from '../../engine-image/barrier/verify.ts';
@@ -10,7 +10,8 @@ import { seatsNamed, startMatch } from '../support/barrier.ts';
 let source;
 let onTurn5;
 
-const resume = (turn, order = {}, from = source) => startMatch({ resume: { match: from.id, turn }, ...order }, { dataDirectory: source.dataDirectory });
+const resume = (turn, order = {}, from = source) =>
+  startMatch({ resume: { match: from.id, turn }, ...order }, { dataDirectory: source.dataDirectory });
 const rowOf = ({ rank }, seat) => rank.find((row) => row.seat === seat);
 
 async function digestOf({ root }) {
@@ -24,7 +25,13 @@ beforeAll(async () => {
   for (const seat of [0, 1]) {
     const { units } = await source.observe(seat);
     const explorer = units.find(({ type }) => type === 'Explorer').id;
-    await source.move(seat, { type: 'found_city', unit: units[0].id, name: `東京${seat}` }, { type: 'auto_explore', unit: explorer }, { type: 'note', text: 'early' }, { type: 'say', text: 'early' });
+    await source.move(
+      seat,
+      { type: 'found_city', unit: units[0].id, name: `東京${seat}` },
+      { type: 'auto_explore', unit: explorer },
+      { type: 'note', text: 'early' },
+      { type: 'say', text: 'early' },
+    );
   }
   await source.endTurns(2);
   await source.move(2, { type: 'forfeit' });
@@ -39,7 +46,13 @@ test('a resumed match carries the past over, shows nothing later, and leaves its
   const before = await digestOf(source.directory);
   await using match = await resume(5, { seats: seatsNamed('kept', 'newcomer', 'quitter'), turns: 6 });
   const status = await match.status();
-  expect(status).toMatchObject({ turn: 5, turns: 6, resumedFrom: source.id, resumedTurn: 5, seatsPending: ['Agent0', 'Agent1', 'Agent2'] });
+  expect(status).toMatchObject({
+    turn: 5,
+    turns: 6,
+    resumedFrom: source.id,
+    resumedTurn: 5,
+    seatsPending: ['Agent0', 'Agent1', 'Agent2'],
+  });
 
   const { map, units, cities, chat, notes, you } = onTurn5;
   expect(await match.observe(0)).toMatchObject({ map, units, cities, chat, notes, you });
@@ -70,16 +83,30 @@ test('a resumed match carries the past over, shows nothing later, and leaves its
 });
 
 test('a missing save or a bad turn limit is refused with its cause', async () => {
-  const find = (turn, turns, match = source.id) => findResumePoint(source.dataDirectory, { resume: { match, turn }, turns });
+  const find = (turn, turns, match = source.id) =>
+    findResumePoint(source.dataDirectory, { resume: { match, turn }, turns });
   await expect(find(8)).rejects.toMatchObject({ status: 404, message: expect.stringContaining('from turn 1 to 7') });
   await expect(find(1, 9, '0'.repeat(16))).rejects.toMatchObject({ status: 404 });
-  await expect(find(5, 5)).rejects.toMatchObject({ status: 400, message: expect.stringContaining('more than the resumed turn, 5') });
+  await expect(find(5, 5)).rejects.toMatchObject({
+    status: 400,
+    message: expect.stringContaining('more than the resumed turn, 5'),
+  });
 });
 
 test.each([
   ['cut short', 2, (bytes) => bytes.subarray(0, bytes.length >> 1), 'is damaged'],
-  ['with a changed byte', 3, (bytes) => Buffer.concat([bytes.subarray(0, 900), Buffer.from([bytes[900] ^ 1]), bytes.subarray(901)]), 'is damaged'],
-  ['that the engine cannot load', 4, () => zstdCompressSync('[savefile]\nversion=40\n\n[mapimg]\ncount=0\n'), 'cannot read the save'],
+  [
+    'with a changed byte',
+    3,
+    (bytes) => Buffer.concat([bytes.subarray(0, 900), Buffer.from([bytes[900] ^ 1]), bytes.subarray(901)]),
+    'is damaged',
+  ],
+  [
+    'that the engine cannot load',
+    4,
+    (bytes) => zstdCompressSync(String(zstdDecompressSync(bytes)).replace('version=40', 'version=99')),
+    'cannot read the save',
+  ],
 ])('a save %s fails the match and opens no new world', async (_name, turn, damage, error) => {
   await writeFile(source.directory.savePath(turn), damage(await readFile(source.directory.savePath(turn))));
   await using match = await resume(turn);

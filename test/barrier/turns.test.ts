@@ -13,7 +13,8 @@ describe('a match of six played seats', () => {
   afterAll(() => match.stop());
 
   test('the turn waits for the last seat, and a move waits for nobody', async () => {
-    for (const seat of SEATS.slice(0, 5)) expect(await match.move(seat, END_TURN)).toMatchObject({ turn: 1, turnOpen: false });
+    for (const seat of SEATS.slice(0, 5))
+      expect(await match.move(seat, END_TURN)).toMatchObject({ turn: 1, turnOpen: false });
     expect(await match.status()).toMatchObject({ turn: 1, seatsPending: ['Agent5'] });
     expect(await match.observe(0, '?wait=0.05')).toMatchObject({ turn: 1, turnOpen: false });
 
@@ -31,7 +32,15 @@ describe('a match of six played seats', () => {
 
   test('the scoreboard counts accepted and refused actions, but not end_turn, say and note', async () => {
     const [{ id }] = (await match.observe(1)).units;
-    await match.move(1, { type: 'FOUND_CITY', unit: id }, { type: 'say', text: 'hi' }, { type: 'note', text: 'n' }, 'nonsense', { type: 'fly' }, END_TURN);
+    await match.move(
+      1,
+      { type: 'FOUND_CITY', unit: id },
+      { type: 'say', text: 'hi' },
+      { type: 'note', text: 'n' },
+      'nonsense',
+      { type: 'fly' },
+      END_TURN,
+    );
     expect(rowOf(await match.status(), 1)).toMatchObject({ actions: 1, illegal: 2, cities: 1, units: 4 });
   });
 
@@ -45,7 +54,13 @@ describe('a match of six played seats', () => {
   });
 
   test('a repeated Idempotency-Key returns the first answer, even on a later turn', async () => {
-    const send = () => match.ok(2, '/move', { turn: 2, actions: [{ type: 'note', text: 'once' }, END_TURN] }, { headers: { 'idempotency-key': 'k' } });
+    const send = () =>
+      match.ok(
+        2,
+        '/move',
+        { turn: 2, actions: [{ type: 'note', text: 'once' }, END_TURN] },
+        { headers: { 'idempotency-key': 'k' } },
+      );
     const first = await send();
     await match.endTurns();
     expect(await send()).toEqual(first);
@@ -104,7 +119,8 @@ test('six anchors play to the end, ranked, and their tokens get 409', async () =
   await using match = await startMatch({ seats: seatsNamed('AI-Anchor'), turns: 8 });
   expect(await match.call(0, '/observe')).toMatchObject({ status: 409, body: { dnf: false } });
   const { rank } = await match.untilDone();
-  for (const row of rank) expect(row).toMatchObject({ dnf: false, delegatedPct: 100, delegatedUnitTurns: row.unitTurns });
+  for (const row of rank)
+    expect(row).toMatchObject({ dnf: false, delegatedPct: 100, delegatedUnitTurns: row.unitTurns });
   expect(rank.every((row) => row.rank > 0 && row.cities > 0)).toBe(true);
   const { starts } = await match.directory.record(1);
   expect(new Set(starts.map(({ x, y }) => `${x},${y}`)).size).toBe(6);

@@ -23,7 +23,11 @@ async function timeEngine(script, until) {
 
 /** Milliseconds for six `hard` AIs to play a scenario through, saving each turn, with no client. */
 export function bareAutogame(scenario, seed) {
-  const settings = setCommands({ ...engineSettings(scenario, seed, scenario.turns), aifill: '6', compresstype: 'LIBZ' });
+  const settings = setCommands({
+    ...engineSettings(scenario, seed, scenario.turns),
+    aifill: '6',
+    compresstype: 'LIBZ',
+  });
   const script = [...settings, 'set autosaves TURN|GAMEOVER', 'set compress 1', 'set timeout -1', 'hard', 'start'];
   return timeEngine(script, (_console, terminal) => once(terminal, 'close'));
 }

@@ -26,9 +26,12 @@ test('another series of the engine is refused by name', async () => {
   await expect(engineVersion()).rejects.toThrow('Freeciv 3.1.4 is installed, but scores only compare within 3.0');
 });
 
-test.each([{ endturn: '5\nlua unsafe-cmd os.exit()' }, { savename: 'x' }])('stored settings cannot carry %j to the console', (settings) => {
-  expect(() => setCommands(settings)).toThrow('an engine setting that meerkat never makes');
-});
+test.each([{ endturn: '5\nlua unsafe-cmd os.exit()' }, { savename: 'x' }])(
+  'stored settings cannot carry %j to the console',
+  (settings) => {
+    expect(() => setCommands(settings)).toThrow('an engine setting that meerkat never makes');
+  },
+);
 
 test('an engine container gives each barrier a fresh engine, and keeps nothing of the last', async () => {
   const shared = await openFolder();

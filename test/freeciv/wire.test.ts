@@ -1,5 +1,5 @@
 import { deflateSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Decoder } from '../../engine-image/freeciv/wire/decoder.ts';
 import { encodePacket, encodeRequest } from '../../engine-image/freeciv/wire/encoder.ts';
@@ -31,14 +31,23 @@ function jumbo(body) {
 
 describe('framing', () => {
   const packet = fc.uint8Array({ minLength: 1, maxLength: 60 }).map((body) => sized(Buffer.from(body)));
-  const run = fc.record({ packets: fc.array(packet, { minLength: 1, maxLength: 5 }), form: fc.constantFrom('plain', 'compressed', 'jumbo') });
+  const run = fc.record({
+    packets: fc.array(packet, { minLength: 1, maxLength: 5 }),
+    form: fc.constantFrom('plain', 'compressed', 'jumbo'),
+  });
 
   test('gives the same packets however they are packed and wherever the stream is cut', () => {
-    const pack = { plain: (bytes) => bytes, compressed: (bytes) => sized(deflateSync(bytes), (size) => size + 16385), jumbo: (bytes) => jumbo(deflateSync(bytes)) };
+    const pack = {
+      plain: (bytes) => bytes,
+      compressed: (bytes) => sized(deflateSync(bytes), (size) => size + 16385),
+      jumbo: (bytes) => jumbo(deflateSync(bytes)),
+    };
     fc.assert(
       fc.property(fc.array(run), fc.integer({ min: 1, max: 40 }), (runs, chunkSize) => {
         const stream = Buffer.concat(runs.map(({ packets, form }) => pack[form](Buffer.concat(packets))));
-        const chunks = Array.from({ length: Math.ceil(stream.length / chunkSize) }, (_, at) => stream.subarray(at * chunkSize, (at + 1) * chunkSize));
+        const chunks = Array.from({ length: Math.ceil(stream.length / chunkSize) }, (_, at) =>
+          stream.subarray(at * chunkSize, (at + 1) * chunkSize),
+        );
         expect(framesOf(...chunks)).toEqual(runs.flatMap(({ packets }) => packets));
       }),
       SEEDED,
@@ -62,13 +71,26 @@ describe('deltas', () => {
 
   test('an absent field repeats the last packet of that key, and a boolean is its bit', () => {
     const decoder = new Decoder(ALL_PACKETS);
-    expect(decode(decoder, UNIT_SHORT_INFO.id, [0b0100_0011, 0], unit7, 3, [0, 0, 1, 0])).toMatchObject({ id: 7, owner: 3, tile: 256, transported: true });
-    expect(decode(decoder, UNIT_SHORT_INFO.id, [0b1000_0000, 0], unit7, 9)).toMatchObject({ owner: 3, tile: 256, hp: 9, transported: false });
+    expect(decode(decoder, UNIT_SHORT_INFO.id, [0b0100_0011, 0], unit7, 3, [0, 0, 1, 0])).toMatchObject({
+      id: 7,
+      owner: 3,
+      tile: 256,
+      transported: true,
+    });
+    expect(decode(decoder, UNIT_SHORT_INFO.id, [0b1000_0000, 0], unit7, 9)).toMatchObject({
+      owner: 3,
+      tile: 256,
+      hp: 9,
+      transported: false,
+    });
     expect(decode(decoder, UNIT_SHORT_INFO.id, [0, 0], [0, 8])).toMatchObject({ id: 8, owner: 0, tile: 0 });
   });
 
   test('a removal, or a change of player, makes the next packet start from zero', () => {
-    for (const forget of [(decoder) => decode(decoder, UNIT_REMOVE.id, 1, unit7), (decoder) => decoder.forgetPlayer()]) {
+    for (const forget of [
+      (decoder) => decode(decoder, UNIT_REMOVE.id, 1, unit7),
+      (decoder) => decoder.forgetPlayer(),
+    ]) {
       const decoder = new Decoder(ALL_PACKETS);
       decode(decoder, UNIT_SHORT_INFO.id, [1, 0], unit7, 3);
       decode(decoder, PLAYER_DIPLSTATE.id, 1, [0, 0, 0, 1], 4);
@@ -79,14 +101,20 @@ describe('deltas', () => {
   });
 
   test('a request has the bytes that the engine expects', () => {
-    expect([...encodeRequest('PLAYER_RATES', { tax: 30, luxury: 10, science: 60 })]).toEqual([0, 8, 0, 53, 0b111, 30, 10, 60]);
+    expect([...encodeRequest('PLAYER_RATES', { tax: 30, luxury: 10, science: 60 })]).toEqual([
+      0, 8, 0, 53, 0b111, 30, 10, 60,
+    ]);
   });
 });
 
 describe.each(Object.entries({ ...ALL_PACKETS, ...REQUESTS }))('%s', (_name, layout) => {
   test('any bytes either decode to a packet that survives a round trip, or are refused as too short', () => {
     // Mostly small bytes, so that counts stay short and strings end.
-    const byte = fc.oneof({ arbitrary: fc.nat(2), weight: 5 }, { arbitrary: fc.nat(127), weight: 3 }, { arbitrary: fc.constant(255), weight: 1 });
+    const byte = fc.oneof(
+      { arbitrary: fc.nat(2), weight: 5 },
+      { arbitrary: fc.nat(127), weight: 3 },
+      { arbitrary: fc.constant(255), weight: 1 },
+    );
     const tryDecode = (bytes) => {
       try {
         return decode(new Decoder({ layout }), layout.id, bytes);
@@ -94,11 +122,28 @@ describe.each(Object.entries({ ...ALL_PACKETS, ...REQUESTS }))('%s', (_name, lay
         expect(error).toBeInstanceOf(RangeError);
       }
     };
-    const bodies = fc.sample(fc.array(byte, { maxLength: 1500, size: 'max' }), { seed: 2, numRuns: 25 }).map(tryDecode).filter(Boolean);
+    const bodies = fc
+      .sample(fc.array(byte, { maxLength: 1500, size: 'max' }), { seed: 2, numRuns: 25 })
+      .map(tryDecode)
+      .filter(Boolean);
     expect(bodies.length).toBeGreaterThan(0);
     // A count that arrives without its list is the sender's fault, and cannot be written back.
-    const whole = (body) => ({ ...body, ...Object.fromEntries(Object.keys(body).filter((name) => /count$|size$|^length$|levels$|^num|^nationalities/i.test(name) && name !== 'size').map((name) => [name, 0])) });
-    const emptied = (body) => Object.fromEntries(Object.entries(whole(body)).map(([name, value]) => [name, Array.isArray(value) && layout.fields[name].zero.length === 0 ? [] : value]));
-    for (const body of bodies.map(emptied)) expect(tryDecode([...encodePacket(layout, body).subarray(4)])).toEqual(body);
+    const whole = (body) => ({
+      ...body,
+      ...Object.fromEntries(
+        Object.keys(body)
+          .filter((name) => /count$|size$|^length$|levels$|^num|^nationalities/i.test(name) && name !== 'size')
+          .map((name) => [name, 0]),
+      ),
+    });
+    const emptied = (body) =>
+      Object.fromEntries(
+        Object.entries(whole(body)).map(([name, value]) => [
+          name,
+          Array.isArray(value) && layout.fields[name].zero.length === 0 ? [] : value,
+        ]),
+      );
+    for (const body of bodies.map(emptied))
+      expect(tryDecode([...encodePacket(layout, body).subarray(4)])).toEqual(body);
   });
 });
