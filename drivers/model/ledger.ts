@@ -1,5 +1,4 @@
 import { LIMITS } from '../../core/limits.ts';
-import { Refusal } from '../../core/refusal.ts';
 import type { Report, Usage } from '../../core/seat/report.ts';
 import type { SeatClient } from '../seat-client.ts';
 import type { CallFailure } from './provider/failure.ts';
@@ -66,12 +65,7 @@ export class Ledger {
   /** Sends the usage and whatever is new in the transcript. */
   async report(more: Pick<Report, 'outage'> = {}): Promise<void> {
     do {
-      const report = { ...more, usage: this.usage };
-      await this.#client.report({ ...report, transcript: this.#nextBatch() }).catch((error) => {
-        // A full transcript must not cost the seat its game, or its count of what was spent.
-        if (!(error instanceof Refusal && error.status === 413)) throw error;
-        return this.#client.report(report);
-      });
+      await this.#client.report({ ...more, usage: this.usage, transcript: this.#nextBatch() });
     } while (this.#unsent.length > 0);
   }
 

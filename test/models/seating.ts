@@ -13,9 +13,9 @@ export const ending = (request, ...actions) => saying(request, { actions: [...ac
 
 /** Answers the first calls as given, and ends every turn after them. */
 export function script(...replies) {
-  return (request) => {
+  return (...call) => {
     const reply = replies.shift() ?? ending;
-    return typeof reply === 'function' ? reply(request) : reply;
+    return typeof reply === 'function' ? reply(...call) : reply;
   };
 }
 
