@@ -1,15 +1,13 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { observationFrame, tileCentre } from '../../core/seat/picture-frame.ts';
 import { markOf } from '../../drivers/model/locations.ts';
 import { END_TURN, saying } from '../support/providers/index.ts';
-import { startServer } from '../support/server.ts';
 import { ending, note, playOut, script } from './seating.ts';
 
-const server = await startServer({ render: false });
-afterAll(() => server.stop());
-
 const json = (...actions) => JSON.stringify({ actions });
+/** Six bytes each in JSON. */
+const ESCAPES = '\u0001'.repeat(50_000);
 const DRAFT = json(note('draft'), END_TURN);
 const FINAL = json(note('final'), END_TURN);
 
@@ -27,7 +25,6 @@ describe('output and thinking modes', () => {
     });
     const decide = (request) => ({ ...ending(request, note('final')), reasoning: DRAFT });
     seats = await playOut(
-      server,
       {
         tool: seat({ includeSchema: false }, 'openrouter', (request) => ({ ...decide(request), text: DRAFT })),
         nativeOpenai: seat({ structuredOutput: 'native' }, 'openai', decide),
@@ -68,7 +65,10 @@ describe('output and thinking modes', () => {
       json_schema: { schema, strict: false },
     });
     expect(body('nativeGoogle').generationConfig.responseJsonSchema).toMatchObject(schema);
-    expect(body('nativeAnthropic').output_config.format).toMatchObject({ type: 'json_schema', schema });
+    expect(body('nativeAnthropic')).toMatchObject({
+      tools: [{ name: 'json', input_schema: schema }],
+      tool_choice: { type: 'any' },
+    });
   });
 
   test('prompted and none constrain nothing, and the schema is in the prompt only when included', () => {
@@ -126,7 +126,6 @@ describe('pictures, locations and feedback', () => {
   beforeAll(async () => {
     const broken = { calls: [{ name: 'move', input: '{"actions":[{"type":' }] };
     seats = await playOut(
-      server,
       {
         absolute: {
           capabilities: { imageSize },
@@ -206,7 +205,6 @@ describe('steps, memory and limits', () => {
     const usage = { input: 10_000, cached: 4000, written: 1000, output: 500 };
     const spending = (request) => ({ ...ending(request), usage });
     seats = await playOut(
-      server,
       {
         endless: {
           capabilities: { stepsPerTurn: 2, observationRetention: 1 },
@@ -217,7 +215,7 @@ describe('steps, memory and limits', () => {
           reply: (request) =>
             request.messages.length === 1 ? saying(request, { actions: [note('hm')] }) : { text: 'Done.' },
         },
-        hopeless: { reply: () => ({ text: 'I would rather talk about it.' }) },
+        hopeless: { reply: () => ({ text: ESCAPES, reasoning: ESCAPES }) },
         priced: {
           capabilities: { usageLimits: { costUsd: 0.25 } },
           model: { provider: 'anthropic', prices },
@@ -246,6 +244,11 @@ describe('steps, memory and limits', () => {
     expect(['endless', 'chatty', 'hopeless'].map(turnsOf)).toEqual(['11223344', '11223344', '111222333444']);
     expect(['endless', 'chatty', 'hopeless'].map((name) => seats[name].row.dnf)).toEqual([false, false, false]);
     expect([seats.chatty.usage.failures, seats.hopeless.usage.failures]).toEqual([{}, { parseFailure: 12 }]);
+  });
+
+  test('answers larger than a report are cut, and all reach the transcript', () => {
+    const answers = seats.hopeless.transcript.filter(({ kind }) => kind === 'answer');
+    expect(answers.map(({ text }) => text.length)).toEqual(Array(12).fill(20_000));
   });
 
   test('the model sees each result, and the barrier counts a malformed action as illegal', () => {
@@ -281,7 +284,7 @@ describe('steps, memory and limits', () => {
 test('over 120 turns the prompt stays bounded, and each request starts as the one before it did', async () => {
   const reply = (request) =>
     request.messages.length === 1 ? saying(request, { actions: [note('n'.repeat(200))] }) : ending(request);
-  const { long } = await playOut(server, { long: { reply } }, { turns: 120 });
+  const { long } = await playOut({ long: { reply } }, { turns: 120 });
   const bodies = long.requests.map(({ body }) => body);
   expect(bodies).toHaveLength(240);
   expect(new Set(bodies.map(({ tools, messages }) => JSON.stringify([tools, messages[0]]))).size).toBe(1);

@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import { MatchDirectory } from '../../core/match/directory.ts';
+import { SEATS } from '../../core/seats.ts';
 import { playWithPolicy } from '../../drivers/drive.ts';
 import { playWithModel } from '../../drivers/model/index.ts';
 import { SeatClient } from '../../drivers/seat-client.ts';
+import { startMatch } from '../support/barrier.ts';
 import { END_TURN, saying, startProviders } from '../support/providers/index.ts';
 import { modelProfile } from './profiles.ts';
 
@@ -19,8 +20,8 @@ export function script(...replies) {
   };
 }
 
-export async function transcriptOf(server, id, seat, role = 'defuser') {
-  const text = await readFile(MatchDirectory.of(server.dataDirectory, id).transcriptPath(seat, role), 'utf8');
+export async function transcriptOf(directory, seat) {
+  const text = await readFile(directory.transcriptPath(seat, 'defuser'), 'utf8');
   return text
     .trimEnd()
     .split('\n')
@@ -28,10 +29,10 @@ export async function transcriptOf(server, id, seat, role = 'defuser') {
 }
 
 /** Gives the requests that the role's provider received. */
-async function playRole(url, token, { policy, capabilities, model, reply }) {
-  const client = new SeatClient({ url, token });
+async function playRole(match, token, { policy, capabilities, model, reply }) {
+  const client = new SeatClient({ url: match.url, token });
   if (policy) return playWithPolicy(client, policy);
-  const providers = await startProviders({ reply: (request) => reply(request, client) });
+  const providers = await startProviders({ reply: (request) => reply(request, client, match) });
   try {
     await playWithModel(client, modelProfile(capabilities, model), providers.env);
     return providers.requests;
@@ -41,33 +42,31 @@ async function playRole(url, token, { policy, capabilities, model, reply }) {
 }
 
 /**
- * Plays one real match. Each named seat is `{capabilities, model, reply, protocols, expert}` or `{policy}`, and has a
- * provider of its own; the others are idle. Gives what each seat sent, was left with and had recorded.
+ * Plays one real match. Each named seat is `{capabilities, model, reply, protocols, expert}` and has a provider of its
+ * own; the others are idle. Gives what each seat sent, was left with and had recorded.
  */
-export async function playOut(server, seats, order) {
+export async function playOut(seats, order) {
   const names = Object.keys(seats);
-  const plans = Array.from({ length: 6 }, (_, seat) => seats[names[seat]] ?? { policy: 'idle' });
-  const { match, seats: tokens } = await server.create({
-    seed: 11,
-    challengers: plans.map((_, seat) => names[seat] ?? 'idle'),
-    protocols: plans.map(({ protocols = null }) => protocols),
+  const plans = SEATS.map((seat) => seats[names[seat]] ?? { policy: 'idle' });
+  await using match = await startMatch({
+    seats: plans.map(({ protocols }, seat) => ({ challenger: names[seat] ?? 'idle', protocols })),
     ...order,
   });
   const played = await Promise.all(
-    plans.map((plan, seat) =>
-      Promise.all([
-        playRole(server.url, tokens[seat].token, plan),
-        plan.expert && playRole(server.url, tokens[seat].expertToken, plan.expert),
-      ]),
-    ),
+    plans.map(async (plan, seat) => {
+      const expertToken = await match.tokenFor({ seat, role: 'expert' });
+      return Promise.all([
+        playRole(match, match.tokens[seat], plan),
+        plan.expert && playRole(match, expertToken, plan.expert),
+      ]);
+    }),
   );
-  const { rank } = await server.untilDone(match);
+  const { rank } = await match.untilDone();
   const outcomes = names.map(async (name, seat) => {
     const [requests, expertRequests] = played[seat];
     const row = rank.find((each) => each.seat === seat);
-    const last = await MatchDirectory.of(server.dataDirectory, match).lastObservation(seat);
-    const notes = last?.notes.map(({ text }) => text);
-    const transcript = await transcriptOf(server, match, seat);
+    const notes = (await match.directory.lastObservation(seat))?.notes.map(({ text }) => text);
+    const transcript = await transcriptOf(match.directory, seat);
     return [name, { requests, expertRequests, row, usage: row.reported?.defuser, notes, transcript }];
   });
   return Object.fromEntries(await Promise.all(outcomes));

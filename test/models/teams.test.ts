@@ -1,11 +1,7 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { LIMITS } from '../../core/limits.ts';
 import { saying } from '../support/providers/index.ts';
-import { startServer } from '../support/server.ts';
 import { ending, note, playOut, script } from './seating.ts';
-
-const server = await startServer({ render: false });
-afterAll(() => server.stop());
 
 const asking = (request) => saying(request, { message: `Question of turn ${request.turn}` });
 const askThenEnd = (request) => (request.messages.length === 1 ? asking(request) : ending(request));
@@ -23,7 +19,6 @@ beforeAll(async () => {
     return saying(request, { actions: [note('meanwhile')] });
   };
   seats = await playOut(
-    server,
     {
       sync: {
         protocols: team('sync', { includeManual: false }),

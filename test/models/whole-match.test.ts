@@ -3,18 +3,20 @@ import { once } from 'node:events';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { MatchDirectory } from '../../core/match/directory.ts';
 import { PROGRAM } from '../../core/package.ts';
 import { fingerprint } from '../../core/profile/index.ts';
-import { FAULTS, faultyStandIn, KEY, saying, startProviders } from '../support/providers/index.ts';
+import { FAULTS, faultyStandIn, KEY, startProviders } from '../support/providers/index.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 import { modelProfile } from './profiles.ts';
-import { ending, note, playOut, script, transcriptOf } from './seating.ts';
+import { ending, note, script, transcriptOf } from './seating.ts';
 
 const server = await startServer({ render: false });
 afterAll(() => server.stop());
 
 const driverEnv = (providers, token, profile) => ({
   ...providers.env,
+  MEERKAT_LOG_LEVEL: 'info',
   MEERKAT_URL: server.url,
   MEERKAT_TOKEN: token,
   MEERKAT_PROFILE: JSON.stringify(profile),
@@ -128,38 +130,7 @@ describe('six model drivers, one of them a team, each in its own process and mee
   });
 });
 
-test.concurrent('an outage longer than the deadline stops the clock, and costs no turn', async () => {
-  const outagesSeen = [];
-  const back = async (request, client) => {
-    outagesSeen.push((await server.call('GET', `/bench/matches/${(await client.role()).match}`)).body.outage);
-    return ending(request, note(`turn ${request.turn}`));
-  };
-  const reply = script({ fail: 'rateLimit', retryAfter: 6 }, back, back);
-  const { down } = await playOut(server, { down: { reply } }, { turns: 2, turnDeadlineSeconds: 5 });
-  expect(outagesSeen).toEqual([[0], []]);
-  expect([down.row.dnf, down.notes]).toEqual([false, ['turn 1', 'turn 2']]);
-});
-
-test.concurrent('a hang is noticed before a deadline shorter than the timeout', async () => {
-  const { hung } = await playOut(
-    server,
-    { hung: { reply: script({ fail: 'hang' }) } },
-    { turns: 1, turnDeadlineSeconds: 6 },
-  );
-  expect([hung.row.dnf, hung.usage.failures]).toEqual([false, { outage: 1 }]);
-});
-
-test.concurrent('a conversation that the provider rejects starts over from the present state', async () => {
-  const reply = script((request) => saying(request, { actions: [note('kept')] }), {
-    fail: 'badRequest',
-    detail: 'Corrupted thought signature',
-  });
-  const { rejected } = await playOut(server, { rejected: { reply, model: { provider: 'google' } } }, { turns: 1 });
-  expect(rejected.requests.map(({ messages }) => messages.length)).toEqual([1, 3, 1]);
-  expect(rejected.requests[2].present).toContain('turn1 "kept"');
-});
-
-test.concurrent('a killed driver carries on with its notes and its spent budget', async () => {
+test('a driver with an unknown model exits with the cause; a killed one carries on with its notes and spent budget', async () => {
   const { match, seats } = await server.create({ seed: 11, turns: 5, challengers: ['sol'] });
   let first;
   const kill = () => {
@@ -168,6 +139,12 @@ test.concurrent('a killed driver carries on with its notes and its spent budget'
   };
   const providers = await startProviders({ reply: script((request) => ending(request, note('go north')), kill) });
   const env = driverEnv(providers, seats[0].token, modelProfile({ usageLimits: { requests: 3 } }));
+  const misnamed = await meerkat(['drive'], {
+    env: driverEnv(providers, seats[0].token, modelProfile({}, { name: 'unknown-1' })),
+  });
+  expect(misnamed).toMatchObject({ code: 1, stderr: expect.stringMatching(/unknown-1.*check the model's name/) });
+  providers.requests.length = 0;
+
   first = spawn(process.execPath, [PROGRAM, 'drive'], { env });
   await once(first, 'exit');
   const second = await meerkat(['drive'], { env });
@@ -182,7 +159,9 @@ test.concurrent('a killed driver carries on with its notes and its spent budget'
     dnfTurn: 4,
     reported: { defuser: { calls: 3, inputTokens: 3000 } },
   });
-  expect((await transcriptOf(server, match, 0)).filter(({ kind }) => kind === 'answer')).toHaveLength(3);
+  expect(
+    (await transcriptOf(MatchDirectory.of(server.dataDirectory, match), 0)).filter(({ kind }) => kind === 'answer'),
+  ).toHaveLength(3);
 });
 
 describe('meerkat play', () => {

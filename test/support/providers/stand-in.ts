@@ -4,6 +4,7 @@ export const END_TURN = { type: 'end_turn' };
 
 /** One answer, as tool calls or as JSON text, whichever the request asks for. */
 export function saying(request, { message, actions, lookups = [] }) {
+  if (request.tools[0] === 'json') return { calls: [{ name: 'json', input: { message, actions, lookups } }] };
   if (request.tools.length === 0) {
     const json = JSON.stringify({ message, actions, lookups });
     return { text: request.system.includes('<answer>') ? `<answer>${json}</answer>` : json };
