@@ -140,7 +140,7 @@ export const observationSchema = z.object({
   sites: z.array(z.object({ ...at, value: int })).describe('Good places for a city among known tiles, best first.'),
   events: z
     .array(z.object({ turn: int, text, x: int.optional(), y: int.optional() }))
-    .describe('Since your last turn ended.'),
+    .describe('Since your previous turn opened, but for the results of your own actions.'),
   chat: z.array(chatMessageSchema),
   notes: z.array(noteSchema),
   attention: z.array(z.object({ kind: text, text, units: z.array(int).optional(), city: int.optional() })),

@@ -35,11 +35,13 @@ export function refuseIf(why: Why | false): void {
   if (why) throw new Illegal(why);
 }
 
-const some = (ids: { id: number }[]): string =>
-  `${ids
-    .slice(0, 12)
-    .map(({ id }) => id)
-    .join(', ')}${ids.length > 12 ? ', …' : ''}` || 'none';
+const LISTED = 12;
+
+/** The choices that would work, for an error. */
+export const orNone = (choices: readonly (string | number)[]): string =>
+  [...choices.slice(0, LISTED), ...(choices.length > LISTED ? ['…'] : [])].join(', ') || 'none';
+
+const some = (things: { id: number }[]): string => orNone(things.map(({ id }) => id));
 
 /** A rival's unit and one that never existed get the same answer. */
 export function myUnit(world: World, id: number): FullUnit {

@@ -48,14 +48,16 @@ export function expectEffect(knowledge: Knowledge, packets: readonly Incoming[],
     );
 }
 
-/** What the engine told one seat unasked, since that seat last ended a turn. */
+/** What the engine told one seat unasked, and that seat may not have read. */
 export class Inbox {
   private readonly knowledge: Knowledge;
   private messages: (Message & { turn: number })[] = [];
+  private atTurnStart = new Set<Message>();
 
   constructor(knowledge: Knowledge) {
     this.knowledge = knowledge;
     knowledge.world.watchers.push(({ name, body }, solicited) => {
+      if (name === 'BEGIN_TURN') this.atTurnStart = new Set(this.messages);
       if (name !== 'CHAT_MSG' || solicited || CHATTER.has(body.event)) return;
       if (this.messages.push({ ...body, turn: knowledge.world.turn }) > KEPT) this.messages.shift();
     });
@@ -70,7 +72,8 @@ export class Inbox {
     }));
   }
 
+  /** What rivals did while the turn was open may have come after the seat's last look, so it stays for one more. */
   clear(): void {
-    this.messages = [];
+    this.messages = this.messages.filter((message) => !this.atTurnStart.has(message));
   }
 }

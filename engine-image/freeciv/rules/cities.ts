@@ -66,11 +66,14 @@ export function workedTiles(world: World, city: FullCity): number[] {
     .filter((tile) => tile !== city.tile && world.tiles.workedBy[tile] === city.id);
 }
 
+export const buildingsIn = (world: World, city: { buildings: FullCity['buildings'] }): string[] =>
+  world.rules.buildings.filter(({ id }) => hasBit(city.buildings, id)).map(({ name }) => name);
+
 export function whyNotWorkTile(world: World, city: FullCity, tile: number): Why {
   const { tiles } = world;
   const where = tiles.label(tile);
   if (!tiles.within(city.tile, city.radiusSquared).includes(tile))
-    return `${where} is out of reach of the city at ${tiles.label(city.tile)}`;
+    return `${where} is out of reach: the city at ${tiles.label(city.tile)} works tiles within 2 steps, less the corners`;
   if (!tiles.inSight(tile)) return `${where} is out of sight`;
   const owner = tiles.ownerOf(tile) ?? world.me;
   if (owner !== world.me) return `${where} belongs to ${playerName(owner)}`;
@@ -86,7 +89,7 @@ export function whyNotWorkTile(world: World, city: FullCity, tile: number): Why 
 
 export function whyNotBuy(world: World, city: FullCity): Why {
   const item = currentItem(world, city);
-  if (city.turnFounded === world.turn) return 'a city cannot buy on the turn of its founding';
+  if (city.turnFounded === world.turn) return 'a city cannot buy on the turn of its founding; buy next turn';
   if (city.didBuy) return 'the city has already bought this turn';
   if (isEndless(item)) return `${item.name} cannot be bought; set_production first`;
   if (city.buyCost === 0) return `${item.name} is already paid for`;

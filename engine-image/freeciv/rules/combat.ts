@@ -36,7 +36,7 @@ export function whyNotAttack(world: World, unit: FullUnit, tile: number): Why {
   if (tiles.distance(unit.tile, tile) !== 1)
     return `${tiles.label(tile)} is not beside the unit, which is at ${tiles.label(unit.tile)}; goto it first`;
   const blocker = blockerAt(world, tile);
-  if (!blocker) return `no enemy is at ${tiles.label(tile)}`;
+  if (!blocker) return `no enemy is at ${tiles.label(tile)}; use move to go there`;
   const defenders = world.unitsAt(tile);
   const notAtWar = [blocker, ...defenders].map(({ owner }) => whyNotAtWar(world, owner)).find(Boolean);
   if (notAtWar) return notAtWar;

@@ -1,4 +1,4 @@
-import type { Job } from '../../../core/seat/actions.ts';
+import { JOBS, type Job } from '../../../core/seat/actions.ts';
 import {
   Activity,
   BRIDGE_TECH_FLAG,
@@ -138,6 +138,9 @@ export function planJob(world: World, unit: FullUnit, job: Job): Task | string {
   const terrain = world.terrainAt(unit.tile);
   return whyNotWorker(world, unit) ?? (terrain ? PLANS[job]({ world, unit, terrain }) : 'its tile is unknown');
 }
+
+export const openJobs = (world: World, unit: FullUnit): Job[] =>
+  whyNotWorker(world, unit) ? [] : JOBS.filter((job) => typeof planJob(world, unit, job) !== 'string');
 
 export function planPillage(world: World, unit: FullUnit): Task | string {
   const type = world.rules.typeOf(unit);

@@ -108,7 +108,11 @@ export function whyNotStep(
 ): Why {
   const why = whyNotEnter(world, unit, to);
   if (why || !crossesZone(world, world.rules.typeOf(unit), zones, unit.tile, to)) return why;
-  return `zone of control: ${world.tiles.label(unit.tile)} and ${world.tiles.label(to)} are both beside a foreign unit; step back first, or onto a tile that holds a unit of yours`;
+  const guard = world.tiles
+    .neighbours(to)
+    .map((tile) => blockerAt(world, tile))
+    .find(Boolean);
+  return `zone of control: the unit is beside a foreign one, and ${world.tiles.label(to)} is beside ${guard?.what}; step back first, or onto a tile that holds a unit of yours`;
 }
 
 /** In fragments of a move. Going ashore takes all that a unit has left. */

@@ -1,5 +1,6 @@
 import type { Observation, OwnCity } from '../../../../core/seat/observation.ts';
 import {
+  buildingsIn,
   finalMood,
   foodToGrow,
   inDisorder,
@@ -16,7 +17,6 @@ import {
   shieldsAfterChange,
   whyNotBuild,
 } from '../../../freeciv/rules/production.ts';
-import { hasBit } from '../../../freeciv/wire/fields.ts';
 import { byId, type FullCity } from '../../../freeciv/world.ts';
 import type { Knowledge } from '../desk.ts';
 
@@ -60,7 +60,7 @@ export function describeCity({ world, names }: Knowledge, city: FullCity): OwnCi
       taxman,
     },
     worked: workedTiles(world, city).map((tile) => tiles.pair(tile)),
-    buildings: rules.buildings.filter(({ id }) => hasBit(city.buildings, id)).map(({ name }) => name),
+    buildings: buildingsIn(world, city),
     canBuild: options.map((item) => ({ item: item.name, cost: item.cost, turns: turnsFor(item) })),
   };
 }

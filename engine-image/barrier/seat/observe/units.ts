@@ -1,7 +1,7 @@
 import { JOBS } from '../../../../core/seat/actions.ts';
 import type { Observation, OwnUnit } from '../../../../core/seat/observation.ts';
 import { Activity } from '../../../freeciv/constants.ts';
-import { planJob, whyNotWorker } from '../../../freeciv/rules/jobs.ts';
+import { openJobs } from '../../../freeciv/rules/jobs.ts';
 import { hostileZones, whyNotStep } from '../../../freeciv/rules/movement.ts';
 import { byId, type FullUnit, type World } from '../../../freeciv/world.ts';
 import { attacksOf } from '../orders/attack.ts';
@@ -30,7 +30,7 @@ function describeUnit(world: World, unit: FullUnit, zones: ReadonlySet<number>):
   const { rules, tiles } = world;
   const type = rules.typeOf(unit);
   const activity = activityOf(world, unit);
-  const jobs = whyNotWorker(world, unit) ? [] : JOBS.filter((job) => typeof planJob(world, unit, job) !== 'string');
+  const jobs = openJobs(world, unit);
   const attacks = attacksOf(world, unit);
   const unitActions = specialsOf(world, unit);
   const canStep = tiles.neighbours(unit.tile).some((tile) => !whyNotStep(world, unit, tile, zones));

@@ -1,9 +1,9 @@
 import { Activity, ClassFlag, NO_EXTRA, TerrainFlag } from '../../../freeciv/constants.ts';
-import { planJob, planPillage, type Task, whyNotWorker } from '../../../freeciv/rules/jobs.ts';
+import { openJobs, planJob, planPillage, type Task, whyNotWorker } from '../../../freeciv/rules/jobs.ts';
 import { entry } from '../../../freeciv/ruleset.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { FullUnit } from '../../../freeciv/world.ts';
-import { type Desk, Illegal, type Outcome } from '../desk.ts';
+import { type Desk, Illegal, type Outcome, orNone } from '../desk.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 import { isBusy, sendRoute, type UnitOrders } from './unit-order.ts';
 
@@ -62,7 +62,15 @@ export const ACTIVITY_ORDERS: UnitOrders<
     carryOut: (desk, unit) => start(desk, unit, planPillage(desk.world, unit)),
   },
 
-  work: { why: whyNotWorker, carryOut: (desk, unit, { job }) => start(desk, unit, planJob(desk.world, unit, job)) },
+  work: {
+    why: whyNotWorker,
+    carryOut(desk, unit, { job }) {
+      const task = planJob(desk.world, unit, job);
+      if (typeof task === 'string')
+        throw new Illegal(`${task}; the jobs open here are: ${orNone(openJobs(desk.world, unit))}`);
+      return start(desk, unit, task);
+    },
+  },
 
   auto_worker: {
     why: whyNotWorker,

@@ -1,9 +1,9 @@
 import { Genus, Output, SPECIALISTS } from '../../../freeciv/constants.ts';
-import { tileOutput, whyNotBuy, whyNotWorkTile, workedTiles } from '../../../freeciv/rules/cities.ts';
+import { buildingsIn, tileOutput, whyNotBuy, whyNotWorkTile, workedTiles } from '../../../freeciv/rules/cities.ts';
 import { allItems, currentItem, isUnit, productionOf, whyNotBuild } from '../../../freeciv/rules/production.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { FullCity, World } from '../../../freeciv/world.ts';
-import { type Desk, Illegal, myCity, named, type Orders, refuseIf, tileAt } from '../desk.ts';
+import { type Desk, Illegal, myCity, named, type Orders, orNone, refuseIf, tileAt } from '../desk.ts';
 import { expectEffect } from '../messages.ts';
 
 function worstWorkedTile(world: World, city: FullCity): number | undefined {
@@ -61,7 +61,9 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     const city = myCity(world, action.city);
     const { id, name, genus } = named(world.rules.buildings, action.building, 'building');
     const { gold } = world.player();
-    refuseIf(!hasBit(city.buildings, id) && `the city has no ${name}`);
+    refuseIf(
+      !hasBit(city.buildings, id) && `the city has no ${name}; its buildings are: ${orNone(buildingsIn(world, city))}`,
+    );
     refuseIf(genus !== Genus.improvement && 'wonders and the Palace cannot be sold');
     refuseIf(city.didSell && 'the city has already sold a building this turn');
     const answer = await desk.send('CITY_SELL', { city: city.id, building: id });

@@ -19,6 +19,13 @@ const PACTS: Partial<Record<Clause['type'], { follows: Relation[]; brings: Relat
 
 export const isPact = (type: Clause['type']): boolean => type in PACTS;
 
+/** Equal for two treaties that say the same. A pact binds both sides, whoever gives it. */
+export const termsOf = (clauses: TreatyClause[]): string =>
+  clauses
+    .map(({ giver, type, value }) => (isPact(entry(CLAUSE_TYPES, type)) ? `${type}` : `${type} ${giver} ${value}`))
+    .sort()
+    .join();
+
 export function toEngineClause(world: World, rival: number, { type, from, amount, tech, city }: Clause): TreatyClause {
   const required = <Value>(value: Value | undefined, field: string): Value => {
     if (value === undefined) throw new Illegal(`a ${type} clause needs ${field}`);

@@ -6,7 +6,7 @@ import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
 import type { World } from '../../../freeciv/world.ts';
 import { type Desk, Illegal, type Orders, type Outcome, refuseIf } from '../desk.ts';
 import { engineWords, expectEffect } from '../messages.ts';
-import { clauseHolds, isPact, toEngineClause, whyNotClause } from './clauses.ts';
+import { clauseHolds, isPact, termsOf, toEngineClause, whyNotClause } from './clauses.ts';
 
 function checkRival(world: World, seat: number): void {
   refuseIf(seat === world.me && 'that is your own seat');
@@ -19,9 +19,12 @@ function checkRival(world: World, seat: number): void {
 
 function meetingWith(world: World, seat: number): Meeting {
   const meeting = world.meetings.with(seat);
-  if (!meeting) throw new Illegal(`no treaty with ${playerName(seat)} is on the table`);
+  if (!meeting)
+    throw new Illegal(`no treaty with ${playerName(seat)} is on the table; make an offer with propose_treaty`);
   return meeting;
 }
+
+const waitingFor = (seat: number): Outcome => ({ detail: `Waiting for ${playerName(seat)} to accept.` });
 
 /** Signs what is on the table. The treaty takes effect once both have. */
 async function sign(desk: Desk, seat: number): Promise<Outcome> {
@@ -32,7 +35,7 @@ async function sign(desk: Desk, seat: number): Promise<Outcome> {
   const words = engineWords(desk, answer);
   if (open) {
     expectEffect(desk, answer, open.weAccepted);
-    return { detail: [`Waiting for ${playerName(seat)} to accept.`, words].filter(Boolean).join(' ') };
+    return { detail: [waitingFor(seat).detail, words].filter(Boolean).join(' ') };
   }
   const bothSigned = bodiesOf(answer, 'DIPLOMACY_ACCEPT_TREATY').some(
     ({ weAccepted, theyAccepted }) => weAccepted && theyAccepted,
@@ -59,7 +62,11 @@ export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reje
     const engineClauses = clauses.map((clause) => toEngineClause(world, seat, clause));
     for (const clause of engineClauses) refuseIf(whyNotClause(world, seat, clause));
 
-    if (world.meetings.with(seat)) await desk.send('DIPLOMACY_CANCEL_MEETING_REQ', counterpart);
+    const open = world.meetings.with(seat);
+    // Replacing an offer delays its acceptance, so the same terms again only sign them.
+    if (open && termsOf(open.clauses) === termsOf(engineClauses))
+      return open.weAccepted ? waitingFor(seat) : sign(desk, seat);
+    if (open) await desk.send('DIPLOMACY_CANCEL_MEETING_REQ', counterpart);
     const answer = await desk.send('DIPLOMACY_INIT_MEETING_REQ', counterpart);
     expectEffect(desk, answer, world.meetings.with(seat) !== undefined);
     for (const clause of engineClauses) await desk.send('DIPLOMACY_CREATE_CLAUSE_REQ', { ...counterpart, ...clause });

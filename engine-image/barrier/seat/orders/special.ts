@@ -1,14 +1,14 @@
 import { type ActionOf, UNIT_ACTIONS, type UnitActionName } from '../../../../core/seat/actions.ts';
 import type { OwnUnit } from '../../../../core/seat/observation.ts';
 import { Act } from '../../../freeciv/constants.ts';
+import { buildingsIn } from '../../../freeciv/rules/cities.ts';
 import { allTechs } from '../../../freeciv/rules/empire.ts';
 import { blockerAt } from '../../../freeciv/rules/movement.ts';
 import { currentItem } from '../../../freeciv/rules/production.ts';
 import type { Why } from '../../../freeciv/rules/requirements.ts';
-import { hasBit } from '../../../freeciv/wire/fields.ts';
 import { bodiesOf, type Incoming } from '../../../freeciv/wire/incoming.ts';
 import type { FullUnit, World } from '../../../freeciv/world.ts';
-import { type Desk, Illegal, named, refuseIf, tileAt } from '../desk.ts';
+import { type Desk, Illegal, named, orNone, refuseIf, tileAt } from '../desk.ts';
 import { engineWords, expectEffect, hasComplaint } from '../messages.ts';
 import { SPECIALS, type Special } from './special-rules.ts';
 import { sendAct, type UnitOrder } from './unit-order.ts';
@@ -93,7 +93,7 @@ function investigation({ world }: Desk, answer: Incoming[]): string | undefined 
   const garrison = [
     ...new Map(inside.map((unit) => [unit.id, `${world.rules.typeOf(unit).name} (${unit.hp} hp)`])).values(),
   ];
-  const buildings = world.rules.buildings.filter(({ id }) => hasBit(city.buildings, id)).map(({ name }) => name);
+  const buildings = buildingsIn(world, city);
   const item = currentItem(world, city);
   return `Size ${city.size}, building ${item.name} (${city.shields}/${item.cost}). Buildings: ${buildings.join(', ') || 'none'}. Garrison: ${garrison.join(', ') || 'none'}.`;
 }
@@ -103,9 +103,11 @@ export const SPECIAL_ORDER: UnitOrder<'unit_action'> = {
   async carryOut(desk, unit, action) {
     const { world } = desk;
     const special = SPECIALS[action.action];
-    refuseIf(whyNotActor(world, unit, action.action));
-    const target = targetOn(world, unit, special, aimedTile(world, action));
-    if (typeof target === 'string') throw new Illegal(target);
+    const target = whyNotActor(world, unit, action.action) ?? targetOn(world, unit, special, aimedTile(world, action));
+    if (typeof target === 'string') {
+      const open = new Set(specialsOf(world, unit).map((offer) => offer.action));
+      throw new Illegal(`${target}; open to this unit now: ${orNone([...open])}`);
+    }
     const { act, subTarget = 0 } = chosenAct(world, unit, action);
     if (special.priced) await checkPrice(desk, unit, act, target);
     const answer = await sendAct(desk, unit, act, target, { subTarget });

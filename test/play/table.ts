@@ -1,0 +1,65 @@
+import { afterAll, beforeAll, expect } from 'vitest';
+import { observationSchema } from '../../core/seat/observation.ts';
+import { SEATS } from '../../core/seats.ts';
+import { stageMatch } from '../support/staged.ts';
+
+// Lines of a staging script.
+const lua = (name, ...values) => `${name}(${values.map((value) => JSON.stringify(value)).join(', ')})`;
+export const city = (seat, name, x, y) => lua('city', seat, name, x, y);
+export const tech = (seat, ...names) => lua('tech', seat, ...names);
+export const gold = (seat, amount) => lua('gold', seat, amount);
+export const extra = (name, x, y) => lua('extra', name, x, y);
+export const terrain = (name, x, y) => `edit.change_terrain(T(${x}, ${y}), find.terrain("${name}"))`;
+export const unit = (seat, type, x, y, { veteran = 0, home = undefined } = {}) =>
+  `edit.create_unit(P(${seat}), T(${x}, ${y}), find.unit_type("${type}"), ${veteran}, ${home ? `T(${home}):city()` : 'nil'}, -1)`;
+export const times = (count, line) => Array(count).fill(line).join('\n');
+
+/** Bare grassland, with ocean from y 20 down and no unit but one for each seat in the far north to keep it alive. */
+const BLANK_WORLD = `
+for seat = 0, 5 do clear(seat) end
+for tile in whole_map_iterate() do
+  for _, name in ipairs({"Glacier", tile.y < 20 and "Grassland" or "Ocean"}) do edit.change_terrain(tile, find.terrain(name)) end
+  for _, name in ipairs({"River", "Resources", "Fish", "Whales"}) do edit.remove_extra(tile, name) end
+end
+for seat = 2, 5 do unit(seat, "Workers", 4 * seat + 6, 0) end`;
+
+export const stageBlank = (lines, options = {}) => stageMatch([BLANK_WORLD, ...lines].join('\n'), options);
+
+/** One seat as its player has it. Every observation is checked against the schema. */
+export function seatOf(table, seat) {
+  const get = (path, query = {}) => table.match.ok(seat, `/${path}?${new URLSearchParams(query)}`);
+  const see = async () => observationSchema.strict().parse(await get('observe'));
+  return {
+    get,
+    see,
+    text: (path, query) => get(path, { ...query, format: 'text' }),
+    unit: async (type, x, y) =>
+      (await see()).units.find((unit) => unit.type === type && (x === undefined || (unit.x === x && unit.y === y))),
+    unitById: async (id) => (await see()).units.find((unit) => unit.id === id),
+    city: async (name) => (await see()).cities.find((city) => city.name === name),
+    rival: async (other) => (await see()).rivals.find((rival) => rival.seat === other),
+    /** Expects each action to be taken, and gives the last result. */
+    async does(...actions) {
+      const { results } = await table.match.move(seat, ...actions);
+      expect(results.flatMap(({ ok, error }, index) => (ok ? [] : [{ error, action: actions[index] }]))).toEqual([]);
+      return results.at(-1);
+    },
+    /** Expects a refusal, and gives its words. */
+    async cannot(action) {
+      const result = await table.match.act(seat, action);
+      expect(result.ok, JSON.stringify(result)).toBe(false);
+      return result.error;
+    },
+  };
+}
+
+/** One staged match for the tests of a suite, which play it in order. */
+export function stagedTable(lines, options = {}) {
+  const table = { nextTurn: (count) => table.match.endTurns(count) };
+  table.seats = SEATS.map((seat) => seatOf(table, seat));
+  beforeAll(async () => {
+    table.match = await stageBlank(lines, options);
+  });
+  afterAll(() => table.match?.stop());
+  return table;
+}
