@@ -52,6 +52,7 @@ function progressPrinter(): (status: ExperimentStatus) => void {
 }
 
 export async function run(files: string[], { data, json, experiment: name, ...flags }: Flags): Promise<void> {
+  process.env.MEERKAT_LOG_LEVEL ??= 'warn';
   const experiment = await readExperiment(files, name);
   const signal = stopSignal();
   const status = await runExperiment(experiment, {
