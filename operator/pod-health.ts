@@ -2,11 +2,13 @@ import type { V1ContainerStatus } from '@kubernetes/client-node';
 import type { Pod } from './kube/kinds.ts';
 
 export interface PodProblem {
-  reason: 'Unschedulable' | 'ImageUnavailable' | 'ContainerCannotStart' | 'Crashing';
+  reason: 'Unschedulable' | 'ImageUnavailable' | 'ContainerCannotStart' | 'Crashing' | 'NodeSilent';
   message: string;
   restarts: number;
 }
 
+/** Past the end of a deleted pod's grace period. */
+const OVERDUE_MS = 30_000;
 const IMAGE_FAULTS = /^(ErrImage|ImagePull|InvalidImageName|ImageInspectError|RegistryUnavailable)/;
 const START_FAULTS = /^(CreateContainer|RunContainer)/;
 
@@ -26,12 +28,17 @@ function containerProblem({ name, image, state, lastState, restartCount }: V1Con
   return problem('Crashing', `keeps exiting with code ${crash.exitCode}: ${lastWords}`);
 }
 
+function placementProblem({ metadata, status, spec }: Pod): PodProblem | undefined {
+  const unscheduled = status?.conditions?.find(({ reason }) => reason === 'Unschedulable');
+  if (unscheduled) return { reason: 'Unschedulable', message: unscheduled.message ?? '', restarts: 0 };
+  const overdue = metadata.deletionTimestamp && Date.now() - Date.parse(metadata.deletionTimestamp) > OVERDUE_MS;
+  if (!overdue) return undefined;
+  return { reason: 'NodeSilent', message: `its node ${spec?.nodeName} has not said that it stopped`, restarts: 0 };
+}
+
 /** What keeps a pod from running, beyond an ordinary start. */
 export function podProblem(pod: Pod): PodProblem | undefined {
-  const unscheduled = pod.status?.conditions?.find(({ reason }) => reason === 'Unschedulable');
-  const problem = unscheduled
-    ? { reason: 'Unschedulable' as const, message: unscheduled.message, restarts: 0 }
-    : pod.status?.containerStatuses?.map(containerProblem).find(Boolean);
+  const problem = placementProblem(pod) ?? pod.status?.containerStatuses?.map(containerProblem).find(Boolean);
   return problem && { ...problem, message: `pod ${pod.metadata.namespace}/${pod.metadata.name}: ${problem.message}` };
 }
 

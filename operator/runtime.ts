@@ -30,6 +30,8 @@ export interface KubernetesRuntimeOptions extends Pick<Cluster, 'kube' | 'matche
 export class KubernetesRuntime implements MatchRuntime {
   private readonly options: KubernetesRuntimeOptions;
   private readonly places: Places;
+  /** The handles of matches that are over, which may be thousands and do not change. */
+  private readonly records = new WeakMap<Match, MatchHandle>();
   /** Built when first asked for, and dropped on any change. */
   private newestFirst: Match[] | undefined;
 
@@ -67,7 +69,7 @@ export class KubernetesRuntime implements MatchRuntime {
       .all()
       .filter(({ metadata }) => !metadata.deletionTimestamp)
       .sort((a, b) => oldestFirst(b, a));
-    return this.newestFirst.map((match) => this.handleOf(match));
+    return this.newestFirst.map((match) => this.records.get(match) ?? this.handleOf(match));
   }
 
   async setPaused(id: string, paused: boolean): Promise<void> {
@@ -94,17 +96,18 @@ export class KubernetesRuntime implements MatchRuntime {
   }
 
   private handleOf(match: Match): MatchHandle {
+    const { spec, metadata } = match;
     const scoreboard = scoreboardOf(match);
-    const { experiment, trial } = match.spec;
-    const barrierUrl = isOver(match) ? undefined : this.options.barrierUrl(scoreboard.match);
-    return {
+    const handle = {
       id: scoreboard.match,
-      createdAt: match.metadata.creationTimestamp,
-      barrierUrl,
+      createdAt: metadata.creationTimestamp,
+      barrierUrl: isOver(match) ? undefined : this.options.barrierUrl(scoreboard.match),
       scoreboard,
-      experiment,
-      trial,
+      experiment: spec.experiment,
+      trial: spec.trial,
     };
+    if (isOver(match)) this.records.set(match, handle);
+    return handle;
   }
 
   private full(): Refusal {

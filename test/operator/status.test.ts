@@ -32,6 +32,8 @@ test.for([
   [withContainer({ state: { waiting: { reason: 'CreateContainerConfigError' } } }), 'ContainerCannotStart'],
   [withContainer({ state: crash, restartCount: 1 }), 'Crashing'],
   [pod({ conditions: [{ type: 'PodScheduled', reason: 'Unschedulable', message: 'no room' }] }), 'Unschedulable'],
+  [{ metadata: { deletionTimestamp: '2999-01-01T00:00:00Z' } }, undefined],
+  [{ metadata: { deletionTimestamp: '2001-01-01T00:00:00Z' } }, 'NodeSilent'],
 ])('pod problem %#: $1', ([given, reason]) => {
   expect(podProblem(given)?.reason).toBe(reason);
 });
