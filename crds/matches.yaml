@@ -60,8 +60,8 @@ spec:
             spec:
               type: object
               x-kubernetes-validations:
-                - rule: has(self.scenario) != has(self.resume)
-                  message: give either scenario or resume, which takes its source's scenario
+                - rule: "[has(self.scenario), has(self.customScenario), has(self.resume)].exists_one(given, given)"
+                  message: give exactly one of scenario, customScenario and resume, which takes its source's scenario
                   fieldPath: .scenario
                 - rule: "!has(self.seed) || !has(self.resume)"
                   message: a resumed match keeps its source's world; remove seed
@@ -95,6 +95,10 @@ spec:
                   message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.trial) ? has(oldSelf.trial) && self.trial == oldSelf.trial : !has(oldSelf.trial)"
                   fieldPath: .trial
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: "has(self.customScenario) ? has(oldSelf.customScenario) && self.customScenario == oldSelf.customScenario :
+                    !has(oldSelf.customScenario)"
+                  fieldPath: .customScenario
                   message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.tokenSecrets) ? has(oldSelf.tokenSecrets) && self.tokenSecrets == oldSelf.tokenSecrets :
                     !has(oldSelf.tokenSecrets)"
@@ -377,6 +381,76 @@ spec:
                         digest:
                           type: string
                           maxLength: 64
+                customScenario:
+                  description: A whole scenario, in place of naming one.
+                  type: object
+                  required:
+                    - id
+                    - name
+                    - turns
+                    - mapSize
+                  properties:
+                    id:
+                      type: string
+                      pattern: ^[a-z0-9][a-z0-9-]{0,62}$
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 200
+                    ruleset:
+                      default: classic
+                      type: string
+                      enum:
+                        - classic
+                    turns:
+                      type: integer
+                      minimum: 1
+                      maximum: 5000
+                    seats:
+                      default: 6
+                      type: number
+                      enum:
+                        - 6
+                    mapSize:
+                      type: integer
+                      minimum: 1
+                      maximum: 16
+                      description: Thousands of tiles.
+                    dimensions:
+                      description: An exact size, in place of mapSize.
+                      type: object
+                      required:
+                        - width
+                        - height
+                      properties:
+                        width:
+                          type: integer
+                          minimum: 16
+                          maximum: 128
+                        height:
+                          type: integer
+                          minimum: 16
+                          maximum: 128
+                    landPct:
+                      default: 50
+                      type: integer
+                      minimum: 15
+                      maximum: 85
+                    aiLevel:
+                      default: hard
+                      type: string
+                      enum:
+                        - novice
+                        - easy
+                        - normal
+                        - hard
+                        - cheating
+                    chat:
+                      default: true
+                      type: boolean
+                    aiAssist:
+                      default: false
+                      type: boolean
                 tokenSecrets:
                   default: true
                   description: Give each role without a driver a namespace whose Secret holds its token.

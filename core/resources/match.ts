@@ -11,6 +11,7 @@ import { scoreboardSchema } from '../match/scoreboard.ts';
 import { POLICY_NAMES } from '../policies.ts';
 import { withRules } from '../profile/rules.ts';
 import type { Profile } from '../profile/schema.ts';
+import { scenarioSchema } from '../scenario.ts';
 import { seatProtocolsSchema } from '../seat/protocol.ts';
 import { ANCHOR, isAnchor, type Role, SEAT_COUNT } from '../seats.ts';
 import { conditionsSchema, objectNameSchema } from './resource.ts';
@@ -91,6 +92,7 @@ export type SeatSpec = z.output<typeof seatSchema>;
 export const matchSpecSchema = withRules(
   matchOrderSchema.extend({
     scenario: z.string().max(63).optional().describe("Such as arena or arena-short. A resume takes its source's."),
+    customScenario: scenarioSchema.optional().describe('A whole scenario, in place of naming one.'),
     seats: z
       .array(seatSchema)
       .max(SEAT_COUNT)
@@ -108,9 +110,9 @@ export const matchSpecSchema = withRules(
   [
     {
       field: 'scenario',
-      message: "give either scenario or resume, which takes its source's scenario",
-      holds: ({ scenario, resume }) => (scenario === undefined) !== (resume === undefined),
-      cel: 'has(self.scenario) != has(self.resume)',
+      message: "give exactly one of scenario, customScenario and resume, which takes its source's scenario",
+      holds: ({ scenario, customScenario, resume }) => [scenario, customScenario, resume].filter(Boolean).length === 1,
+      cel: '[has(self.scenario), has(self.customScenario), has(self.resume)].exists_one(given, given)',
     },
     {
       field: 'seed',

@@ -20,6 +20,15 @@ export class WorkQueue {
     this.onFailure = onFailure;
   }
 
+  get depth(): number {
+    return this.waiting.size + this.running.size;
+  }
+
+  /** Keys whose latest reconcile failed. */
+  get failing(): number {
+    return this.failures.size;
+  }
+
   add(key: string): void {
     this.waiting.add(key);
     this.dispatch();

@@ -49,10 +49,10 @@ function seatOrder(spec: SeatSpec, tenants: Tenant[]): SeatOrder {
 export async function resolveLaunch(cluster: Cluster, match: Match): Promise<Launch> {
   const id = matchIdOf(match);
   const spec = parseOrRefuse(matchSpecSchema, match.spec, 'the spec');
-  const { tokenSecrets, render, paused, ttlSecondsAfterFinished, seats: seatSpecs, ...given } = spec;
+  const { tokenSecrets, render, paused, ttlSecondsAfterFinished, customScenario, seats: seatSpecs, ...given } = spec;
   const order: MatchOrder = matchOrderSchema.parse({
     ...given,
-    scenario: spec.scenario === undefined ? undefined : scenarioNamed(cluster.scenarios, spec.scenario),
+    scenario: spec.scenario === undefined ? customScenario : scenarioNamed(cluster.scenarios, spec.scenario),
     turnDeadlineSeconds: spec.turnDeadlineSeconds ?? turnDeadlineSeconds(),
   });
   const resumed = order.resume && (await findResumePoint(cluster.dataDirectory, order));

@@ -14,7 +14,7 @@ export interface Outcome {
 
 /** The scoreboard as the resource has it. */
 export function scoreboardOf(match: Match): Scoreboard {
-  const { scenario = '', turns = 0, seats = [] } = match.spec;
+  const { customScenario: custom, scenario = custom?.id ?? '', turns = 0, seats = [] } = match.spec;
   const { id, observedGeneration, leader, conditions, launch, ...stored } = match.status ?? {};
   const challengers = seats.map(({ challenger }) => challenger);
   return { ...blankScoreboard({ id: matchIdOf(match), scenario, turns, challengers }), ...stored };

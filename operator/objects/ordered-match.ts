@@ -10,12 +10,12 @@ export interface OrderExtras {
 /** The Match for a REST request or an experiment. Whoever ordered it hands out the tokens, so it has no drivers. */
 export function orderedMatch(
   name: string,
-  order: MatchOrder,
+  { scenario: customScenario, ...order }: MatchOrder,
   { ownerReferences, render = true }: OrderExtras = {},
 ): Draft<'Match'> {
   return {
     kind: 'Match',
     metadata: { name, ownerReferences },
-    spec: { ...order, scenario: order.scenario?.id, tokenSecrets: false, paused: false, render },
+    spec: { ...order, customScenario, tokenSecrets: false, paused: false, render },
   };
 }

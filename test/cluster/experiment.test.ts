@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { connectApi } from './support/api.ts';
-import { apply, kubectl, listed, statusOf } from './support/cluster.ts';
+import { apply, directoryOf, kubectl, listed, statusOf } from './support/cluster.ts';
 
 const ofPlayers = (kind) => listed(kind, 'app.kubernetes.io/component=player');
 
@@ -31,6 +31,7 @@ test('an Experiment ranks scripted above random and idle, though Redis and a ser
   expect(await status()).toMatchObject({ planned: 30, finished: 30, voided: 0 });
   const [board] = (await api.call('GET', '/bench/ratings')).body;
   const [scripted, ...weaker] = example.spec.roster.map((name) => board.entries.find(({ label }) => label === name));
+  expect((await directoryOf(scripted.results[0].match).scoreboard()).turn).toBe(suite.turns);
   expect(board.matches).toBe(30);
   for (const { interval } of weaker) expect(scripted.interval[0]).toBeGreaterThan(interval[1]);
 

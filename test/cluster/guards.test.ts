@@ -21,7 +21,7 @@ const suite = { name: 'x', scenario: 'arena-short', seeds: [1], pairing: 'with_s
 describe('the API server refuses', () => {
   test.for([
     [match({ seats: Array(7).fill({ challenger: 'x' }) }), 'spec.seats: Too many'],
-    [match({ resume: { match: '0123456789abcdef' } }), 'give either scenario or resume'],
+    [match({ resume: { match: '0123456789abcdef' } }), 'exactly one of scenario, customScenario and resume'],
     [match({ turn_deadline: 5 }), 'unknown field "turn_deadline"'],
     [seated({ driver: { policy: 'idle', image: 'x' } }), 'exactly one of policy, player and image'],
     [seated({ driver: { policy: 'idle', credentials: 'x' } }), 'credentials go with image'],
