@@ -6,13 +6,7 @@ import { Live } from '../live.tsx';
 import { Emblem, figure, SeatName } from '../parts.tsx';
 
 /** The recap has the rest. */
-const SHOWN = { keyMoments: 10, moments: 1000, chat: 2000 };
-
-/** The weightiest, in the order in which they happened. */
-function weightiest(moments: Moment[], count: number): Moment[] {
-  const chosen = new Set(moments.toSorted((a, b) => b.weight - a.weight).slice(0, count));
-  return moments.filter((moment) => chosen.has(moment));
-}
+const SHOWN = { keyMoments: 8, moments: 1000, chat: 2000 };
 
 function MomentList({ moments }: { moments: Moment[] }): VNode {
   return (
@@ -32,18 +26,22 @@ function MomentList({ moments }: { moments: Moment[] }): VNode {
 
 export function Moments({ recap }: { recap: Recap }): VNode {
   const told = recap.moments.filter((moment) => moment.kind !== 'say' && !isEcho(moment));
+  const byWeight = told.toSorted((a, b) => b.weight - a.weight);
+  const listed = new Set(byWeight.slice(0, SHOWN.moments));
   return (
     <Live id="moments" class="card">
       <h2>Moments that mattered</h2>
       <div class="feed">
         {told.length === 0 && <p class="dim">Nothing has happened.</p>}
-        <MomentList moments={weightiest(told, SHOWN.keyMoments)} />
+        <MomentList moments={byWeight.slice(0, SHOWN.keyMoments)} />
         {told.length > SHOWN.keyMoments && (
           <details>
             <summary class="dim">
-              {told.length > SHOWN.moments ? `The top ${figure(SHOWN.moments)} moments` : `All ${told.length} moments`}
+              {told.length > SHOWN.moments
+                ? `The top ${figure(SHOWN.moments)} moments, in order`
+                : `All ${told.length} moments, in order`}
             </summary>
-            <MomentList moments={weightiest(told, SHOWN.moments)} />
+            <MomentList moments={told.filter((moment) => listed.has(moment))} />
           </details>
         )}
       </div>

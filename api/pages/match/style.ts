@@ -56,11 +56,15 @@ dd { margin: 0; overflow-wrap: anywhere }
 
 @media (max-width: 1100px) {
   .stage, .results { grid-template-columns: minmax(0, 1fr) }
-  #moments { contain: none; max-height: 480px }
+  #moments { contain: none; max-height: 80vh }
 }
 @media (max-width: 760px) {
   .views { grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 6px }
   .seats { grid-template-columns: minmax(0, 1fr) }
+  #standings :is(th, td) { padding-inline: 4px; font-size: 13px }
+  #standings :is(th, td):nth-child(n + 4):nth-child(-n + 7) { display: none }
+  .who { min-width: 0 }
+  .metrics h2 { width: 100% }
   .transport { gap: 8px; font-size: 13px }
   .card:not(.world, #moments) { padding: 12px }
 }
