@@ -6,8 +6,9 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { FRAMES_PER_SECOND, MEDIA_FILES, pagePath, renderState } from '../../core/recap/media.ts';
+import { END_TURN } from '../support/barrier.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
-import { decodePng, END_TURN, probe } from './support.ts';
+import { decodePng, probe } from './support.ts';
 
 // One match is followed from its first turn to its deletion, so these tests run in order.
 

@@ -18,5 +18,3 @@ export function probe(path) {
   const { streams } = JSON.parse(execFileSync('ffprobe', ['-v', 'error', '-show_streams', '-of', 'json', path]));
   return streams[0];
 }
-
-export const END_TURN = { type: 'end_turn' };
