@@ -62,7 +62,11 @@ export class MapPainter {
     for (const battle of battles) this.place(burst(Math.round(frame.tile * 2.6)), battle);
     const cities = this.paintCities(view);
     const units = this.paintUnits(view, idsOf);
-    this.paintLabels([...units, ...cities]);
+    this.paintLabels([
+      ...units.filter(({ garrison }) => !garrison),
+      ...cities,
+      ...units.filter(({ garrison }) => garrison),
+    ]);
   }
 
   private place(sprite: Raster, tile: Point, shift = 0): Box | undefined {
@@ -92,7 +96,10 @@ export class MapPainter {
   }
 
   /** One emblem to a tile, doubled for a stack. A garrison sits on its city's shoulder. */
-  private paintUnits({ units, cities, width }: MapView, idsOf: Overlays['idsOf']): Label[] {
+  private paintUnits(
+    { units, cities, owner, width }: MapView,
+    idsOf: Overlays['idsOf'],
+  ): (Label & { garrison: boolean })[] {
     const { tile } = this.frame;
     const cityTiles = new Set(cities.map(({ x, y }) => y * width + x));
     const stacks = Map.groupBy(
@@ -109,10 +116,13 @@ export class MapPainter {
 
       const ids = stack.filter(({ seat }) => seat === idsOf).map(({ id }) => id);
       const centre = tileCentre(this.frame, top);
-      if (!centre || idsOf === undefined) return [];
-      const words = ids.length > 2 ? `${ids[0]} +${ids.length - 1}` : ids.join(' ');
+      // In a video, names would jump about if they dodged every unit, so they dodge only those away from home.
+      if (!centre || (idsOf === undefined && owner[at] === top.seat)) return [];
+      const words = ids.length > 2 ? `${ids[0]} +${ids.length - 1}` : ids.join(',');
       const style = { size: this.labelSize() - 1, bold: true, halo: true, colour: '#fff3bf' };
-      return [{ sprite: words ? text(words, style) : undefined, of: around(centre, tile * (garrison ? 1 : 0.7)) }];
+      return [
+        { garrison, sprite: words ? text(words, style) : undefined, of: around(centre, tile * (garrison ? 1 : 0.7)) },
+      ];
     });
   }
 

@@ -13,13 +13,13 @@ import { colourAt, decodePng } from './support.ts';
 const NIGHT = [0x0b, 0x10, 0x18];
 const TURNS = 3;
 
-let quiet, busy, observation, picture;
+let quiet, busy, far, observation, picture;
 
 /** Two matches of one world. Seat 0 explores alike in both; in `busy`, the seat furthest from it also builds. */
 beforeAll(async () => {
   [quiet, busy] = await Promise.all([startMatch({ turns: TURNS }), startMatch({ turns: TURNS })]);
   const { starts } = await busy.directory.record(1);
-  const { seat: far } = starts.toSorted((a, b) => Math.abs(b.y - starts[0].y) - Math.abs(a.y - starts[0].y))[0];
+  far = starts.toSorted((a, b) => Math.abs(b.y - starts[0].y) - Math.abs(a.y - starts[0].y))[0].seat;
   const settlers = (await busy.observe(far)).units.find(({ can }) => can.includes('found_city'));
   await busy.move(far, { type: 'found_city', unit: settlers.id }, { type: 'say', text: 'Nothing to see' });
 
@@ -41,7 +41,7 @@ test("a seat's frames differ in no pixel when the world changes out of its sight
   const isSame = async (...path) =>
     (await readFile(quiet.directory.path(...path))).equals(await readFile(busy.directory.path(...path)));
 
-  expect((await busy.directory.views(TURNS + 1)).world.cities).toHaveLength(1);
+  expect(await isSame('saves', frameName(far, TURNS + 1))).toBe(false);
   for (let turn = 1; turn <= TURNS + 1; turn++) expect(await isSame('saves', frameName(0, turn))).toBe(true);
   expect(await isSame('media', 'seat-P000.mp4')).toBe(true);
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MARGIN, observationFrame, pictureFrame, tileAt, tileCentre } from '../../core/seat/picture-frame.ts';
 

@@ -1,5 +1,5 @@
-import { EventEmitter } from 'node:events';
 import { rm } from 'node:fs/promises';
+import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { RenderWaiter } from '../../api/story/files.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
@@ -10,7 +10,7 @@ test('a request for media that is still not ready after 30 s gets 503 with Retry
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => vi.useRealTimers() && rm(directory.root, { recursive: true }));
 
-  const answer = new RenderWaiter().untilRendered({ res: new EventEmitter() }, directory);
+  const answer = new RenderWaiter().untilRendered({ res: new PassThrough() }, directory);
   vi.setSystemTime(Date.now() + 30_000);
   await expect(answer).rejects.toMatchObject({ status: 503, retryAfterSeconds: 10 });
 });

@@ -17,7 +17,8 @@ export function captures(story: Story): Draft[] {
     const [capturer, loser] = [story.cast.name(seat, turn), story.cast.name(victim, turn)];
     const verb = peaceful ? 'acquired' : 'captured';
     const text = `${capturer} ${verb} ${city} from ${loser}${destroyed ? ' and razed it' : ''}`;
-    const weight = weigh(peaceful ? 55 : 72, size * 2, 89);
+    // Conquest razes only a city of size 1, which seldom decides anything.
+    const weight = peaceful || destroyed ? 60 : weigh(72, size * 2, 89);
     const place = { turn, shownOn, city, x, y };
     return [
       { ...place, kind: 'city_captured', seat, victim, text, weight },
