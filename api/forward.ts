@@ -31,11 +31,12 @@ export function forward(ctx: Context, barrierUrl: string): Promise<boolean> {
     finished(res, () => {
       // A caller that hangs up frees its place among the barrier's waiting requests.
       if (!res.writableFinished || !req.complete) upstream.destroy();
+      // Many clients read no answer until they have sent the whole body.
+      req.unpipe().resume();
       resolve(true);
     });
     upstream.on('timeout', () => upstream.destroy());
     upstream.on('error', () => {
-      req.resume();
       if (!answered) resolve(false);
     });
     upstream.on('response', (answer) => {

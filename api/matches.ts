@@ -1,6 +1,5 @@
 import { finished } from 'node:stream';
 import type { Context } from 'koa';
-import { LIMITS } from '../core/limits.ts';
 import { barrierStatus } from '../core/match/barrier-client.ts';
 import { MatchDirectory } from '../core/match/directory.ts';
 import type { Manifest } from '../core/match/manifest.ts';
@@ -33,16 +32,14 @@ export function whileConnected(ctx: Context): AbortSignal {
   return controller.signal;
 }
 
-/** The scoreboard as of now: the barrier's if it answers, else the last one known. `wait` is for the match's end. */
+/** The scoreboard as of now: the barrier's if it answers, else the last one known. */
 export async function currentScoreboard(
   { dataDirectory }: ApiContext,
   { id, barrierUrl, scoreboard: known }: MatchHandle,
-  { wait = 0, signal }: { wait?: number; signal?: AbortSignal } = {},
 ): Promise<Scoreboard> {
   if (known.done) return known;
   if (barrierUrl) {
-    const asking = barrierStatus(barrierUrl, { until: 'done', wait: Math.min(wait, LIMITS.waitSeconds), signal });
-    const live = await asking.catch(() => undefined);
+    const live = await barrierStatus(barrierUrl).catch(() => undefined);
     // A dead barrier's address may have passed to another match's.
     if (live?.match === id) return live;
   }

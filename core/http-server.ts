@@ -25,7 +25,10 @@ export async function listen(handler: RequestListener, address: { host: string; 
   );
   server.maxConnections = SENDER_LIMITS.connections;
   server.listen({ ...address, backlog: 2048 });
-  await once(server, 'listening');
+  await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EADDRINUSE') throw error;
+    throw new Error(`port ${address.port} is in use; stop what holds it, or choose another with --port`);
+  });
   const { port, family, address: host } = server.address() as AddressInfo;
   return {
     url: `http://${family === 'IPv6' ? `[${host}]` : host}:${port}`,

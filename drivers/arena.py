@@ -126,7 +126,6 @@ def main():
             if command:
                 drivers.append(Driver(command, args.url, seat["token"], passed))
         while not (status := call(f"{match_url}?wait=2", attempts=720))["done"]:
-            time.sleep(0.1)
             for driver in drivers:
                 driver.restart_if_crashed()
     finally:

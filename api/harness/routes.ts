@@ -10,6 +10,7 @@ import { describeIssues, parseOrRefuse } from '../../core/validation.ts';
 import type { ApiContext } from '../context.ts';
 import { currentScoreboard, findManifest, findMatch, whileConnected } from '../matches.ts';
 import { orderToCreate, orderToResume, startMatch } from './create.ts';
+import { EndWatch } from './end-watch.ts';
 import { createSchema, listQuerySchema, resumeSchema, statusQuerySchema } from './schemas.ts';
 
 /** A misspelt field is told its right spelling. */
@@ -22,6 +23,7 @@ function parseBody<Schema extends z.ZodType>(schema: Schema, body: unknown): z.o
 export function harnessRoutes(context: ApiContext): Router {
   const { runtime, log } = context;
   const router = new Router();
+  const ends = new EndWatch(runtime);
 
   const harness: RouterMiddleware = async (ctx, next) => {
     ctx.state.caller = await context.requireHarness(ctx);
@@ -58,8 +60,8 @@ export function harnessRoutes(context: ApiContext): Router {
 
   router.get('/bench/matches/:id', async (ctx) => {
     const { wait } = parseOrRefuse(statusQuerySchema, ctx.query, 'the query');
-    const handle = await findMatch(context, ctx.params.id);
-    ctx.body = await currentScoreboard(context, handle, wait > 0 ? { wait, signal: whileConnected(ctx) } : {});
+    if (wait > 0) await ends.wait((await findMatch(context, ctx.params.id)).id, wait, whileConnected(ctx));
+    ctx.body = await currentScoreboard(context, await findMatch(context, ctx.params.id));
   });
 
   router.delete('/bench/matches/:id', harness, async (ctx) => {

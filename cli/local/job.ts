@@ -19,7 +19,7 @@ export class Job {
   private readonly opening = Promise.withResolvers<Scoreboard | undefined>();
   private readonly playing = Promise.withResolvers<void>();
   isPlaying = true;
-  /** The first scoreboard with a turn open or the match done; undefined if play ends before. */
+  /** The first scoreboard with a turn open or the match done; undefined if play is stopped before. */
   readonly opened = this.opening.promise;
   /** Rejects with what went wrong. Work left undone stays in the ledger. */
   readonly finished: Promise<void>;
@@ -28,7 +28,10 @@ export class Job {
   constructor(id: string, host: JobHost, record?: MatchRecord) {
     this.id = id;
     this.host = host;
-    this.finished = this.run(record).finally(() => this.endPlay());
+    this.finished = this.run(record);
+    this.finished.catch(this.opening.reject).finally(() => this.endPlay());
+    // Nobody waits for a match that was taken over to open.
+    this.opened.catch(() => {});
   }
 
   /** Resolves once the barrier has exited. */

@@ -10,7 +10,7 @@ import type { MatchHandle, MatchRuntime } from '../../core/runtime.ts';
 import { maxLiveMatches } from '../../core/settings.ts';
 import { type Keys, publicKeyPem } from '../../core/tokens/keys.ts';
 import { Job, type JobHost } from './job.ts';
-import { Ledger, type MatchRecord } from './ledger.ts';
+import { Ledger, type LocalMatch, type MatchRecord } from './ledger.ts';
 import { RenderQueue } from './renders.ts';
 
 const SWEEP_MS = 5000;
@@ -73,7 +73,7 @@ export class LocalRuntime implements MatchRuntime {
     const underWay = this.creating.get(idempotencyKey);
     if (underWay) return underWay;
     const earlier = this.ledger.all().find((match) => match.idempotencyKey === idempotencyKey);
-    const creating = earlier ? this.whenOpen(earlier.id) : this.start(order, idempotencyKey);
+    const creating = earlier ? this.whenOpen(earlier.id, order) : this.start(order, idempotencyKey);
     this.creating.set(idempotencyKey, creating);
     return creating.finally(() => this.creating.delete(idempotencyKey));
   }
@@ -127,21 +127,24 @@ export class LocalRuntime implements MatchRuntime {
     const id = randomBytes(8).toString('hex');
     const { keeper } = this.options;
     this.launch(id, { id, createdAt: new Date().toISOString(), order, billing, keeper, idempotencyKey });
-    return this.whenOpen(id);
+    return this.whenOpen(id, order);
   }
 
-  private async whenOpen(id: string): Promise<MatchHandle> {
-    const opening = await this.jobs.get(id)?.opened;
-    const match = this.ledger.get(id);
+  private async whenOpen(id: string, order: MatchOrder): Promise<MatchHandle> {
+    const opening = await this.jobs.get(id)?.opened.catch(async (error: Error) => {
+      await this.stop(id);
+      throw new Refusal(503, `the match could not start: ${error.message}`, { retryAfterSeconds: 5 });
+    });
     if (opening?.phase === 'Failed') {
       await this.stop(id);
-      throw new Refusal(match?.order.resume ? 422 : 500, `the match could not start: ${opening.error}`);
+      throw new Refusal(order.resume ? 422 : 500, `the match could not start: ${opening.error}`);
     }
-    if (match && (opening || match.scoreboard.phase !== 'Pending')) return match;
-    if (!match && !this.givenUp.has(id)) throw new Refusal(410, 'the match was deleted as it started');
+    const match = this.ledger.get(id);
+    if (!match) throw new Refusal(410, 'the match was deleted as it started');
+    if (opening || match.scoreboard.phase !== 'Pending') return match;
     // Without a key the caller can never ask for this match again.
-    if (match?.idempotencyKey === undefined) await this.stop(id);
-    throw this.givenUp.get(id) ?? barrierDown();
+    if (match.idempotencyKey === undefined) await this.stop(id);
+    throw barrierDown();
   }
 
   private launch(id: string, record?: MatchRecord): void {
@@ -158,11 +161,16 @@ export class LocalRuntime implements MatchRuntime {
 
   /** Takes up the work that no process is doing, and catches up on scoreboards. */
   private sweep(): void {
-    const { keeper } = this.options;
     for (const id of this.ledger.unfinishedWork()) {
       const match = this.ledger.refresh(id);
-      const isKeptByAnother = match?.scoreboard.done === false && match.keeper !== undefined && match.keeper !== keeper;
-      if (keeper !== undefined && !isKeptByAnother && !this.jobs.has(id) && !this.givenUp.has(id)) this.launch(id);
+      if (!this.jobs.has(id) && !this.givenUp.has(id) && this.mayTakeOver(match)) this.launch(id);
     }
+  }
+
+  private mayTakeOver(match: LocalMatch | undefined): boolean {
+    const { keeper } = this.options;
+    if (keeper === undefined) return false;
+    const isLive = match?.scoreboard.done === false;
+    return isLive ? (match.keeper ?? keeper) === keeper : this.host.renders !== undefined;
   }
 }

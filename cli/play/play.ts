@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { EndWatch } from '../../api/harness/end-watch.ts';
 import { currentScoreboard } from '../../api/matches.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
@@ -75,14 +76,15 @@ async function driveSeat(
 }
 
 async function followToEnd({ context, runtime }: LocalServer, id: string, signal: AbortSignal): Promise<Scoreboard> {
+  const ends = new EndWatch(runtime);
   for (;;) {
+    await ends.wait(id, process.stderr.isTTY ? 0.2 : LIMITS.waitSeconds, signal);
+    signal.throwIfAborted();
     const handle = await runtime.find(id);
     if (!handle) throw new Error(`match ${id} was deleted while it was being played`);
-    const wait = process.stderr.isTTY ? 0.2 : LIMITS.waitSeconds;
-    const scoreboard = await currentScoreboard(context, handle, { wait, signal });
+    const scoreboard = await currentScoreboard(context, handle);
     if (scoreboard.done) return scoreboard;
     showProgress(progressText(scoreboard));
-    await delay(20, undefined, { signal });
   }
 }
 

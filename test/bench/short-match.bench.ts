@@ -1,0 +1,70 @@
+// A scripted arena-short over HTTP, as a harness plays it, against Freeciv alone on the same seeds.
+import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
+import { SEATS } from '../../core/seats.ts';
+import { descendants, megabytesOf } from '../support/processes.ts';
+import { startServer } from '../support/server.ts';
+import { bareAutogame, bareStart } from './bare-engine.ts';
+import { median, timed } from './measure.ts';
+
+const SEEDS = [101, 102, 103, 104, 105];
+const scenario = BUILT_IN_SCENARIOS.find(({ id }) => id === 'arena-short');
+
+async function playMatch(server, seed) {
+  const created = await timed(() => server.create({ seed, challengers: SEATS.map(() => 'scripted') }));
+  const { match, seats } = created.value;
+  const processes = descendants(server.pid);
+  let megabytes = 0;
+  const sampler = setInterval(() => {
+    try {
+      megabytes = processes.reduce((sum, each) => sum + megabytesOf(each, 'VmHWM'), 0);
+    } catch {
+      // The match has ended.
+    }
+  }, 50);
+  const played = await timed(async () => {
+    const drivers = Promise.all(seats.map(({ token }) => server.drive(token)));
+    return { drivers, scoreboard: await server.untilDone(match) };
+  });
+  clearInterval(sampler);
+  await played.value.drivers;
+  await server.harness('DELETE', `/bench/matches/${match}`);
+  const { phase, rank } = played.value.scoreboard;
+  if (phase !== 'Finished' || rank.some(({ dnf }) => dnf)) throw new Error(`seed ${seed} was not played out`);
+  return { createMs: created.ms, totalMs: created.ms + played.ms, megabytes };
+}
+
+export default async () => {
+  const server = await startServer({ render: false });
+  const runs = [];
+  for (const seed of SEEDS) {
+    const bare = { autogameMs: await bareAutogame(scenario, seed), startMs: await bareStart(scenario, seed) };
+    runs.push({ ...bare, ...(await playMatch(server, seed)) });
+  }
+  await server.stop();
+
+  const typical = (of) => median(runs.map(of));
+  return [
+    { name: 'bare autogame', value: typical((run) => run.autogameMs), unit: 'ms' },
+    { name: 'create to done, with six driver processes', value: typical((run) => run.totalMs), unit: 'ms' },
+    {
+      name: '  against the autogame',
+      value: typical((run) => run.totalMs / run.autogameMs),
+      unit: 'x',
+      target: { atMost: 3 },
+    },
+    { name: "the engine's own time to turn 1", value: typical((run) => run.startMs), unit: 'ms' },
+    { name: 'POST /bench/matches', value: typical((run) => run.createMs), unit: 'ms' },
+    {
+      name: '  against the engine',
+      value: typical((run) => run.createMs / run.startMs),
+      unit: 'x',
+      target: { atMost: 1.6 },
+    },
+    {
+      name: 'peak memory, engine and barrier',
+      value: Math.max(...runs.map((run) => run.megabytes)),
+      unit: 'MB',
+      target: { atMost: 250 },
+    },
+  ];
+};
