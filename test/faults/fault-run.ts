@@ -8,9 +8,9 @@ import { MatchDirectory } from '../../core/match/directory.ts';
 import { profileOfChallenger } from '../../core/profile/index.ts';
 import { SeatClient } from '../../drivers/seat-client.ts';
 import { descendants, environmentOf } from '../support/processes.ts';
-import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
+import { scratchDirectory, startServer } from '../support/server.ts';
 import { dice } from './dice.ts';
-import { acknowledged, journalOf, playAsWitness, recorded } from './witness.ts';
+import { audit, playAsWitness } from './witness.ts';
 
 export const VICTIMS = ['engine', 'barrier', 'api', 'driver'];
 const DRIVEN_SEATS = 2;
@@ -70,23 +70,6 @@ async function kill(host, created, victim, pick) {
   } catch {
     return false;
   }
-}
-
-/** Throws unless the match came through whole. */
-async function audit(directory, scoreboard, witnessed) {
-  assert.equal(scoreboard.phase, 'Finished', scoreboard.error);
-  assert.deepEqual(
-    scoreboard.rank.filter(({ dnf }) => dnf),
-    [],
-  );
-  for (const [seat, moves] of witnessed.entries()) {
-    if (moves) assert.deepEqual(await recorded(directory, seat), acknowledged(moves));
-  }
-  // A killed driver takes what it was told with it, but each of its moves has a key.
-  const keys = (await journalOf(directory)).flatMap(({ repeat }) => repeat?.key ?? []);
-  assert.equal(new Set(keys).size, keys.length);
-  const { code, stderr } = await meerkat(['verify', directory.root]);
-  assert.equal(code, 0, stderr);
 }
 
 /**

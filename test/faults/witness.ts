@@ -1,6 +1,8 @@
+import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { POLICIES } from '../../drivers/policies/index.ts';
 import { parseJournal } from '../../engine-image/barrier/journal.ts';
+import { meerkat } from '../support/server.ts';
 
 /**
  * Plays a seat with the scripted policy, and says a different word in each move. It gives every move that was
@@ -23,7 +25,7 @@ export async function playAsWitness(client, onMove = () => {}) {
 }
 
 /** What a seat was told, in the form of `recorded`. */
-export function acknowledged(moves) {
+function acknowledged(moves) {
   const outcomes = moves.flatMap(({ turn, actions, results }) =>
     actions.map(({ type }, index) => ({ turn, type, ok: results[index].ok })),
   );
@@ -38,12 +40,12 @@ export function acknowledged(moves) {
   };
 }
 
-export async function journalOf(directory) {
+async function journalOf(directory) {
   return parseJournal(await readFile(directory.manifestPath()), await readFile(directory.journalPath())).entries;
 }
 
 /** What a finished match holds of one seat's moves: in its journal, its story, its scoreboard and its world. */
-export async function recorded(directory, seat) {
+async function recorded(directory, seat) {
   const records = await Promise.all((await directory.recordedTurns()).map((turn) => directory.record(turn)));
   const moves = (await journalOf(directory)).filter((entry) => entry.type === 'move' && entry.seat === seat);
   const { actions, illegal } = (await directory.scoreboard()).rank.find((row) => row.seat === seat);
@@ -57,4 +59,21 @@ export async function recorded(directory, seat) {
       .filter((event) => event.kind === 'city_founded' && event.seat === seat)
       .map(({ turn }) => turn),
   };
+}
+
+/** Throws unless the match came through whole. `witnessed` has the moves of each seat that a witness played. */
+export async function audit(directory, scoreboard, witnessed) {
+  assert.equal(scoreboard.phase, 'Finished', scoreboard.error);
+  assert.deepEqual(
+    scoreboard.rank.filter(({ dnf }) => dnf),
+    [],
+  );
+  for (const [seat, moves] of witnessed.entries()) {
+    if (moves) assert.deepEqual(await recorded(directory, seat), acknowledged(moves));
+  }
+  // A killed driver takes what it was told with it, but each of its moves has a key.
+  const keys = (await journalOf(directory)).flatMap(({ repeat }) => repeat?.key ?? []);
+  assert.equal(new Set(keys).size, keys.length);
+  const { code, stderr } = await meerkat(['verify', directory.root]);
+  assert.equal(code, 0, stderr);
 }
