@@ -3,21 +3,22 @@ import { Router } from '@koa/router';
 import Koa, { type Context } from 'koa';
 import * as z from 'zod';
 import { answerErrors, jsonBody } from '../../core/http.ts';
-import { LIMITS } from '../../core/limits.ts';
 import type { Logger } from '../../core/log.ts';
 import { barrierDown } from '../../core/match/barrier-client.ts';
 import { serveFinishedSeat } from '../../core/match/finished-seat.ts';
 import type { Painter } from '../../core/match/painter.ts';
 import type { Scoreboard } from '../../core/match/scoreboard.ts';
-import { RateLimiter } from '../../core/rate-limit.ts';
+import { METRICS_PATH, metricsEndpoint } from '../../core/metrics/endpoint.ts';
+import { SeatLimits } from '../../core/rate-limit.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { type EndpointName, seatClaimsFor } from '../../core/seat/access.ts';
 import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { agentManual } from '../../core/seat/manual/index.ts';
 import { ROLES, SEAT_COUNT } from '../../core/seats.ts';
-import { type MatchTokenVerifier, matchTokenVerifier } from '../../core/tokens/match-token.ts';
+import { type MatchTokenVerifier, matchTokenVerifier, type SeatClaims } from '../../core/tokens/match-token.ts';
 import { parseOrRefuse } from '../../core/validation.ts';
 import type { Match } from './match.ts';
+import { barrierMetrics } from './metrics.ts';
 import type { Suspects } from './move.ts';
 import { SEAT_CALLS } from './seat-calls.ts';
 
@@ -99,37 +100,28 @@ function controlRoutes(router: Router, match: Match, verify: MatchTokenVerifier)
 }
 
 function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, log: Logger): void {
-  const limiter = new RateLimiter();
-  const open = new Map<string, number>();
+  const limits = new SeatLimits();
   const suspects: Suspects = new Map();
   const parseBody = jsonBody();
 
-  const serve = async (ctx: Context, endpoint: EndpointName): Promise<void> => {
-    const id = match.published.value.match;
-    const claims = seatClaimsFor(id, await verify(ctx.get('Authorization')));
-    if ((ctx.params.id ?? id) !== id) throw new Refusal(403, 'this token is for another match');
-    const caller = `${claims.seat} ${claims.role}`;
-    limiter.admit(caller);
-    if ((open.get(caller) ?? 0) >= LIMITS.openRequestsPerRole) {
-      throw new Refusal(429, `over ${LIMITS.openRequestsPerRole} requests at once; wait for an answer first`, {
-        retryAfterSeconds: 1,
-      });
-    }
-    const finished = (): Promise<void> =>
-      serveFinishedSeat(ctx, { directory: match.directory, claims, endpoint, paint });
-    open.set(caller, (open.get(caller) ?? 0) + 1);
+  const answer = async (ctx: Context, claims: SeatClaims, endpoint: EndpointName): Promise<void> => {
+    // The body is read before the queue is joined, so a slow sender holds up nobody.
+    if (ctx.method === 'POST') await parseBody(ctx, async () => {});
     try {
-      // The body is read before the queue is joined, so a slow sender holds up nobody.
-      if (ctx.method === 'POST') await parseBody(ctx, async () => {});
       const { run } = match;
       if (!run) throw barrierDown();
       await SEAT_CALLS[endpoint]({ ctx, claims, endpoint, match, run, paint, suspects, log });
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 503 && match.published.value.done)) throw error;
-      await finished();
-    } finally {
-      open.set(caller, (open.get(caller) ?? 1) - 1);
+      await serveFinishedSeat(ctx, { directory: match.directory, claims, endpoint, paint });
     }
+  };
+
+  const serve = async (ctx: Context, endpoint: EndpointName): Promise<void> => {
+    const id = match.published.value.match;
+    const claims = seatClaimsFor(id, await verify(ctx.get('Authorization')));
+    if ((ctx.params.id ?? id) !== id) throw new Refusal(403, 'this token is for another match');
+    await limits.admit(claims, () => answer(ctx, claims, endpoint));
   };
 
   for (const [endpoint, { method, path }] of Object.entries(SEAT_ENDPOINTS)) {
@@ -142,11 +134,13 @@ function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, lo
 export function barrierApp(match: Match, publicKey: KeyObject, log: Logger): Koa {
   const router = new Router();
   const verify = matchTokenVerifier(publicKey);
+  const metrics = metricsEndpoint(() => barrierMetrics(match));
+  router.get(METRICS_PATH, metrics.scrape);
   statusRoutes(router, match);
   controlRoutes(router, match, verify);
   seatRoutes(router, match, verify, log);
   const app = new Koa();
-  app.use(answerErrors(log)).use(router.routes());
+  app.use(metrics.countRequests).use(answerErrors(log)).use(router.routes());
   app.silent = true;
   return app;
 }

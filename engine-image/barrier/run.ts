@@ -86,12 +86,15 @@ export class Run {
     const durable = parts.journal.durable();
     durable.catch((error) => this.fail(error));
     await game.enter(entry);
-    if (entry.type === 'move' && entry.chat?.length) {
+    const scoreboard = this.settle();
+    // These two are read from the directory, by a recap and while the barrier is down.
+    const spoke = entry.type === 'move' && Boolean(entry.chat?.length);
+    if (spoke || entry.type === 'pause') {
       await durable;
-      this.archive.openChat(game);
+      if (spoke) this.archive.openChat(game);
+      else this.archive.scoreboard(scoreboard);
       await this.archive.written();
     }
-    const scoreboard = this.settle();
     durable.then(
       () => this.publish(scoreboard),
       () => {},

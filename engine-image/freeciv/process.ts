@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chown, mkdtemp, rm } from 'node:fs/promises';
+import { chownSync, mkdtempSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -19,7 +19,7 @@ export const START_SAVE = 'origin.sav';
 /** Where engines come from: this machine, or the container next door. */
 export interface EngineHost {
   /** An empty private folder that both the barrier and the next engine can write. */
-  makeHome(): Promise<string>;
+  makeHome(): string;
   /** The engine's console. Destroying it kills the engine; it closes when the engine dies. */
   launch(home: string, options: { fromSave: boolean }): Promise<Duplex>;
 }
@@ -46,10 +46,10 @@ async function freePort(): Promise<number> {
 
 export function localEngines(parent = tmpdir()): EngineHost {
   return {
-    async makeHome() {
-      const home = await mkdtemp(join(parent, 'meerkat-engine-'));
+    makeHome() {
+      const home = mkdtempSync(join(parent, 'meerkat-engine-'));
       const { uid, gid } = account();
-      if (uid && gid) await chown(home, uid, gid);
+      if (uid && gid) chownSync(home, uid, gid);
       return home;
     },
 
@@ -81,7 +81,8 @@ export function localEngines(parent = tmpdir()): EngineHost {
   };
 }
 
-export const removeHome = (home: string): Promise<void> => rm(home, { recursive: true, force: true, maxRetries: 3 });
+/** Synchronous, so that it is done even when the process is about to exit. */
+export const removeHome = (home: string): void => rmSync(home, { recursive: true, force: true, maxRetries: 3 });
 
 /** The installed engine's version. Any other series than ours is refused by name. */
 export async function engineVersion(): Promise<string> {

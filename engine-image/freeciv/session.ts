@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Scenario } from '../../core/scenario.ts';
 import { playerName, SEATS } from '../../core/seats.ts';
@@ -74,8 +74,8 @@ export class Session {
   /** Resolves with the first turn open. */
   static async start(options: SessionOptions): Promise<Session> {
     const { host, save, signal } = options;
-    const home = await host.makeHome();
-    whenAborted(signal, () => removeHome(home).catch(() => {}));
+    const home = host.makeHome();
+    whenAborted(signal, () => removeHome(home));
     await writeFile(join(home, START_SCRIPT), startScript(options.settings, options.aiLevel, save !== undefined));
     if (save) await writeFile(join(home, START_SAVE), save);
     const console = new EngineConsole(await host.launch(home, { fromSave: save !== undefined }));
@@ -138,7 +138,7 @@ export class Session {
     return saved.then(async (output) => {
       if (!output.includes('Game saved as')) throw new EngineLost(`it could not save: ${output}`);
       const path = join(this.home, name);
-      return readFile(path).finally(() => removeHome(path));
+      return readFile(path).finally(() => rm(path, { force: true }));
     });
   }
 

@@ -21,7 +21,7 @@ export async function serveEngines(shared: string): Promise<Server> {
     socket.on('close', () => terminal.destroy());
     if (socket.destroyed) terminal.destroy();
     await Promise.allSettled([pipeline(socket, terminal), pipeline(terminal, socket)]);
-    await removeHome(home);
+    removeHome(home);
   };
   await rm(socketIn(shared), { force: true });
   const server = createServer((socket) =>

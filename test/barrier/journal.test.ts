@@ -41,8 +41,8 @@ test('cut anywhere, it gives exactly the whole lines', () => {
   }
 });
 
-test('a changed byte is an error that names the line, unless it tears the last one', () => {
-  fc.assert(
+test('a changed byte is an error that names the line, unless it tears the last one', async () => {
+  await fc.assert(
     fc.property(fc.nat(bytes.length - 1), fc.integer({ min: 1, max: 255 }), (at, flip) => {
       const damaged = Buffer.from(bytes);
       damaged[at] ^= flip;
@@ -55,8 +55,8 @@ test('a changed byte is an error that names the line, unless it tears the last o
   );
 });
 
-test('random bytes never yield an entry', () => {
-  fc.assert(
+test('random bytes never yield an entry', async () => {
+  await fc.assert(
     fc.property(fc.uint8Array(), (noise) => {
       const followed = Buffer.concat([noise, Buffer.from('\n'), bytes]);
       expect(() => parseJournal(MANIFEST, followed)).toThrow('at line 1');

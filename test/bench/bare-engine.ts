@@ -9,7 +9,7 @@ import { engineSettings, setCommands } from '../../engine-image/freeciv/settings
 
 async function timeEngine(script, until) {
   const engines = localEngines();
-  const home = await engines.makeHome();
+  const home = engines.makeHome();
   await writeFile(join(home, START_SCRIPT), `${script.join('\n')}\n`);
   const started = performance.now();
   const terminal = await engines.launch(home, { fromSave: false });
@@ -17,7 +17,7 @@ async function timeEngine(script, until) {
   await until(console, terminal);
   const elapsed = performance.now() - started;
   console.close();
-  await removeHome(home);
+  removeHome(home);
   return elapsed;
 }
 

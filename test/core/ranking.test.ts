@@ -24,13 +24,13 @@ test('survivors by score, then casualties by how long they lasted, then DNF', ()
   ]);
 });
 
-test('seat order never changes a rank', () => {
+test('seat order never changes a rank', async () => {
   const result = fc.record({ score: fc.nat(3), alive: fc.boolean(), elimTurn: fc.nat(3), dnf: fc.boolean() });
   const rankOfEach = (results) =>
     ranks(seated(...results))
       .sort(([a], [b]) => a - b)
       .map(([, rank]) => rank);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(result, { minLength: 6, maxLength: 6 }), (results) => {
       expect(rankOfEach(results.toReversed())).toEqual(rankOfEach(results).toReversed());
     }),

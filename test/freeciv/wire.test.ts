@@ -36,13 +36,13 @@ describe('framing', () => {
     form: fc.constantFrom('plain', 'compressed', 'jumbo'),
   });
 
-  test('gives the same packets however they are packed and wherever the stream is cut', () => {
+  test('gives the same packets however they are packed and wherever the stream is cut', async () => {
     const pack = {
       plain: (bytes) => bytes,
       compressed: (bytes) => sized(deflateSync(bytes), (size) => size + 16385),
       jumbo: (bytes) => jumbo(deflateSync(bytes)),
     };
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(run), fc.integer({ min: 1, max: 40 }), (runs, chunkSize) => {
         const stream = Buffer.concat(runs.map(({ packets, form }) => pack[form](Buffer.concat(packets))));
         const chunks = Array.from({ length: Math.ceil(stream.length / chunkSize) }, (_, at) =>
@@ -108,7 +108,7 @@ describe('deltas', () => {
 });
 
 describe.each(Object.entries({ ...ALL_PACKETS, ...REQUESTS }))('%s', (_name, layout) => {
-  test('any bytes either decode to a packet that survives a round trip, or are refused as too short', () => {
+  test('any bytes either decode to a packet that survives a round trip, or are refused as too short', async () => {
     // Mostly small bytes, so that counts stay short and strings end.
     const byte = fc.oneof(
       { arbitrary: fc.nat(2), weight: 5 },
@@ -122,10 +122,8 @@ describe.each(Object.entries({ ...ALL_PACKETS, ...REQUESTS }))('%s', (_name, lay
         expect(error).toBeInstanceOf(RangeError);
       }
     };
-    const bodies = fc
-      .sample(fc.array(byte, { maxLength: 1500, size: 'max' }), { seed: 2, numRuns: 25 })
-      .map(tryDecode)
-      .filter(Boolean);
+    const samples = await fc.sample(fc.array(byte, { maxLength: 1500, size: 'max' }), { seed: 2, numRuns: 25 });
+    const bodies = samples.map(tryDecode).filter(Boolean);
     expect(bodies.length).toBeGreaterThan(0);
     // A count that arrives without its list is the sender's fault, and cannot be written back.
     const whole = (body) => ({

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MatchDirectory } from '../../core/match/directory.ts';
@@ -26,12 +26,16 @@ export async function startMatch(
   order = {},
   { dataDirectory = undefined, id = randomBytes(8).toString('hex'), flags = [], wait = true } = {},
 ) {
-  const data = dataDirectory ?? mkdtempSync(join(tmpdir(), 'meerkat-test-'));
+  const scratch = mkdtempSync(join(tmpdir(), 'meerkat-test-'));
+  chmodSync(scratch, 0o711);
+  const data = dataDirectory ?? scratch;
   const whole = order.resume ? order : { scenario: ARENA_SHORT, seed: 42, seats: SIX_PLAYED, ...order };
   const tokenFor = (claims) => mintMatchToken(privateKey, { match: id, role: 'defuser', generation: 0, ...claims });
   const tokens = await Promise.all(SEATS.map((seat) => tokenFor({ seat })));
   const env = {
     PATH: process.env.PATH,
+    // A killed barrier leaves its engine's home behind.
+    TMPDIR: scratch,
     MEERKAT_LOG_LEVEL: process.env.MEERKAT_LOG_LEVEL ?? 'silent',
     MEERKAT_DATA: data,
     MEERKAT_MATCH: id,
@@ -123,7 +127,7 @@ export async function startMatch(
     /** Also removes the data directory, unless the caller gave it. */
     async stop() {
       await match.kill('SIGTERM');
-      if (!dataDirectory) rmSync(data, { recursive: true, force: true });
+      rmSync(scratch, { recursive: true, force: true });
     },
     [Symbol.asyncDispose]: () => match.stop(),
   };
