@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { blankScoreboard } from '../../core/match/scoreboard.ts';
 import { decide } from '../../experiments/matching/decide.ts';
 import { orderOf } from '../../experiments/matching/order.ts';
+import { statusOf } from '../../experiments/matching/report.ts';
 import { experiment, planOf, recordOf } from './fixtures.ts';
 
 let made = 0;
@@ -120,6 +121,19 @@ test('a void match is replayed a bounded number of times', () => {
     [false, 1],
   ]);
   expect(decision({}, { attempts })).toMatchObject({ progress: { abandoned: 1, voided: 4 }, stop: attempts });
+});
+
+test('the status names who is waited for, and whose provider is out', () => {
+  const { attempt, playing } = begin({});
+  attempt.scoreboard.outage = [playing.find(({ player }) => player.name === 'a').post.seat];
+  const circumstances = { spec: experiment().spec, planned: 6, needs: new Map([['b', 2]]) };
+  expect(
+    statusOf(decision({}, { attempts: [attempt], services: [...playing, service('a')] }), circumstances),
+  ).toMatchObject({
+    phase: 'Running',
+    waitingFor: ['b'],
+    message: '0 of 6 matches finished; waiting for services of b (2 in all); sitting out a provider outage of a',
+  });
 });
 
 describe('holding', () => {

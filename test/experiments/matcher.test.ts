@@ -208,14 +208,14 @@ test('heartbeats refill an emptied Redis; when a service dies, another takes ove
   expect((await server.runtime.list()).map(({ id }) => id)).toEqual([match]);
 });
 
-test('an outage stops the clock for a while, then voids the match, which is replayed once', async () => {
+test('an outage that outlasts its grace voids the match, which is replayed once', async () => {
   const suite = { turnDeadlineSeconds: 3 };
   current = experiment({
     name: 'outage',
     roster: ['flaky'],
     parallelism: 1,
     replays: 1,
-    outageGraceSeconds: 1.5,
+    outageGraceSeconds: 0.2,
     suite,
   });
   const flaky = await offer('flaky');
@@ -224,7 +224,6 @@ test('an outage stops the clock for a while, then voids the match, which is repl
   await stepping(() => flaky.playing).toBe(true);
   await call('POST', '/report', flaky.tokens[0], { outage: true });
   const first = await trialOf(flaky.tokens[0]);
-  expect((await step()).message).toContain('provider outage of flaky');
   await stepping().toMatchObject({ voided: 1, finished: 0 });
 
   flaky.leaveSeat();
