@@ -22,6 +22,7 @@ import type { Run } from './run.ts';
 import { Illegal, type Knowledge } from './seat/desk.ts';
 import { lookUpCity, lookUpMap, lookUpPath } from './seat/lookups.ts';
 import { mapView } from './seat/observe/view.ts';
+import { parseAction } from './seat/parse.ts';
 import { lookUpRules } from './seat/rulebook.ts';
 
 /** One authenticated request to a live match. */
@@ -114,11 +115,18 @@ function restartClock({ run, claims }: SeatCall): void {
   if (run.game.book(claims.seat).used.clockRestarts < LIMITS.clockRestartsPerTurn) run.clock.restart(claims.seat);
 }
 
+function isExit(input: unknown): boolean {
+  try {
+    return ['end_turn', 'forfeit'].includes(parseAction(input).type);
+  } catch {
+    return false;
+  }
+}
+
 /** Past its limit a seat can still leave the turn, and do nothing else. */
 function checkAllowance({ run, claims }: SeatCall, { actions }: Move): void {
   const book = run.game.book(claims.seat);
-  const [only] = actions.length === 1 ? actions : [];
-  const leaves = book.pending && ['end_turn', 'forfeit'].includes(Object(only).type);
+  const leaves = book.pending && actions.length === 1 && isExit(actions[0]);
   if (!leaves && book.used.actions + Math.max(1, actions.length) > LIMITS.actionsPerTurn) {
     throw new Refusal(
       413,

@@ -105,7 +105,8 @@ export class Connection {
    * kernel delays that by 40 ms. One byte of a heartbeat carries the acknowledgement at once.
    */
   private acknowledge(): void {
-    if (this.id === undefined) return;
+    // With nobody waiting, the delay does good: the engine's many small writes arrive as one.
+    if (this.id === undefined || !(this.nextTurn || this.awaited.some(Boolean))) return;
     this.socket.write(HEARTBEAT.subarray(this.heartbeatBytesSent, ++this.heartbeatBytesSent));
     if (this.heartbeatBytesSent < HEARTBEAT.length) return;
     this.heartbeatBytesSent = 0;
