@@ -14,7 +14,7 @@ metadata:
   name: scripted
 spec:
   policy: scripted
-  capabilities: {playerName: scripted}
+  capabilities: { playerName: scripted }
 ---
 apiVersion: meerkat.bench/v1alpha1
 kind: Player
@@ -22,7 +22,7 @@ metadata:
   name: random
 spec:
   policy: random
-  capabilities: {playerName: random}
+  capabilities: { playerName: random }
 ---
 apiVersion: meerkat.bench/v1alpha1
 kind: Player
@@ -30,4 +30,4 @@ metadata:
   name: idle
 spec:
   policy: idle
-  capabilities: {playerName: idle}
+  capabilities: { playerName: idle }

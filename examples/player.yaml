@@ -14,7 +14,7 @@ spec:
     baseUrl: http://127.0.0.1:8000/v1
     name: sol-1
     apiKeyEnv: SOL_KEY
-    prices: {input: 3, cachedInput: 0.3, output: 15} # US dollars for a million tokens
+    prices: { input: 3, cachedInput: 0.3, output: 15 } # US dollars for a million tokens
   credentials: sol-key # on Kubernetes, the Secret that holds SOL_KEY
   modalities: [text, image]
   capabilities:
@@ -22,10 +22,10 @@ spec:
     thinking: inner-monologue
     structuredOutput: tool
     includeSchema: true
-    imageSize: {width: 768, height: 576}
+    imageSize: { width: 768, height: 576 }
     tokensPerImage: 600
     observationRetention: 3
     locations: absolute
     generateFeedback: true
-    modelSettings: {temperature: 0.7, timeout: 600}
-    usageLimits: {totalTokens: 5000000}
+    modelSettings: { temperature: 0.7, timeout: 600 }
+    usageLimits: { totalTokens: 5000000 }

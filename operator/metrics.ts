@@ -23,9 +23,13 @@ export function operatorMetrics(
 ): Family[] {
   const leader = gauge('meerkat_operator_leader', '1 while this operator reconciles.', [[{}, queues.size > 0]]);
   if (queues.size === 0) return [leader];
+  const ofQueues = (figure: 'depth' | 'failing'): Sample[] =>
+    [...queues].map(([controller, queue]) => [{ controller }, queue[figure]]);
   const failedJobs = jobs.all().filter((job) => jobCondition(job, 'Failed'));
   return [
     leader,
+    gauge('meerkat_reconciles_queued', 'Resources waiting for a reconcile, or in one.', ofQueues('depth')),
+    gauge('meerkat_reconciles_failing', 'Resources whose last reconcile failed.', ofQueues('failing')),
     ...matchCensus(matches.all().map(scoreboardOf)),
     gauge('meerkat_matches_queued', 'Matches that wait for a place.', [[{}, matches.all().filter(isQueued).length]]),
     gauge(

@@ -41,7 +41,7 @@ test('a match leaves the targets when it is deleted, and its failed render still
   const instances = async () =>
     (await server.call('GET', '/metrics/targets')).body.map(({ labels }) => labels.instance);
   expect(await instances()).toEqual([match]);
-  expect(await scrape()).toContain(`meerkat_match_in_play{match="${match}"} 1`);
+  await expect.poll(scrape, { interval: 200 }).toContain(`meerkat_match_in_play{match="${match}"} 1`);
   await server.harness('DELETE', `/bench/matches/${match}`);
   expect(await instances()).toEqual([]);
   await expect.poll(scrape, { interval: 200 }).toContain(`meerkat_render_failed{match="${match}"} 1`);

@@ -11,9 +11,9 @@ export async function startPrometheus(apiUrl) {
   const folder = await scratchDirectory();
   const shipped = async (path) =>
     (await readFile(packagePath(path), 'utf8')).replace(/interval: \w+/g, 'interval: 250ms');
-  const config = (await shipped('examples/prometheus.yaml'))
+  const config = (await shipped('examples/monitoring/prometheus.yaml'))
     .replaceAll('127.0.0.1:8080', new URL(apiUrl).host)
-    .replace('../charts/meerkat/', '')
+    .replace('../../charts/meerkat/', '')
     // A scrape may take no longer than its interval.
     .replace('scrape_interval: 250ms', 'scrape_interval: 1s');
   await writeFile(join(folder, 'prometheus.yaml'), config);

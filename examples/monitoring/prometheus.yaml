@@ -1,9 +1,9 @@
-# Watches `meerkat serve` on this machine: prometheus --config.file=examples/prometheus.yaml
+# Watches `meerkat serve` on this machine: prometheus --config.file=examples/monitoring/prometheus.yaml
 global:
   scrape_interval: 10s
 
 rule_files:
-  - ../charts/meerkat/alerts.yaml
+  - ../../charts/meerkat/alerts.yaml
 
 scrape_configs:
   - job_name: meerkat
