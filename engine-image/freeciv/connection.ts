@@ -81,6 +81,7 @@ export class Connection {
   turnChange(): Promise<void> {
     if (this.lost) return Promise.reject(this.lost);
     this.nextTurn ??= Promise.withResolvers();
+    this.acknowledge();
     return this.nextTurn.promise;
   }
 
