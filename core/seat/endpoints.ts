@@ -78,7 +78,8 @@ export const SEAT_ENDPOINTS = {
   rules: {
     method: 'GET',
     path: 'rules',
-    summary: 'The rules of one unit, building, technology, government or terrain by name, or of a whole kind.',
+    summary:
+      'The rules of one unit, building, technology, government, terrain or resource by name, or of a whole kind.',
     query: z.object({ name: z.string().max(100).optional(), kind: z.enum(RULE_KINDS).optional(), format }),
     answer: rulesSchema,
   },

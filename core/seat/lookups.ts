@@ -38,7 +38,7 @@ export const pathSchema = z.object({
 });
 export type Path = z.output<typeof pathSchema>;
 
-export const RULE_KINDS = ['unit', 'building', 'tech', 'government', 'terrain'] as const;
+export const RULE_KINDS = ['unit', 'building', 'tech', 'government', 'terrain', 'resource'] as const;
 
 export const ruleSchema = z.object({
   kind: z.enum(RULE_KINDS),

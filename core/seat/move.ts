@@ -1,11 +1,18 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits.ts';
 
+const SHAPE = 'a move is {"actions":[…]}, such as {"actions":[{"type":"end_turn"}]}';
+
 /** Actions are checked one by one, so that a malformed one does not stop the rest. */
-export const moveSchema = z.object({
-  turn: z.int().optional().describe('When given, the move is refused unless this is the current turn.'),
-  actions: z.array(z.unknown()).max(LIMITS.actionsPerMove),
-});
+export const moveSchema = z.object(
+  {
+    turn: z.int().optional().describe('When given, the move is refused unless this is the current turn.'),
+    actions: z
+      .array(z.unknown(), SHAPE)
+      .max(LIMITS.actionsPerMove, `a move has at most ${LIMITS.actionsPerMove} actions`),
+  },
+  SHAPE,
+);
 export type Move = z.output<typeof moveSchema>;
 
 export const actionResultSchema = z.object({

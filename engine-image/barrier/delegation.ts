@@ -3,7 +3,7 @@ import { Activity, NO_EXTRA } from '../freeciv/constants.ts';
 import type { Step } from './entries.ts';
 import type { Game } from './game.ts';
 import type { Desk } from './seat/desk.ts';
-import { isBusy, sendRoute } from './seat/orders/unit-order.ts';
+import { isBusy, takeAllBack } from './seat/orders/unit-order.ts';
 import { StepRecorder } from './steps.ts';
 
 /** `aiAssist`: idle workers and explorers go to the engine. */
@@ -29,9 +29,7 @@ export async function delegateAtTurnEnd(game: Game): Promise<Step[]> {
     await view.catchUp();
     const desk: Desk = { ...view.knowledge, send: (name, body) => recorder.send(seat, name, body), nameCity: () => {} };
     if (!lent) await assist(desk);
-    if (lent !== 'this turn') continue;
-    for (const unit of desk.world.unitsOf())
-      if (unit.automated || unit.activity === Activity.explore) await sendRoute(desk, unit, []);
+    if (lent === 'this turn') await takeAllBack(desk);
   }
   return recorder.steps;
 }

@@ -39,7 +39,8 @@ describe('cities, research and government', () => {
     expect(await me.cannot(await inHome('set_production', { item: 'Library' }))).toContain('Writing');
     expect(await me.cannot({ type: 'set_government', government: 'Republic' })).toContain('The Republic');
     expect(await me.cannot({ type: 'fortfy', unit: 1 })).toContain('fortify');
-    expect(await me.cannot({ type: 'goto', unit: 1, x: 3 })).toMatch(/\by\b/);
+    expect(await me.cannot({ type: 'goto', unit: 1, x: 3 })).toMatch(/^y: it is missing/);
+    expect(await me.cannot({ type: 'move', unit: 1, x: 3, y: 3 })).toContain('goto takes x and y');
   });
 
   test('a city is not sold anything on its founding turn', async () => {
@@ -147,6 +148,10 @@ describe('cities, research and government', () => {
     expect(await me.text('rules', { name: 'Monarchy' })).toMatch(
       /Monarchy \(government\).*Monarchy \(tech\).*Ceremonial Burial/s,
     );
+    expect(await me.text('rules', { name: 'despotism' })).toContain(
+      'corruptionPct 37; tileYieldCutAbove 2; freeUnitsPerCity 3',
+    );
+    expect(await me.text('rules', { name: 'wheat' })).toContain('food 2');
     expect(await me.text('rules', { kind: 'building' })).toMatch(/^Temple \(building\).*cost 30/m);
     expect(await me.text('map', { x: 4, y: 4, radius: 1 })).toMatch(/^y4 .*forest5/m);
     expect(await me.text('city', { id: detail.id })).toContain('5,4 forest 1/2/0');

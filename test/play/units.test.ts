@@ -26,6 +26,12 @@ describe('moving and working', () => {
     extra('Road', 18, 8),
     unit(0, 'Knights', 18, 8),
     unit(0, 'Explorer', 20, 12),
+    unit(0, 'Armor', 24, 17),
+    unit(0, 'Alpine Troops', 28, 17),
+    terrain('Lake', 26, 16),
+    terrain('Lake', 26, 17),
+    terrain('Lake', 26, 18),
+    terrain('Lake', 26, 19),
     unit(0, 'Caravel', 8, 19),
     unit(0, 'Phalanx', 8, 19),
     unit(0, 'Trireme', 18, 20),
@@ -54,7 +60,7 @@ describe('moving and working', () => {
   test('move wraps from west to east and stops when the moves are spent', async () => {
     const { id } = await me.unit('Horsemen');
     await me.does({ type: 'move', unit: id, dir: 'W' });
-    await me.does({ type: 'MOVE', unit: id, dir: 'ne' });
+    await me.does({ type: 'MOVE', unit: String(id), dir: 'North-east' });
     expect(await me.unitById(id)).toMatchObject({ x: 0, y: 7, moves: 0 });
     expect(await me.cannot({ type: 'move', unit: id, dir: 'N' })).toMatch(/no moves left/i);
     expect((await me.unitById(id)).can).not.toContain('move');
@@ -62,6 +68,14 @@ describe('moving and working', () => {
 
   test('a land unit is told why it cannot walk into the sea', async () => {
     expect(await me.cannot({ type: 'move', unit: (await me.unit('Workers', 14, 19)).id, dir: 'S' })).toMatch(/ocean/i);
+  });
+
+  test('goto into the unexplored goes round what it finds, or says what stopped it', async () => {
+    const { id } = await me.unit('Armor');
+    await me.does({ type: 'goto', unit: id, x: 27, y: 18 });
+    expect(await me.unitById(id)).toMatchObject({ moves: 0, activity: 'goto', goal: { x: 27, y: 18 } });
+    const { detail } = await me.does({ type: 'goto', unit: (await me.unit('Alpine Troops')).id, x: 28, y: 20 });
+    expect(detail).toMatch(/^Stopped at \(\d+,19\)/);
   });
 
   test('fortify, sentry and wake set the activity', async () => {
@@ -241,7 +255,7 @@ describe('war', () => {
     }
     const town = await rival.city('Town');
     const attack = { type: 'attack', unit: (await me.unit('Armor')).id, x: 10, y: 4 };
-    await me.does(attack);
+    await me.does(attack, { type: 'fortify', unit: attack.unit });
     expect((await me.see()).foreignCities.find(({ id }) => id === town.id).defended).toBe(false);
     expect((await me.does(attack)).city).toBe(town.id);
     expect(await me.city('Town')).toMatchObject({ id: town.id, size: 1 });

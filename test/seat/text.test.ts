@@ -61,31 +61,33 @@ describe('the map', () => {
   const row = fc.string({ unit: fc.constantFrom(...Object.keys(WORDS)), minLength: WIDTH, maxLength: WIDTH });
   const terrain = fc.array(row, { minLength: HEIGHT, maxLength: HEIGHT });
 
-  test('in full, names every known tile by its own coordinates', () => {
+  test('in full, names every known tile by its own coordinates', async () => {
     const property = fc.property(terrain, (terrain) => {
       const known = terrain.flatMap((row, y) =>
         [...row].flatMap((letter, x) => (letter === '?' ? [] : [[`${x},${y}`, WORDS[letter]]])),
       );
       expect(readMap(observationText(observation({ map: { terrain } }), { detail: 'full' }))).toEqual(new Map(known));
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 
-  test('in brief, is true and holds all around a waiting unit, across the seam too', () => {
+  test('in brief, is true and holds all around a waiting unit, across the seam too', async () => {
     const property = fc.property(terrain, fc.nat(WIDTH - 1), (terrain, x) => {
       const tiles = readMap(observationText(observation({ map: { terrain }, units: [unit({ x })] })));
       for (const [place, word] of tiles) {
         const [column, row] = place.split(',');
         expect(word).toBe(WORDS[terrain[row][column]]);
       }
-      for (const east of [-2, 2]) expect(tiles.has(`${(x + east + WIDTH) % WIDTH},4`)).toBe(true);
+      for (const column of [(x + WIDTH - 2) % WIDTH, (x + 2) % WIDTH]) {
+        if (terrain[4][column] !== '?') expect(tiles.has(`${column},4`)).toBe(true);
+      }
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 
   test('marks extras on their tile alone, and explains the marks that it uses', () => {
     const text = observationText(observation({ map: { extras: { Wheat: [[1, 2]], River: [[1, 2]] } } }));
-    expect(text).toContain('\ny2 grass0 grass1*~ grass2-3 grass9-11\n');
+    expect(text).toContain('\ny2 grass0 grass1*~ grass2-5 grass7-11\n');
     expect(text).toContain('* resource, ~ river)');
   });
 });
@@ -119,16 +121,16 @@ describe("other people's words", () => {
       teamChannelText({ turn: 1, done: false, yourMove: true, messages: [{ id: 1, turn: 1, role: 'expert', text }] }),
     ].join('\n');
 
-  test('change nothing outside their quotation marks', () => {
+  test('change nothing outside their quotation marks', async () => {
     const property = fc.property(hostile, (text) => {
       expect(withoutQuotations(everywhere(text))).toBe(withoutQuotations(everywhere('hello')));
       expect(everywhere(text).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u);
     });
-    fc.assert(property, seeded);
+    await fc.assert(property, seeded);
   });
 
-  test('lose nothing', () => {
-    fc.assert(
+  test('lose nothing', async () => {
+    await fc.assert(
       fc.property(hostile, (text) => JSON.parse(quote(text)) === text),
       seeded,
     );

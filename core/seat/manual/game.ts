@@ -1,12 +1,12 @@
 export function gameManual(): string {
   return `## The game
 
-**Opening.** You start with 2 Settlers, 2 Workers and an Explorer. Found both cities within a few turns, choose research, and explore. Then keep building Settlers while there is land: more cities give more of everything. Guard each city with a unit.
+**Opening.** You start with 2 Settlers, 2 Workers and an Explorer. Found both cities within a few turns, choose research, and explore (\`goto\` may aim at unknown tiles). Then keep building Settlers while there is land: more cities give more of everything. Guard each city with a unit.
 
 **Cities** cannot be adjacent to each other, or founded on a rival's land. A city works its centre and one tile for each citizen, within 2 steps (less the four corners); it places citizens by itself.
 - Food: each citizen eats 2. The surplus fills a store (20 at size 1, 10 more for each size) and the city grows; past size 8 it needs an Aqueduct. A deficit starves it.
 - Shields build the current item. Changing between unit, building and wonder loses half the stock. A finished unit is built again until you choose something else.
-- Settlers cost 40 shields and a citizen, so only a city of size 2 or more can finish them. Each then eats 1 food a turn at its home.
+- Settlers cost 40 shields and a citizen, so only a city of size 2 or more can finish them. Each then eats 1 food a turn at its home (2 in Republic).
 - Trade becomes gold, luxury and science by your rates. Gold pays for buildings' upkeep and for \`buy\`: about 2 gold a missing shield, more for units, double with no stock, never on a city's founding turn.
 - The first 4 citizens are content (fewer once you pass about 10 cities) and the rest unhappy. More unhappy than happy is disorder, which stops all output but food. Cure it with a Temple, luxury, an entertainer, or up to 3 soldiers in the city (not in Republic or Democracy).
 

@@ -40,6 +40,12 @@ function square({ x, y }: Point, radius: number, { width, height }: Observation[
   return indices;
 }
 
+/** A known tile, or an unknown one beside it, which shows where exploring can go on. */
+function isWorthShowing(index: number, map: Observation['map']): boolean {
+  const isKnown = (tile: number): boolean => map.terrain[Math.floor(tile / map.width)]?.[tile % map.width] !== '?';
+  return isKnown(index) || square({ x: index % map.width, y: Math.floor(index / map.width) }, 1, map).some(isKnown);
+}
+
 /** Whole squares around the places where a decision is due, the most pressing first, while they fit. */
 function tilesThatMatter({ map, units, cities, sites }: Observation, budget: number): Set<number> {
   const waiting = units.filter(awaitsOrders);
@@ -54,11 +60,12 @@ function tilesThatMatter({ map, units, cities, sites }: Observation, budget: num
     [cities, 2],
     [waiting, 3],
     [cities, 3],
+    [[...waiting, ...cities], 5],
   ];
   const chosen = new Set<number>();
   for (const [centres, radius] of wishes) {
     for (const centre of centres) {
-      const added = square(centre, radius, map).filter((index) => !chosen.has(index));
+      const added = square(centre, radius, map).filter((index) => !chosen.has(index) && isWorthShowing(index, map));
       if (chosen.size + added.length <= budget) for (const index of added) chosen.add(index);
     }
   }

@@ -1,6 +1,6 @@
 import type { MoveAnswer } from '../move.ts';
 import { styleOf, type TextOptions } from './style.ts';
-import { lines, oneLine, relocate, words } from './words.ts';
+import { lines, oneLine, quote, relocate, words } from './words.ts';
 
 function state({ turn, turnOpen, done, alive }: MoveAnswer): string {
   if (done) return 'The match is over.';
@@ -11,7 +11,14 @@ function state({ turn, turnOpen, done, alive }: MoveAnswer): string {
 /** One numbered line for each action, then the state of the turn. */
 export function moveAnswerText(answer: MoveAnswer, options: TextOptions = {}): string {
   const results = (answer.results ?? []).map(({ ok, error, detail, city }, index) =>
-    oneLine(words(`${index + 1}.`, ok ? 'ok' : `refused: ${error}`, detail, city !== undefined && `(city ${city})`)),
+    oneLine(
+      words(
+        `${index + 1}.`,
+        ok ? 'ok' : `refused: ${error}`,
+        detail && quote(detail),
+        city !== undefined && `(city ${city})`,
+      ),
+    ),
   );
   return relocate(lines(...results, state(answer)), styleOf(options).locate);
 }

@@ -2,7 +2,8 @@ import type { ChatMessage, Observation } from '../observation.ts';
 import { firstOf, leftOut, type Style } from './style.ts';
 import { listed, oneLine, quote, relocate, section, words } from './words.ts';
 
-const EVENTS_SHOWN = 10;
+const EVENTS_SHOWN = 5;
+const NOTABLE_EVENTS_SHOWN = 10;
 const WARNINGS_OF_A_KIND = 2;
 /** For each sender, so that a talkative seat cannot push out the others. */
 const MESSAGES_SHOWN = 4;
@@ -23,9 +24,12 @@ export function attentionSection({ attention }: Observation, { full, locate }: S
 export function eventsSection({ events }: Observation, style: Style): string {
   const row = ({ text, x, y }: Observation['events'][number]): string =>
     words(quote(text), x !== undefined && y !== undefined && `@${style.locate({ x, y })}`);
+  const [routine, notable] = [events.filter((event) => event.routine), events.filter((event) => !event.routine)];
+  const rows = [...new Set([...notable, ...routine].map(row))];
+  const limit = Math.min(Math.max(notable.length, EVENTS_SHOWN), NOTABLE_EVENTS_SHOWN);
   return section(
     'Events',
-    firstOf(events, EVENTS_SHOWN, style, (shown) => shown.map(row)),
+    firstOf(rows, limit, style, (shown) => shown),
   );
 }
 

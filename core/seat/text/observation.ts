@@ -33,19 +33,26 @@ function heading(observation: Observation): string {
   );
 }
 
+/** Nothing is being researched, or only what the engine has just picked at random. */
+export const awaitsResearch = ({ tech, goal, bulbs }: Observation['you']['research']): boolean =>
+  tech === null || (goal === null && bulbs === 0);
+
 function research({ you }: Observation, { full }: Style): string {
   const { tech, goal, bulbs, cost, perTurn, turns, known, options } = you.research;
-  const choosing = full || tech === null;
+  const choosing = full || awaitsResearch(you.research);
   const option = ({ tech, cost, unlocks }: (typeof options)[number]): string =>
     choosing ? words(`${tech} ${cost}`, unlocks.length > 0 && `(${unlocks.join(', ')})`) : tech;
   return lines(
     sentences(
       tech === null
         ? `Researching nothing (${signed(perTurn)} bulbs a turn)`
-        : `Researching ${tech} ${bulbs}/${cost} (${signed(perTurn)} a turn) ${inTurns(turns)}`,
+        : words(
+            `Researching ${tech} ${bulbs}/${cost} (${signed(perTurn)} a turn)`,
+            turns !== null && `done ${inTurns(turns)}`,
+          ),
       goal !== null && goal !== tech && `Goal ${goal}`,
     ),
-    listed('Can research', options.filter((each) => each.tech !== tech).map(option)),
+    listed('Can research', options.filter((each) => choosing || each.tech !== tech).map(option)),
     listed('Known', known),
   );
 }

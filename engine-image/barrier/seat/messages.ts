@@ -1,4 +1,5 @@
 import type { Observation } from '../../../core/seat/observation.ts';
+import { quote } from '../../../core/seat/text/words.ts';
 import { nationsAsPlayers } from '../../freeciv/nations.ts';
 import { bodiesOf, type Incoming, type Info } from '../../freeciv/wire/incoming.ts';
 import { Illegal, type Knowledge } from './desk.ts';
@@ -9,6 +10,8 @@ type Message = Info<'CHAT_MSG'>;
 const CHATTER = new Set([
   7, 13, 16, 45, 46, 47, 48, 49, 51, 52, 53, 90, 94, 95, 96, 97, 98, 99, 100, 101, 102, 105, 106, 107, 126, 127,
 ]);
+/** Growth, production, moods, rivals' wonders under way and the small talk of the engine's AI. */
+const ROUTINE = new Set([0, 2, 5, 6, 8, 9, 10, 17, 65, 79, 82, 88, 89, 91, 109, 113]);
 /** A bad command, an illegal action, a failed action. */
 const COMPLAINTS = new Set([93, 117, 124]);
 const KEPT = 200;
@@ -16,7 +19,8 @@ const KEPT = 200;
 function plainText({ names }: Knowledge, { message }: Message): string {
   // Links carry the names of cities and units, which must not be read as nations.
   const links = /\[l [^\]]*?name="([^"]*)" \/\]|\[l [^\]]*?x=(\d+) y=(\d+) \/\]|\[\/?[biuscl](?: [^\]]*)?\]|([^[]+)/g;
-  const text = message.replace(
+  const withUnitIds = message.replace(/\[l tgt="unit" id=(\d+) name="([^"]*)" \/\]/g, '$2 $1');
+  const text = withUnitIds.replace(
     links,
     (_all, name?: string, x?: string, y?: string, words?: string) =>
       name ?? (x ? `(${x},${y})` : nationsAsPlayers(words ?? '')),
@@ -41,11 +45,13 @@ export const hasComplaint = (packets: readonly Incoming[]): boolean =>
 
 /** The engine drops many requests in silence, so only the state that follows shows whether one was taken. */
 export function expectEffect(knowledge: Knowledge, packets: readonly Incoming[], happened: boolean): void {
-  if (!happened)
-    throw new Illegal(
-      engineWords(knowledge, packets) ??
-        'the engine did not take the order and gave no reason; observe, then try another',
-    );
+  if (happened) return;
+  const reason = engineWords(knowledge, packets);
+  throw new Illegal(
+    reason
+      ? `the engine refused: ${quote(reason)}`
+      : 'the engine did not take the order and gave no reason; observe, then try another',
+  );
 }
 
 /** What the engine told one seat unasked, and that seat may not have read. */
@@ -68,6 +74,7 @@ export class Inbox {
     return this.messages.map((message) => ({
       turn: message.turn,
       text: plainText(this.knowledge, message),
+      ...(ROUTINE.has(message.event) && { routine: true }),
       ...(message.tile >= 0 && tiles.isKnown(message.tile) && tiles.point(message.tile)),
     }));
   }

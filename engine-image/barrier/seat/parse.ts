@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { foldName } from '../../../core/names.ts';
 import { type Action, actionSchema, CLAUSES, JOBS, UNIT_ACTIONS } from '../../../core/seat/actions.ts';
 import { DIRECTIONS } from '../../../core/seat/directions.ts';
-import { describeIssues } from '../../../core/validation.ts';
+import { parseAsTyped } from '../../../core/spelling.ts';
 import { SPECIALISTS } from '../../freeciv/constants.ts';
 import { Illegal, named } from './desk.ts';
 
@@ -11,23 +11,29 @@ const VARIANTS = actionSchema.options.map((schema) => ({
   schema: schema as z.ZodObject,
 }));
 
-const KEYWORDS = new Map(
-  [...DIRECTIONS, ...JOBS, ...UNIT_ACTIONS, ...CLAUSES, ...SPECIALISTS, 'me', 'them'].map((word) => [
-    foldName(word),
-    word,
-  ]),
-);
+const COMPASS: Record<string, string> = { N: 'north', E: 'east', S: 'south', W: 'west' };
+
+const KEYWORDS = new Map<string, string>([
+  ...[...DIRECTIONS, ...JOBS, ...UNIT_ACTIONS, ...CLAUSES, ...SPECIALISTS, 'me', 'them'].map(
+    (word) => [foldName(word), word] as const,
+  ),
+  ...DIRECTIONS.map((direction) => [[...direction].map((letter) => COMPASS[letter]).join(''), direction] as const),
+  ['irrigation', 'irrigate'],
+]);
+const NUMBER_FIELDS = new Set(['unit', 'city', 'target', 'seat', 'to', 'x', 'y', 'amount', 'tax', 'luxury', 'science']);
 const KEYWORD_FIELDS = new Set(['dir', 'job', 'action', 'specialist', 'type', 'from']);
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-/** Keywords match in any letter case, and a null, which tool calls send for an unused field, is no value. */
+/** Forgives what has one meaning: letter case, "north", a number in quotes, and null for an unused field. */
 function tidy(fields: Record<string, unknown>): Record<string, unknown> {
   const spell = (field: string, value: unknown): unknown => {
     if (field === 'clauses' && Array.isArray(value))
       return value.map((clause) => (isRecord(clause) ? tidy(clause) : clause));
-    return KEYWORD_FIELDS.has(field) && typeof value === 'string' ? (KEYWORDS.get(foldName(value)) ?? value) : value;
+    if (typeof value !== 'string') return value;
+    if (NUMBER_FIELDS.has(field) && /^-?\d+$/.test(value)) return Number(value);
+    return KEYWORD_FIELDS.has(field) ? (KEYWORDS.get(foldName(value)) ?? value) : value;
   };
   return Object.fromEntries(
     Object.entries(fields).flatMap(([field, value]) => (value === null ? [] : [[field, spell(field, value)]])),
@@ -39,8 +45,10 @@ export function parseAction(input: unknown): Action {
     throw new Illegal('an action is an object with a type, such as {"type":"end_turn"}');
   const type = input.type.slice(0, 40);
   const { name, schema } = VARIANTS.find((variant) => variant.name === type) ?? named(VARIANTS, type, 'action');
-  const parsed = schema.safeParse({ ...tidy(input), type: name });
+  const parsed = parseAsTyped(schema, { ...tidy(input), type: name });
   if (parsed.success) return parsed.data as Action;
+  const faults = parsed.faults.slice(0, 3).map(({ path, message }) => `${path.join('.').slice(0, 40)}: ${message}`);
   const fields = Object.keys(schema.shape).slice(1).join(', ') || 'no other field';
-  throw new Illegal(`${describeIssues(parsed.error).slice(0, 300)} (${name} takes ${fields})`);
+  const instead = name === 'move' && 'x' in input ? '; goto takes x and y' : '';
+  throw new Illegal(`${faults.join('. ')} (${name} takes ${fields}${instead})`);
 }

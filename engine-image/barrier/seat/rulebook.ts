@@ -63,11 +63,31 @@ function techFacts(rules: Ruleset, tech: Tech): Facts {
   };
 }
 
+const GOVERNMENT_EFFECTS = {
+  maxRate: Effect.maxRates,
+  corruptionPct: Effect.waste,
+  tileYieldCutAbove: Effect.tilePenalty,
+  extraTradePerTile: Effect.incTile,
+  freeUnitsPerCity: Effect.freeUnits,
+  citizensCalmedPerSoldier: Effect.martialLaw,
+  unhappyPerSoldierAbroad: Effect.unhappyFactor,
+  citiesBeforeUnhappiness: Effect.empireSize,
+  senate: Effect.senate,
+};
+
 function governmentFacts(rules: Ruleset, { id, needs }: Government): Facts {
-  const maxRate = rules.effects[Effect.maxRates]?.find((effect) =>
-    effect.needs.some(({ kind, value }) => kind === Kind.government && value === id),
-  );
-  return { needs: needsOf(rules, needs), maxRate: maxRate?.value ?? 100 };
+  const effects = Object.entries(GOVERNMENT_EFFECTS).flatMap(([fact, type]) => {
+    const effect = rules.effects[type]?.find((each) =>
+      each.needs.some(({ kind, value }) => kind === Kind.government && value === id),
+    );
+    return effect ? [[fact, effect.value]] : [];
+  });
+  return { needs: needsOf(rules, needs), ...Object.fromEntries(effects) };
+}
+
+function resourceFacts(rules: Ruleset, { id }: { id: number }): Facts {
+  const [food = 0, shields = 0, trade = 0] = rules.resourceOutputs[id] ?? [];
+  return { food, shields, trade };
 }
 
 function terrainFacts(rules: Ruleset, terrain: Terrain): Facts {
@@ -110,6 +130,13 @@ function rulebook(rules: Ruleset): Rule[] {
     ...chapter('government', rules.governments, governmentFacts),
     ...chapter('tech', allTechs(rules), techFacts),
     ...chapter('terrain', rules.terrains, terrainFacts),
+    ...chapter(
+      'resource',
+      rules.extras
+        .filter(({ id }) => rules.resourceOutputs[id])
+        .map((extra) => ({ ...extra, help: "It adds this to its tile's yield." })),
+      resourceFacts,
+    ),
   ];
   rulebooks.set(rules, book);
   return book;

@@ -1,4 +1,5 @@
 import type { Observation, OwnCity } from '../../../../core/seat/observation.ts';
+import { awaitsResearch } from '../../../../core/seat/text/observation.ts';
 import { quote } from '../../../../core/seat/text/words.ts';
 import { canGrowTo } from '../../../freeciv/rules/cities.ts';
 import { isMilitary } from '../../../freeciv/rules/movement.ts';
@@ -26,7 +27,8 @@ function cityWarnings(world: World, seen: OwnCity, enemies: Unit[]): Item[] {
       threat &&
       `has no defender, and an enemy ${world.rules.typeOf(threat).name} is at ${world.tiles.label(threat.tile)}`,
     disorder:
-      seen.mood === 'disorder' && 'is in disorder and produces nothing; set_specialist entertainer, or raise luxury',
+      seen.mood === 'disorder' &&
+      'is in disorder and produces nothing; work_tile on its centre rearranges it, or raise luxury',
     starvation:
       yields.food < 0 &&
       `loses ${-yields.food} food a turn, with ${growth.food} left; work_tile on its centre rearranges it`,
@@ -50,8 +52,7 @@ function empireWarnings({ you, cities, rivals }: Seen): Item[] {
   const affordable = cities.filter(({ buyCost }) => buyCost !== undefined && buyCost <= you.gold).length;
   const offers = rivals.filter(({ offer }) => offer && !offer.youAccepted).map(({ player }) => player);
   const warnings = {
-    no_research:
-      you.research.tech === null && 'Nothing is being researched; choose with research, or the engine picks at random',
+    no_research: awaitsResearch(you.research) && 'Choose with research, or the engine picks at random',
     treaty_offer: offers.length > 0 && `A treaty from ${offers.join(' and ')} awaits accept_treaty or reject_treaty`,
     deficit:
       you.income < 0 &&

@@ -97,9 +97,10 @@ export const ACTIVITY_ORDERS: UnitOrders<
         target: NO_EXTRA,
       });
       const after = desk.world.ownUnit(unit.id);
-      if (after?.activity !== Activity.explore && after?.tile === unit.tile)
-        throw new Illegal('the unit can reach nothing unexplored');
-      return { detail: engineWords(desk, answer) };
+      return {
+        detail:
+          after?.activity === Activity.explore ? engineWords(desk, answer) : 'It has explored all that it can reach.',
+      };
     },
   },
 };

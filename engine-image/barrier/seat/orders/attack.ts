@@ -6,7 +6,7 @@ import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
 import type { FullUnit, World } from '../../../freeciv/world.ts';
 import { type Desk, type Outcome, refuseIf, tileAt } from '../desk.ts';
 import { engineWords, expectEffect } from '../messages.ts';
-import { sendAct, type UnitOrder, whyNoMoves } from './unit-order.ts';
+import { isBusy, sendAct, sendRoute, type UnitOrder, whyNoMoves } from './unit-order.ts';
 
 export function attacksOf(world: World, unit: FullUnit): NonNullable<OwnUnit['attacks']> {
   if (unit.movesLeft === 0) return [];
@@ -24,6 +24,8 @@ export function attacksOf(world: World, unit: FullUnit): NonNullable<OwnUnit['at
 }
 
 async function conquer(desk: Desk, unit: FullUnit, city: number): Promise<Outcome> {
+  // The engine lets only an idle unit walk in.
+  if (isBusy(unit)) await sendRoute(desk, unit, []);
   const answer = await sendAct(desk, unit, Act.conquer, city);
   const taken = desk.world.ownCity(city);
   expectEffect(desk, answer, taken !== undefined || !desk.world.cities.has(city));

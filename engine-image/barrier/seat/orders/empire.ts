@@ -25,7 +25,8 @@ export const EMPIRE_ORDERS: Orders<'research' | 'set_rates' | 'set_government'> 
     // Changing course forfeits the bulbs gathered, so a step that is under way is kept.
     const step = steps.find(({ id }) => id === before?.researching) ?? steps[0];
     const distant = step !== tech;
-    if (distant) await desk.send('PLAYER_TECH_GOAL', { tech: tech.id });
+    // A goal also marks the choice as the seat's own, where the engine would have picked at random.
+    if (distant || !world.rules.techs[before?.goal ?? -1]) await desk.send('PLAYER_TECH_GOAL', { tech: tech.id });
     const answer = await desk.send('PLAYER_RESEARCH', { tech: step?.id ?? FUTURE_TECH });
     const after = world.research.get(world.me);
     expectEffect(desk, answer, step !== undefined && (after?.researching === step.id || world.knows(step.id)));

@@ -1,4 +1,5 @@
 import { DIRECTIONS, type Point } from '../../../../core/seat/directions.ts';
+import { inTurns, words } from '../../../../core/seat/text/words.ts';
 import {
   blockerAt,
   canStand,
@@ -9,7 +10,7 @@ import {
 } from '../../../freeciv/rules/movement.ts';
 import { findRoute, type Route } from '../../../freeciv/rules/path.ts';
 import type { FullUnit, Unit, World } from '../../../freeciv/world.ts';
-import { Illegal, refuseIf, tileAt } from '../desk.ts';
+import { type Desk, Illegal, type Outcome, refuseIf, tileAt } from '../desk.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 import { sendRoute, takeBack, type UnitOrders, whyNoMoves } from './unit-order.ts';
 
@@ -24,6 +25,24 @@ export function routeOrRefuse(world: World, unit: FullUnit, to: Point): Route {
   throw new Illegal(
     `you know of no way to ${world.tiles.label(goal)}: terrain, borders, foreign units or their zones of control bar it`,
   );
+}
+
+/** A route through the unexplored can run into the sea or a rival; the unit then sets out again by what it has seen. */
+async function travel(desk: Desk, unit: FullUnit, goal: Point): Promise<Outcome> {
+  const { world } = desk;
+  const { steps, turns } = routeOrRefuse(world, unit, goal);
+  const answer = await sendRoute(desk, unit, steps);
+  const after = world.ownUnit(unit.id);
+  expectEffect(desk, answer, steps.length === 0 || after?.tile !== unit.tile || after.hasOrders);
+  if (!after) return { detail: engineWords(desk, answer) };
+  const here = world.tiles.label(after.tile);
+  if (after.hasOrders) return { detail: `Now at ${here}, arriving ${inTurns(Math.max(1, turns))}.` };
+  if (after.tile === (steps.at(-1)?.tile ?? unit.tile))
+    return { detail: words(`Arrived at ${here}.`, engineWords(desk, answer)) };
+  return travel(desk, after, goal).catch((error) => {
+    if (error instanceof Illegal) return { detail: `Stopped at ${here}: ${error.message}.` };
+    throw error;
+  });
 }
 
 /** Who would leave a ship: the unit itself, or all that it carries. */
@@ -46,20 +65,7 @@ export const TRAVEL_ORDERS: UnitOrders<'move' | 'goto' | 'board' | 'unload'> = {
     },
   },
 
-  goto: {
-    why: () => undefined,
-    async carryOut(desk, unit, goal) {
-      const { world } = desk;
-      const { steps, turns } = routeOrRefuse(world, unit, goal);
-      const answer = await sendRoute(desk, unit, steps);
-      const after = world.ownUnit(unit.id);
-      expectEffect(desk, answer, steps.length === 0 || after?.tile !== unit.tile || after.hasOrders);
-      const progress =
-        after &&
-        `now at ${world.tiles.label(after.tile)}${after.hasOrders ? `, arriving in ${Math.max(1, turns)} turn(s)` : ''}.`;
-      return { detail: [progress, engineWords(desk, answer)].filter(Boolean).join(' ') };
-    },
-  },
+  goto: { why: () => undefined, carryOut: travel },
 
   board: {
     why(world, unit) {

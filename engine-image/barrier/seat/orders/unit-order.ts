@@ -41,6 +41,17 @@ export async function takeBack(desk: Desk, unit: FullUnit): Promise<void> {
   if (unit.automated || unit.hasOrders) await sendRoute(desk, unit, []);
 }
 
+/** Ends all automation, and keeps work under way. The engine's AI automates workers without telling their seat. */
+export async function takeAllBack(desk: Desk): Promise<void> {
+  const { rules } = desk.world;
+  for (const unit of desk.world.unitsOf()) {
+    if (unit.activity === Activity.explore) await sendRoute(desk, unit, []);
+    else if (unit.automated || rules.has(rules.typeOf(unit), 'Settlers')) {
+      await desk.send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, activity: unit.activity, target: unit.activityTarget });
+    }
+  }
+}
+
 export async function sendAct(
   desk: Desk,
   unit: FullUnit,
