@@ -13,7 +13,8 @@ const CAMPAIGN_MS = 1000;
 export class Leadership {
   /** Clocks differ between nodes, so a lease expires by how long this process has seen it unchanged. */
   private seen = { version: '', at: 0 };
-  private renewal: NodeJS.Timeout | undefined;
+  private claiming = Promise.resolve(false);
+  private released = false;
   private readonly kube: KubeClient;
   private readonly lease: Reference;
   private readonly identity: string;
@@ -30,19 +31,26 @@ export class Leadership {
   async acquire(onLost: () => void): Promise<void> {
     while (!(await this.claim())) await sleep(CAMPAIGN_MS);
     const deadline = setTimeout(onLost, GIVE_UP_MS);
-    this.renewal = setInterval(async () => {
+    setInterval(async () => {
       if (await this.claim()) deadline.refresh();
     }, RENEW_MS);
   }
 
   /** Lets a successor start at once. */
   async release(): Promise<void> {
-    clearInterval(this.renewal);
+    this.released = true;
+    await this.claiming;
     const lease = await this.kube.get('Lease', this.lease);
     if (lease?.spec.holderIdentity === this.identity) await this.kube.replace({ ...lease, spec: {} });
   }
 
-  private async claim(): Promise<boolean> {
+  /** One claim at a time, and none after the release, which it would undo. */
+  private claim(): Promise<boolean> {
+    this.claiming = this.claiming.then(() => !this.released && this.writeClaim());
+    return this.claiming;
+  }
+
+  private async writeClaim(): Promise<boolean> {
     const renewTime = new Date().toISOString().replace('Z', '000Z');
     const spec = { holderIdentity: this.identity, leaseDurationSeconds: LEASE_SECONDS, renewTime };
     try {

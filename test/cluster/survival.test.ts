@@ -1,6 +1,6 @@
 // One match lives through every mishap in turn. Each test leaves a note in it, and plays a turn.
 import { existsSync } from 'node:fs';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { connectApi, inApiPod } from './support/api.ts';
 import {
   apply,
@@ -25,7 +25,7 @@ let id;
 let seat;
 const notes = [];
 
-beforeAll(async () => {
+test('a match starts, with one seat played from here and one by a pod', async () => {
   api = await connectApi();
   const seats = [{ challenger: 'tester' }, { challenger: 'scripted', driver: { policy: 'scripted' } }];
   await apply(resource('Match', 'survivor', { scenario: 'arena-short', turns: 12, seats, render: false }));

@@ -9,11 +9,11 @@ const STATUSES = {
   done: { launch: {}, done: true, conditions: [] },
 };
 
-test('whatever order the queued matches ask in, the oldest get the free places and no more', () => {
+test('whatever order the queued matches ask in, the oldest get the free places and no more', async () => {
   const arrivals = fc.array(fc.record({ state: fc.constantFrom(...Object.keys(STATUSES)), asks: fc.nat() }), {
     size: 'medium',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(arrivals, fc.integer({ min: 1, max: 12 }), (arrived, limit) => {
       vi.stubEnv('MEERKAT_MAX_LIVE_MATCHES', String(limit));
       const matches = arrived.map(({ state, asks }, index) => ({
