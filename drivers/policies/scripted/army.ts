@@ -59,7 +59,8 @@ export function deploy(situation: Situation): ActionInput[] {
   const marching = situation.unitsOf(ATTACKERS).length >= STORMING_PARTY;
 
   return situation.soldiers.flatMap((unit) => {
-    if (guards.has(unit) || unit.moves === 0) return hold(unit);
+    if (guards.has(unit)) return hold(unit);
+    if (unit.goal && gaps.delete(land.at(unit.goal))) return [];
     const front = marching && isAttacker(unit) ? situation.nearest(unit, siegeLines, MARCH) : undefined;
     const post = front ?? situation.nearest(unit, gaps, RELIEF) ?? situation.nearest(unit, situation.towns, MARCH);
     if (!post || post === land.at(unit)) return hold(unit);
@@ -71,5 +72,5 @@ export function deploy(situation: Situation): ActionInput[] {
 const isAttacker = (unit: OwnUnit): boolean => ATTACKERS.includes(unit.type);
 
 function hold(unit: OwnUnit): ActionInput[] {
-  return unit.activity === 'idle' && unit.can.includes('fortify') ? [{ type: 'fortify', unit: unit.id }] : [];
+  return unit.can.includes('fortify') ? [{ type: 'fortify', unit: unit.id }] : [];
 }
