@@ -60,7 +60,8 @@ const BORDER_WAR = `
   unit(1, "Horsemen", 6, 13)
   unit(0, "Explorer", 8, 11)
   unit(2, "Explorer", 4, 11)
-  unit(3, "Explorer", 4, 13)`;
+  unit(3, "Explorer", 4, 13)
+  unit(3, "Explorer", 2, 9)`;
 
 describe('scripted, in a border war', () => {
   let match, first, last;
@@ -68,7 +69,9 @@ describe('scripted, in a border war', () => {
     match = await stageMatch(BORDER_WAR, { seats: seatsNamed('scripted', 'idle', 'idle', 'idle'), turns: 9 });
     const offer = (seat, ...clauses) => match.act(seat, { type: 'propose_treaty', seat: 0, clauses });
     expect(await offer(2, { type: 'ceasefire' })).toMatchObject({ ok: true });
-    expect(await offer(3, { type: 'ceasefire' }, { type: 'gold', from: 'them', amount: 9 })).toMatchObject({ ok: true });
+    expect(await offer(3, { type: 'ceasefire' }, { type: 'gold', from: 'them', amount: 9 })).toMatchObject({
+      ok: true,
+    });
     first = await match.observe(0);
     await playOut(match);
     last = await match.observe(0);
@@ -82,6 +85,10 @@ describe('scripted, in a border war', () => {
   test('kills the raider at its gate', async () => {
     expect(first.foreignUnits).toContainEqual(expect.objectContaining({ type: 'Horsemen' }));
     expect((await match.observe(1)).units.map(({ type }) => type)).not.toContain('Horsemen');
+  });
+
+  test('keeps a guard at home', () => {
+    expect(last.units).toContainEqual(expect.objectContaining({ type: 'Cannon', x: 5, y: 12, activity: 'fortified' }));
   });
 
   test("storms the rival's city", async () => {

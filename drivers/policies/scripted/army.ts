@@ -20,7 +20,7 @@ const QUIET_TURNS = 40;
 export function guardsWanted(situation: Situation, city: OwnCity): number {
   const { seen } = situation;
   const police = city.size + 1 - contentUnaided(seen.cities.length);
-  const watch = seen.turn > QUIET_TURNS ? 1 : 0;
+  const watch = seen.turn > QUIET_TURNS || situation.nearEnemyCity(city, ALARM) ? 1 : 0;
   return Math.min(MARTIAL_LAW, Math.max(police, watch, situation.enemiesNear(city, ALARM)));
 }
 

@@ -8,7 +8,10 @@ import { settle } from './settlers.ts';
 import { Situation } from './situation.ts';
 import { improveLand } from './workers.ts';
 
-const FIGHTING_ROUNDS = 6;
+/** Each gets a round to itself, since every later order depends on who is still an enemy and still standing. */
+const URGENT = [negotiate, strike];
+const URGENT_ROUNDS = 8;
+const ROUTINE = [settle, improveLand, explore, deploy, placeCitizens, build, govern];
 
 /**
  * The baseline. Score is mostly citizens and technologies, and small cities grow fastest, so it fills its land with
@@ -16,10 +19,9 @@ const FIGHTING_ROUNDS = 6;
  */
 export const scripted: Policy = (observation, round) => {
   const situation = new Situation(observation);
-  // Fights come first and alone, since every other order depends on who is left standing.
-  const blows = round < FIGHTING_ROUNDS ? strike(situation) : [];
-  if (blows.length > 0) return blows;
-  return [settle, improveLand, explore, deploy, placeCitizens, build, govern, negotiate]
-    .flatMap((advise) => advise(situation))
-    .concat(END_TURN);
+  for (const decide of round < URGENT_ROUNDS ? URGENT : []) {
+    const actions = decide(situation);
+    if (actions.length > 0) return actions;
+  }
+  return [...ROUTINE.flatMap((decide) => decide(situation)), END_TURN];
 };

@@ -35,7 +35,7 @@ export class Production {
   /** Most pressing first: safety, order, more cities, better land, war, then buildings. */
   *#wishes(city: OwnCity): Generator<string> {
     const situation = this.#situation;
-    const { cities, foreignCities } = situation.seen;
+    const { cities } = situation.seen;
     const guards = situation.garrison(city).length;
     const begun = city.shields > city.yields.shields;
 
@@ -46,9 +46,7 @@ export class Production {
     if (guards < guardsWanted(situation, city) && !settlersDue) yield* POLICE;
     if (this.#maySettle(city) && this.#sites.claimNear(city)) yield 'Settlers';
     if (situation.turnsLeft > 15 && this.#count(LABOURERS) < cities.length / 2) yield* LABOURERS;
-    const atFront = foreignCities.some(
-      (other) => situation.atWar(other.seat) && situation.land.steps(other, city) <= FRONT,
-    );
+    const atFront = situation.nearEnemyCity(city, FRONT);
     if (atFront && guards <= MARTIAL_LAW && this.#count(ATTACKERS) < cities.length / 2) yield* ATTACKERS;
     yield* this.#buildings(city);
     if (guards < MARTIAL_LAW) yield* POLICE;

@@ -3,7 +3,7 @@ import { best } from './best.ts';
 import { type Situation, send } from './situation.ts';
 
 const RANGE = 12;
-/** An Explorer takes three steps a turn, so a nearer goal is reached no sooner. */
+/** An Explorer takes three steps a turn, so a nearer goal wastes some. */
 const STEPS_A_TURN = 3;
 
 /** The Explorer uncovers the most map for its walk, near home first, since that is where cities will stand. */
@@ -14,7 +14,7 @@ export function explore(situation: Situation): ActionInput[] {
     const home = seen.cities[0] ?? unit;
     const goal = best(situation.reach(unit, RANGE), ([tile, steps]) => {
       const unknown = land.neighbours(tile).filter(({ terrain }) => terrain === undefined).length;
-      return steps === 0 ? 0 : unknown / (Math.ceil(steps / STEPS_A_TURN) + land.steps(home, tile) / STEPS_A_TURN);
+      return (unknown * Math.min(steps, STEPS_A_TURN)) / (Math.max(steps, STEPS_A_TURN) + land.steps(home, tile));
     });
     if (goal) return send(unit, goal[0]);
     return unit.can.includes('sentry') ? [{ type: 'sentry', unit: unit.id }] : [];

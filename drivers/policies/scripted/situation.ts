@@ -58,6 +58,10 @@ export class Situation {
     return this.enemies.filter((enemy) => this.land.steps(enemy, place) <= steps).length;
   }
 
+  nearEnemyCity(place: Point, steps: number): boolean {
+    return this.seen.foreignCities.some((city) => this.atWar(city.seat) && this.land.steps(city, place) <= steps);
+  }
+
   /** Where a unit can walk in so many steps, past foreigners, their zones of control and closed borders. */
   reach(unit: OwnUnit, steps: number): Walk {
     const soldier = !CIVILIANS.includes(unit.type);
