@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -145,7 +144,7 @@ export class SeatClient {
     for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, value);
     const headers = {
       authorization: `Bearer ${token}`,
-      ...(body && { 'content-type': 'application/json', 'idempotency-key': randomUUID() }),
+      ...(body && { 'content-type': 'application/json', 'idempotency-key': newKey() }),
     };
 
     let failingSince: number | undefined;
@@ -186,6 +185,9 @@ function tokenFrom({ MEERKAT_TOKEN, MEERKAT_TOKEN_FILE }: NodeJS.ProcessEnv): st
     throw new Error(`cannot read MEERKAT_TOKEN_FILE (${code}); set it to the path of a file holding the seat's token`);
   }
 }
+
+/** A key only has to differ from the seat's others, which is not worth loading node:crypto for. */
+const newKey = (): string => `${Date.now()}-${Math.random()}`;
 
 function exchange(
   url: URL,

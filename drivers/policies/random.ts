@@ -1,19 +1,21 @@
-import { hash } from 'node:crypto';
 import type { ActionInput } from '../../core/seat/actions.ts';
-import { DIRECTIONS, STEPS, wrapX } from '../../core/seat/directions.ts';
-import type { Observation, OwnUnit } from '../../core/seat/observation.ts';
+import { DIRECTIONS, STEPS } from '../../core/seat/directions.ts';
+import type { OwnUnit } from '../../core/seat/observation.ts';
 import { END_TURN, type Policy } from './policy.ts';
+import { Situation } from './situation.ts';
 
 const PLAIN_ORDERS = ['found_city', 'fortify', 'sentry'] as const;
-const WATER = /ocean|lake/i;
 
 /** The floor of the scale: any order that the observation offers. The same seat and turn make the same draws. */
 export const random: Policy = (observation) => {
   const { seat, turn, units, cities, you } = observation;
+  // Loaded here, so that drivers of the other policies start without it.
+  const { hash } = process.getBuiltinModule('node:crypto');
   const draw = (subject: string, choices: ActionInput[]): ActionInput[] => {
     const index = hash('sha256', `${seat} ${turn} ${subject}`, 'buffer').readUInt32BE() % choices.length;
     return choices.slice(index, index + 1);
   };
+  const situation = new Situation(observation);
   const topics = you.research.tech ? [] : you.research.options;
   return [
     ...draw(
@@ -31,19 +33,15 @@ export const random: Policy = (observation) => {
       ),
     ...units
       .filter((unit) => unit.moves > 0 && !unit.jobs?.some((job) => job === unit.activity))
-      .flatMap((unit, index) => draw(`unit ${index}`, ordersFor(unit, observation))),
+      .flatMap((unit, index) => draw(`unit ${index}`, ordersFor(unit, situation))),
     END_TURN,
   ];
 };
 
-function ordersFor({ id: unit, x, y, can, jobs = [], attacks = [] }: OwnUnit, observation: Observation): ActionInput[] {
-  const { map, foreignUnits, foreignCities } = observation;
-  const ways = DIRECTIONS.filter((dir) => {
-    const to = { x: wrapX(x + STEPS[dir].x, map.width), y: y + STEPS[dir].y };
-    const terrain = map.legend[map.terrain[to.y]?.[to.x] ?? '?'];
-    const taken = [...foreignUnits, ...foreignCities].some((other) => other.x === to.x && other.y === to.y);
-    return can.includes('move') && terrain !== undefined && !WATER.test(terrain) && !taken;
-  });
+function ordersFor(actor: OwnUnit, situation: Situation): ActionInput[] {
+  const { id: unit, x, y, can, jobs = [], attacks = [] } = actor;
+  const open = new Map(can.includes('move') ? situation.reach(actor, 1) : []);
+  const ways = DIRECTIONS.filter((dir) => open.has(situation.land.at({ x: x + STEPS[dir].x, y: y + STEPS[dir].y })));
   return [
     ...PLAIN_ORDERS.filter((type) => can.includes(type)).map((type) => ({ type, unit })),
     ...ways.map((dir): ActionInput => ({ type: 'move', unit, dir })),

@@ -1,9 +1,9 @@
 import type { ActionInput } from '../../../core/seat/actions.ts';
 import type { OwnCity, OwnUnit } from '../../../core/seat/observation.ts';
+import { ATTACKERS, contentUnaided, MARTIAL_LAW } from '../classic.ts';
+import type { Tile } from '../land.ts';
+import { type Situation, send } from '../situation.ts';
 import { best } from './best.ts';
-import { ATTACKERS, contentUnaided, MARTIAL_LAW } from './classic.ts';
-import type { Tile } from './land.ts';
-import { type Situation, send } from './situation.ts';
 
 /** An enemy within so many steps threatens a city. */
 export const ALARM = 4;

@@ -1,7 +1,7 @@
 import type { ActionInput } from '../../../core/seat/actions.ts';
 import type { OwnCity } from '../../../core/seat/observation.ts';
+import type { Situation } from '../situation.ts';
 import { Production } from './production.ts';
-import type { Situation } from './situation.ts';
 
 /** Gold that is kept back when buying Settlers, and when buying anything else. */
 const SMALL_RESERVE = 20;

@@ -1,5 +1,5 @@
 import type { ActionInput } from '../../../core/seat/actions.ts';
-import type { Situation } from './situation.ts';
+import type { Situation } from '../situation.ts';
 
 const TRUCES = ['ceasefire', 'peace'];
 

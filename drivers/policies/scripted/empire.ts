@@ -1,6 +1,6 @@
 import type { ActionInput } from '../../../core/seat/actions.ts';
+import type { Situation } from '../situation.ts';
 import { best } from './best.ts';
-import type { Situation } from './situation.ts';
 
 /** Each can be researched once those before it are known. After them the cheapest is best: all score alike. */
 const RESEARCH = [

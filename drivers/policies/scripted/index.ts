@@ -1,11 +1,11 @@
 import { END_TURN, type Policy } from '../policy.ts';
+import { Situation } from '../situation.ts';
 import { deploy, strike } from './army.ts';
 import { build, placeCitizens } from './cities.ts';
 import { negotiate } from './diplomacy.ts';
 import { govern } from './empire.ts';
 import { explore } from './scouts.ts';
 import { settle } from './settlers.ts';
-import { Situation } from './situation.ts';
 import { improveLand } from './workers.ts';
 
 /** Each gets a round to itself, since every later order depends on who is still an enemy and still standing. */

@@ -1,8 +1,8 @@
 import type { OwnCity } from '../../../core/seat/observation.ts';
+import { ATTACKERS, contentUnaided, DEFENDERS, LABOURERS, MARTIAL_LAW } from '../classic.ts';
+import type { Situation } from '../situation.ts';
 import { ALARM, guardsWanted } from './army.ts';
-import { ATTACKERS, contentUnaided, DEFENDERS, LABOURERS, MARTIAL_LAW } from './classic.ts';
 import { Sites } from './sites.ts';
-import type { Situation } from './situation.ts';
 
 /** One more would leave no citizen of a monarchy content unaided. */
 const MOST_CITIES = 47;

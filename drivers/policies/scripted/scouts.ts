@@ -1,6 +1,6 @@
 import type { ActionInput } from '../../../core/seat/actions.ts';
+import { type Situation, send } from '../situation.ts';
 import { best } from './best.ts';
-import { type Situation, send } from './situation.ts';
 
 const RANGE = 12;
 /** An Explorer takes three steps a turn, so a nearer goal wastes some. */

@@ -1,10 +1,10 @@
 import type { ActionInput } from '../../../core/seat/actions.ts';
 import type { OwnUnit } from '../../../core/seat/observation.ts';
+import { FULL_CITY } from '../classic.ts';
+import type { Tile } from '../land.ts';
+import { type Situation, send } from '../situation.ts';
 import { best } from './best.ts';
-import { FULL_CITY } from './classic.ts';
-import type { Tile } from './land.ts';
 import { Sites } from './sites.ts';
-import { type Situation, send } from './situation.ts';
 
 const RANGE = 10;
 /** The share of a site's value that is left after each step towards it. */

@@ -1,7 +1,7 @@
 import type { Point } from '../../../core/seat/directions.ts';
-import { EXTRAS, FIELDS, LAND, WATER, type Yield } from './classic.ts';
-import type { Tile } from './land.ts';
-import type { Situation } from './situation.ts';
+import { EXTRAS, FIELDS, LAND, WATER, type Yield } from '../classic.ts';
+import type { Tile } from '../land.ts';
+import type { Situation } from '../situation.ts';
 
 /** A young city works about this many tiles, so only its best ones matter. */
 const TILES_WORKED = 4;

@@ -1,9 +1,9 @@
 import type { ActionInput, Job } from '../../../core/seat/actions.ts';
 import { STEPS } from '../../../core/seat/directions.ts';
+import { FIELDS, LABOURERS } from '../classic.ts';
+import type { Tile } from '../land.ts';
+import { type Situation, send } from '../situation.ts';
 import { best } from './best.ts';
-import { FIELDS, LABOURERS } from './classic.ts';
-import type { Tile } from './land.ts';
-import { type Situation, send } from './situation.ts';
 
 const RANGE = 6;
 

@@ -1,4 +1,4 @@
-// What the strategy knows of the classic ruleset. It is written down because a protocol may forbid rules lookups.
+// What the policies know of the classic ruleset. It is written down because a protocol may forbid rules lookups.
 
 export type Yield = readonly [food: number, shields: number, trade: number];
 

@@ -1,10 +1,10 @@
-import type { ActionInput } from '../../../core/seat/actions.ts';
-import type { Point } from '../../../core/seat/directions.ts';
-import type { Observation, OwnCity, OwnUnit, Relation } from '../../../core/seat/observation.ts';
+import type { ActionInput } from '../../core/seat/actions.ts';
+import type { Point } from '../../core/seat/directions.ts';
+import type { Observation, OwnCity, OwnUnit, Relation } from '../../core/seat/observation.ts';
 import { CIVILIANS } from './classic.ts';
 import { Land, type Tile, type Walk } from './land.ts';
 
-/** An observation, arranged for the questions that every part of the strategy asks of it. */
+/** An observation, arranged for the questions that a policy asks of it. */
 export class Situation {
   readonly seen: Observation;
   readonly land: Land;
