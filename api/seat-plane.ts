@@ -44,7 +44,7 @@ export function seatRoutes(context: ApiContext): Router {
   for (const [name, { method, path }] of Object.entries(SEAT_ENDPOINTS)) {
     router.register([`/${path}`, `/bench/matches/:id/${path}`], [method], async (ctx) => {
       const claims = await identify(ctx);
-      await limits.admit(claims, () => answer(ctx, claims, name as EndpointName));
+      await limits.admit(claims, ctx.query, () => answer(ctx, claims, name as EndpointName));
     });
   }
   return router;

@@ -5,6 +5,7 @@ import type { Scoreboard } from '../../core/match/scoreboard.ts';
 import { claim } from './claim.ts';
 import type { MatchRecord } from './ledger.ts';
 import type { RenderQueue } from './renders.ts';
+import { removeScratch } from './scratch.ts';
 import { type Supervision, superviseBarrier } from './supervise.ts';
 
 export interface JobHost extends Omit<Supervision, 'onOpen'> {
@@ -62,6 +63,7 @@ export class Job {
   private async takeOver(): Promise<void> {
     const { ledger } = this.host;
     await ledger.setBarrierUrl(this.id, undefined);
+    await removeScratch(this.id);
     const match = ledger.get(this.id);
     if (match && match.keeper === undefined && !match.scoreboard.done) await ledger.remove(this.id);
   }

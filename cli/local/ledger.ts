@@ -107,8 +107,13 @@ export class Ledger {
   }
 
   async add(record: MatchRecord): Promise<void> {
-    await writeFile(this.workPath(record.id), '');
-    await writeFileAtomic(this.recordPath(record.id), JSON.stringify({ format: FORMAT, ...record }));
+    try {
+      await writeFile(this.workPath(record.id), '');
+      await writeFileAtomic(this.recordPath(record.id), JSON.stringify({ format: FORMAT, ...record }));
+    } catch (error) {
+      await this.finishWork(record.id);
+      throw new Error(`it cannot be stored (${(error as Error).message}); check that the data volume has room`);
+    }
     this.refresh(record.id);
   }
 

@@ -1,6 +1,4 @@
-import { chmod, mkdir, mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { mkdir } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { LIMITS } from '../../core/limits.ts';
@@ -10,6 +8,7 @@ import { MatchDirectory } from '../../core/match/directory.ts';
 import { failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
 import { backOff, startChild } from './child.ts';
 import type { Ledger, LocalMatch } from './ledger.ts';
+import { makeScratch, removeScratch } from './scratch.ts';
 
 const FAILED_STARTS_ALLOWED = 5;
 
@@ -34,20 +33,12 @@ async function waitUntil(url: string, until: 'started' | 'done', signal: AbortSi
   return undefined;
 }
 
-/** A barrier's temporary files go in a folder of their own, because one that is killed cannot remove them. */
-async function makeScratch(): Promise<string> {
-  const scratch = await mkdtemp(join(tmpdir(), 'meerkat-barrier-'));
-  // Under root, the engine runs as another user.
-  await chmod(scratch, 0o711);
-  return scratch;
-}
-
 /** Runs one barrier until it dies, is stopped, or has finished the match. */
 async function runBarrier(
   match: LocalMatch,
   by: Supervision,
 ): Promise<{ opened: boolean; failure: string | undefined }> {
-  const scratch = await makeScratch();
+  const scratch = await makeScratch(match.id);
   const ended = new AbortController();
   const signal = AbortSignal.any([by.signal, ended.signal]);
   const env = {
@@ -55,9 +46,7 @@ async function runBarrier(
     MEERKAT_MATCH: match.id,
     MEERKAT_ORDER: JSON.stringify(match.order),
     MEERKAT_MATCH_PUBLIC_KEY: by.matchPublicKey,
-    TMPDIR: scratch,
-    // Where it would be without a TMPDIR of its own, so that every barrier starts warm.
-    NODE_COMPILE_CACHE: join(tmpdir(), 'node-compile-cache'),
+    ...scratch,
   };
   const barrier = startChild(['barrier'], { env, signal });
   const failure = barrier.failure.finally(() => ended.abort());
@@ -78,7 +67,7 @@ async function runBarrier(
     await by.ledger.setBarrierUrl(match.id, undefined);
     ended.abort();
     await failure;
-    await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
+    await removeScratch(match.id);
   }
   return { opened: opening !== undefined, failure: await failure };
 }

@@ -121,7 +121,7 @@ function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, lo
     const id = match.published.value.match;
     const claims = seatClaimsFor(id, await verify(ctx.get('Authorization')));
     if ((ctx.params.id ?? id) !== id) throw new Refusal(403, 'this token is for another match');
-    await limits.admit(claims, () => answer(ctx, claims, endpoint));
+    await limits.admit(claims, ctx.query, () => answer(ctx, claims, endpoint));
   };
 
   for (const [endpoint, { method, path }] of Object.entries(SEAT_ENDPOINTS)) {

@@ -132,7 +132,7 @@ describe('harness tokens', () => {
     for (const table of ['a,leaked', '# ids\n["a"]', '{"ids": []}'])
       expect(() => parseRevocations(table)).toThrow(/line \d/);
     const gap = fc.constantFrom('\n', '\r\n', '\r', ' \n\n\t', '\n# a remark\n', ' # why\n');
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.uuid()), gap, (ids, between) => {
         expect(parseRevocations(`\ufeff${ids.join(between)}${between}`)).toEqual(new Set(ids));
         expect(parseRevocations(JSON.stringify(ids, null, 2))).toEqual(new Set(ids));

@@ -7,7 +7,7 @@ import { LIMITS } from '../../core/limits.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { scoreboardSchema } from '../../core/match/scoreboard.ts';
 import { packagePath } from '../../core/package.ts';
-import { RateLimiter } from '../../core/rate-limit.ts';
+import { RateLimiter, SeatLimits } from '../../core/rate-limit.ts';
 import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { scratchDirectory, startServer } from '../support/server.ts';
 
@@ -216,12 +216,28 @@ describe('forwarding', () => {
     await expect.poll(async () => (await observe(waiter, '?wait=0.01')).status, { timeout: 30_000 }).toBe(200);
   });
 
+  test('a role gets one picture at a time, and pays for it by the pixel', async () => {
+    const limits = new SeatLimits();
+    const ask = (seat, serve = async () => {}) =>
+      limits.admit(
+        { match: 'm', seat, role: 'defuser', generation: 0 },
+        { format: 'png', width: '2048', height: '2048' },
+        serve,
+      );
+    await expect(ask(0, () => ask(0))).rejects.toThrow('already waiting for a picture');
+    const flood = async () => {
+      for (let count = 0; count < 100; count++) await ask(1);
+    };
+    await expect(flood()).rejects.toThrow('slow down');
+    await ask(2);
+  });
+
   test('the rate limit allows a burst, then the steady rate, for each caller', () => {
     const limiter = new RateLimiter();
     const admitted = (caller, now) => {
       for (let count = 0; ; count++) {
         try {
-          limiter.admit(caller, now);
+          limiter.admit(caller, 1, now);
         } catch ({ status }) {
           return [count, status];
         }

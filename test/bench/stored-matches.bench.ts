@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { scratchDirectory, startServer } from '../support/server.ts';
 import { latencies, median, timed } from './measure.ts';
 
-const ROUNDS = 5;
+const PAIRS = 1000;
 
 /** The files that the API reads of one real match. */
 async function playOne() {
@@ -42,14 +42,15 @@ export default async () => {
   const [few, many] = [await serveCopies(played, 10), await serveCopies(played, 10_000)];
   const figures = [{ name: 'serve starts, with 10,000 stored', value: many.startMs, unit: 'ms' }];
   for (const call of ['list', 'status', 'health']) {
-    const typical = async ({ server, paths }) => median(await latencies(server.url + paths[call], server.token, 200));
-    const rounds = [];
-    for (let round = 0; round < ROUNDS; round++) rounds.push([await typical(few), await typical(many)]);
+    const once = async ({ server, paths }) => (await latencies(server.url + paths[call], server.token, 1))[0];
+    const pairs = [];
+    while (pairs.length < PAIRS) pairs.push([await once(few), await once(many)]);
+    const [withFew, withMany] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
     figures.push(
-      { name: `${call}, with 10,000 stored`, value: median(rounds.map(([, slow]) => slow)), unit: 'ms' },
+      { name: `${call}, with 10,000 stored`, value: withMany, unit: 'ms' },
       {
         name: '  against 10 stored',
-        value: median(rounds.map(([a, b]) => b / a)),
+        value: withMany / withFew,
         unit: 'x',
         target: { atMost: 1.25 },
       },
