@@ -44,7 +44,7 @@ function placesPart({ locations, imageSize, coordinateScale }: Capabilities): st
     'In place of the tile coordinates described above,',
     locations === 'normalised'
       ? `every x and y, in what you read and what you write, is a point in this turn's picture: 0,0 is its top left corner and ${coordinateScale},${coordinateScale} its bottom right. The picture is cropped afresh each turn, so a point holds for one turn only.`
-      : 'every tile is named by a mark such as K7. Letters run east (A to Z, then AA) and numbers south. The picture shows the marks of units, cities and city sites. Wherever x and y are asked for, write "mark":"K7" instead.',
+      : 'every tile is named by a mark such as K7. Letters run east (A is column 0, and AA follows Z) and numbers south. The picture shows the marks of units, cities and city sites. Wherever x and y are asked for, write "mark":"K7" instead.',
   );
 }
 

@@ -39,10 +39,11 @@ export interface Task {
 
 const text = (text: string): LanguageModelV4TextPart => ({ type: 'text', text });
 
-export const picturePart = (png: Buffer): LanguageModelV4FilePart => ({
+/** The SDK tells PNG from JPEG by the bytes. */
+export const picturePart = (picture: Buffer): LanguageModelV4FilePart => ({
   type: 'file',
-  mediaType: 'image/png',
-  data: { type: 'data', data: png.toString('base64') },
+  mediaType: 'image',
+  data: { type: 'data', data: picture.toString('base64') },
 });
 
 function openingMessage({ memory, present, picture }: Opening): Message<'user'> {

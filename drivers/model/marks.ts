@@ -5,6 +5,7 @@ import { observationFrame, tileCentre } from '../../core/seat/picture-frame.ts';
 import { markOf } from './locations.ts';
 
 const SITES_MARKED = 5;
+const JPEG_QUALITY = 92;
 
 /** Labels each unit, city and good city site in the picture of this observation. */
 export async function withMarks(png: Buffer, observation: Observation): Promise<Buffer> {
@@ -29,5 +30,6 @@ export async function withMarks(png: Buffer, observation: Observation): Promise<
     pen.fillStyle = '#000';
     pen.fillText(mark, left + 1, top + height / 2);
   }
-  return canvas.encode('png');
+  // A third of the time that PNG takes.
+  return canvas.encode('jpeg', JPEG_QUALITY);
 }

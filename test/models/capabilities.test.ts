@@ -170,18 +170,20 @@ describe('pictures, locations and feedback', () => {
     expect(await loadImage(seats.absolute.requests[0].pictures[0])).toMatchObject(imageSize);
     expect(await loadImage(seats.uncounted.requests[0].pictures[0])).toMatchObject({ width: 96, height: 64 });
     expect(seats.told.requests[0].pictures).toEqual([]);
+    const typeOf = (name) => /^data:(.*?);/.exec(seats[name].requests[0].pictures[0])[1];
+    expect(['absolute', 'normalised', 'marks'].map(typeOf)).toEqual(['image/png', 'image/png', 'image/jpeg']);
   });
 
   test("a mark is drawn on a unit's tile in set-of-marks alone", async () => {
-    const cornerOfUnit = async (name) => {
+    const whitenessAtCorner = async (name) => {
       const { frame, unit } = seen[name];
       const { x, y } = tileCentre(frame, unit);
       const pen = createCanvas(imageSize.width, imageSize.height).getContext('2d');
       pen.drawImage(await loadImage(seats[name].requests[0].pictures[0]), 0, 0);
-      return [...pen.getImageData(x - frame.tile / 2, y - frame.tile / 2, 1, 1).data];
+      return Math.min(...pen.getImageData(x - frame.tile / 2 + 2, y - frame.tile / 2 + 1, 1, 1).data);
     };
-    expect(await cornerOfUnit('marks')).toEqual([255, 255, 255, 255]);
-    expect(await cornerOfUnit('absolute')).not.toEqual([255, 255, 255, 255]);
+    expect(await whitenessAtCorner('marks')).toBeGreaterThan(200);
+    expect(await whitenessAtCorner('absolute')).toBeLessThan(200);
   });
 
   test('a picture costs tokensPerImage when the provider counts nothing', () => {

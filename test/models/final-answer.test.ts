@@ -39,7 +39,7 @@ test('words after the object make it a draft only for a model that thinks out lo
   expect(() => finalAnswer(`${FINAL}\nBut is that wise?`, true)).toThrow('does not end with');
 });
 
-test('any object is found after any reasoning', () => {
+test('any object is found after any reasoning', async () => {
   const pieces = fc.array(fc.oneof(fc.string(), fc.constantFrom('{"a":', '}', '"', '\n', '</answer>', DRAFT)));
   const answer = fc.record({
     message: fc.oneof(
@@ -47,7 +47,7 @@ test('any object is found after any reasoning', () => {
       pieces.map((parts) => parts.join('')),
     ),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(pieces, answer, (reasoning, value) => {
       expect(finalAnswer(`${reasoning.join('')}\n<answer>${JSON.stringify(value)}</answer>`, true)).toEqual(value);
     }),

@@ -14,13 +14,13 @@ function mapKnowing(known) {
   return { width, height, terrain };
 }
 
-test('a normalised point leads back to its tile, in the picture or beyond it, and lies on the tile as painted', () => {
+test('a normalised point leads back to its tile, in the picture or beyond it, and lies on the tile as painted', async () => {
   const imageSize = fc.record({
     width: fc.integer({ min: 64, max: 2048 }),
     height: fc.integer({ min: 64, max: 2048 }),
   });
   const scale = fc.constantFrom(1, 10, 100, 999, 1000);
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(tile, { minLength: 1, maxLength: 3 }),
       tile,
@@ -45,9 +45,9 @@ test('a normalised point leads back to its tile, in the picture or beyond it, an
 
 const marks = placesFor({ locations: 'set-of-marks' }, undefined);
 
-test('a mark leads back to its tile, in any letter case', () => {
+test('a mark leads back to its tile, in any letter case', async () => {
   expect([markOf({ x: 10, y: 7 }), markOf({ x: 26, y: 0 })]).toEqual(['K7', 'AA0']);
-  fc.assert(
+  await fc.assert(
     fc.property(tile, (place) => {
       expect(marks.toTile({ unit: 1, mark: markOf(place).toLowerCase() })).toEqual({ unit: 1, ...place });
     }),

@@ -97,12 +97,12 @@ test('any schema gets spelling advice, inside lists, records and variants', () =
   );
 });
 
-test('documents come back as written, as YAML or as JSON', () => {
+test('documents come back as written, as YAML or as JSON', async () => {
   const document = fc.dictionary(
     fc.stringMatching(/^[a-z]{1,8}$/),
     fc.oneof(fc.integer(), fc.string(), fc.array(fc.boolean())),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(document, fc.boolean()), { maxLength: 4 }), (documents) => {
       const text = documents
         .map(([value, asJson]) => (asJson ? JSON.stringify(value) : stringify(value)))

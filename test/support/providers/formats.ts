@@ -2,6 +2,7 @@
 
 const partsOf = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []));
 const textIn = (parts) => parts.map((part) => part.text ?? '').join('');
+const dataUrl = (type, base64) => `data:${type};base64,${base64}`;
 let lastId = 0;
 
 const openai = {
@@ -14,7 +15,7 @@ const openai = {
       model: body.model,
       system: textIn(partsOf(system.content)),
       messages: messages.map(({ role, content }) => ({ role, text: textIn(partsOf(content)) })),
-      pictures: parts.flatMap((part) => part.image_url?.url.replace('data:image/png;base64,', '') ?? []),
+      pictures: parts.flatMap((part) => part.image_url?.url ?? []),
       tools: (body.tools ?? []).map((tool) => tool.function.name),
     };
   },
@@ -76,7 +77,9 @@ const anthropic = {
       model: body.model,
       system: textIn(partsOf(body.system)),
       messages: body.messages.map(({ role, content }) => ({ role, text: partsOf(content).map(blockText).join('') })),
-      pictures: body.messages.flatMap(({ content }) => partsOf(content).flatMap((block) => block.source?.data ?? [])),
+      pictures: body.messages.flatMap(({ content }) =>
+        partsOf(content).flatMap((block) => (block.source ? dataUrl(block.source.media_type, block.source.data) : [])),
+      ),
       tools: (body.tools ?? []).map(({ name }) => name),
     };
   },
@@ -132,7 +135,9 @@ const google = {
         role: role === 'model' ? 'assistant' : role,
         text: parts.map(partText).join(''),
       })),
-      pictures: body.contents.flatMap(({ parts }) => parts.flatMap((part) => part.inlineData?.data ?? [])),
+      pictures: body.contents.flatMap(({ parts }) =>
+        parts.flatMap((part) => (part.inlineData ? dataUrl(part.inlineData.mimeType, part.inlineData.data) : [])),
+      ),
       tools: (body.tools?.[0].functionDeclarations ?? []).map(({ name }) => name),
     };
   },

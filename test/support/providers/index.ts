@@ -28,7 +28,6 @@ function readRequest(wire, { url, headers }, body) {
     wire,
     headers,
     body,
-    pictures: read.pictures.map((base64) => Buffer.from(base64, 'base64')),
     role: read.system.includes('You are the expert') ? 'expert' : 'defuser',
     present,
     turn: Number(/^Turn (\d+) of/m.exec(present)?.[1]) || undefined,
