@@ -51,7 +51,7 @@ function meetings(teams, matches) {
 const spread = (counts) => Math.max(...counts) - Math.min(...counts);
 
 describe('dealing', () => {
-  test('on each seed, every team plays every seat once, and all are linked through their matches', () => {
+  test('on each seed, every team plays every seat once, and all are linked through their matches', async () => {
     const balanced = property(integer({ min: 1, max: 120 }), integer({ min: 1, max: 3 }), (teams, seeds) => {
       const everyone = [
         ...numbered(teams).map((team) => team - 1),
@@ -69,7 +69,7 @@ describe('dealing', () => {
         expect(reached.size).toBe(teams);
       }
     });
-    assert(balanced, {
+    await assert(balanced, {
       seed: 7,
       numRuns: 40,
       examples: [

@@ -112,7 +112,7 @@ describe('a leaderboard', () => {
   const onSeeds = (count, seats) => numbered(count).map((seed) => storedMatch(seats(seed), { seed }));
   const byLabel = (matches) => Object.fromEntries(leaderboardOf(matches).entries.map((entry) => [entry.label, entry]));
 
-  test('is finite and the same in any order, whatever the results', () => {
+  test('is finite and the same in any order, whatever the results', async () => {
     const results = array(array(integer({ min: -1, max: 3 }), { minLength: 1, maxLength: 6 }), {
       minLength: 1,
       maxLength: 25,
@@ -137,7 +137,7 @@ describe('a leaderboard', () => {
       ]);
       expect(numbers.every(Number.isFinite)).toBe(true);
     });
-    assert(stable, { seed: 11, numRuns: 100 });
+    await assert(stable, { seed: 11, numRuns: 100 });
   });
 
   test('keeps an unbeaten player finite, and its interval wide', () => {

@@ -37,12 +37,14 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
   await finished().toBeGreaterThanOrEqual(1);
   expect((await meerkat(args)).stderr).toContain('another "meerkat run" is playing');
   await finished().toBeGreaterThanOrEqual(15);
-  process.kill(descendants(first.pid).find(({ argv }) => argv[0].includes('redis-server')).pid, 'SIGKILL');
+  const redis = descendants(first.pid).find(({ argv }) => argv[0].includes('redis-server'));
+  process.kill(redis.pid, 'SIGKILL');
   await finished().toBeGreaterThanOrEqual(22);
   expect(first.stderr).toContain('Redis died');
   const children = descendants(first.pid);
   await first.stop('SIGKILL');
   await expect.poll(() => children.filter(isRunning)).toEqual([]);
+  await rm(/(\/[^: ]*meerkat-redis-\w+)/.exec(redis.argv.join(' '))[1], { recursive: true });
 
   const second = await meerkat(args, { env });
   expect(second.code, second.stderr).toBe(0);
