@@ -6,6 +6,7 @@ import type { Manifest } from '../core/match/manifest.ts';
 import { matchIdSchema } from '../core/match/order.ts';
 import type { Scoreboard } from '../core/match/scoreboard.ts';
 import type { Trial } from '../core/match/trial.ts';
+import type { PlayerRecord } from '../core/seat/report.ts';
 
 /** A match that an experiment started, as its directory has it. */
 export interface StoredMatch {
@@ -48,4 +49,12 @@ export class MatchArchive {
       belongs ? { manifest: { ...manifest, experiment, trial }, scoreboard: await directory.scoreboard() } : null,
     );
   }
+}
+
+/** Each participant of some matches, once, in a fixed order. */
+export function participants(matches: readonly StoredMatch[]): PlayerRecord[] {
+  const seated = matches.flatMap(({ manifest }) =>
+    manifest.seats.flatMap(({ players = {} }) => Object.values(players)),
+  );
+  return [...new Map(seated.map((player) => [player.fingerprint, player])).values()];
 }

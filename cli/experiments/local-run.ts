@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fingerprint } from '../../core/profile/fingerprint.ts';
 import { loadScenarios } from '../../core/scenario-file.ts';
-import { MatchArchive } from '../../experiments/archive.ts';
+import { MatchArchive, participants } from '../../experiments/archive.ts';
 import { mintPlayerCredential } from '../../experiments/credential.ts';
 import { Matcher } from '../../experiments/matcher.ts';
 import { type Experiment, type Plan, planExperiment, playersOf, profileOf } from '../../experiments/planning/plan.ts';
@@ -29,17 +29,13 @@ const STEP_MS = { least: 50, most: 1000 };
 
 /** A result belongs to the profile that played it, so one name does not change its profile halfway unnoticed. */
 async function checkSamePlayers(experiment: Experiment, plan: Plan, dataDirectory: string): Promise<void> {
-  const fingerprints = new Map(
-    experiment.profiles.map((profile) => [profile.spec.capabilities.playerName, fingerprint(profile)]),
+  const earlier = (await new MatchArchive(dataDirectory).matches()).filter(
+    ({ manifest }) => manifest.experiment === experiment.name && manifest.trial.suite.digest === plan.suiteDigest,
   );
-  const earlier = (await new MatchArchive(dataDirectory).matches())
-    .filter(
-      ({ manifest }) => manifest.experiment === experiment.name && manifest.trial.suite.digest === plan.suiteDigest,
-    )
-    .flatMap(({ manifest }) => manifest.seats.flatMap(({ players = {} }) => Object.values(players)));
-  const changed = earlier.find(
-    (player) => (fingerprints.get(player.name) ?? player.fingerprint) !== player.fingerprint,
-  );
+  const changed = participants(earlier).find((player) => {
+    const profile = profileOf(experiment, player.name);
+    return profile && fingerprint(profile) !== player.fingerprint;
+  });
   if (changed) {
     throw new Error(
       `${changed.name} has played in ${experiment.name} with other capabilities (fingerprint ${changed.fingerprint.slice(0, 12)}); ` +

@@ -3,11 +3,11 @@ import { join, relative } from 'node:path';
 import { ifPresent } from '../../core/files.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { VERSION } from '../../core/package.ts';
-import { MatchArchive } from '../archive.ts';
+import { MatchArchive, participants } from '../archive.ts';
 import { planSuite } from '../planning/plan.ts';
 import { leaderboardOf } from '../ratings/leaderboard.ts';
 import { readRecords } from '../record.ts';
-import { BUNDLE_FILE, BUNDLE_FORMAT, type Bundle, participants } from './format.ts';
+import { BUNDLE_FILE, BUNDLE_FORMAT, type Bundle } from './format.ts';
 
 /** What a replay is checked against. Transcripts, saves, views and videos stay behind. */
 async function copyEvidence(from: MatchDirectory, to: MatchDirectory): Promise<void> {

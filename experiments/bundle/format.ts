@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { type PlayerRecord, playerRecordSchema } from '../../core/seat/report.ts';
-import type { StoredMatch } from '../archive.ts';
+import { playerRecordSchema } from '../../core/seat/report.ts';
 import { resolvedSuiteSchema } from '../planning/suite.ts';
 import { experimentSpecSchema } from '../schema.ts';
 
@@ -20,11 +19,3 @@ export const bundleSchema = z.object({
   leaderboard: z.unknown(),
 });
 export type Bundle = z.output<typeof bundleSchema>;
-
-/** Each participant of some matches, once, in a fixed order. */
-export function participants(matches: readonly StoredMatch[]): PlayerRecord[] {
-  const seated = matches.flatMap(({ manifest }) =>
-    manifest.seats.flatMap(({ players = {} }) => Object.values(players)),
-  );
-  return [...new Map(seated.map((player) => [player.fingerprint, player])).values()];
-}

@@ -6,12 +6,12 @@ import { readJson } from '../../core/files.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { isAnchor, ROLES } from '../../core/seats.ts';
 import { parseOrRefuse } from '../../core/validation.ts';
-import { MatchArchive, type StoredMatch } from '../archive.ts';
+import { MatchArchive, participants, type StoredMatch } from '../archive.ts';
 import { hasResult } from '../outcome.ts';
 import { type Plan, type PlannedMatch, planSuite, teamsOf } from '../planning/plan.ts';
 import { leaderboardOf } from '../ratings/leaderboard.ts';
 import { counted } from '../ratings/wording.ts';
-import { BUNDLE_FILE, bundleSchema, participants } from './format.ts';
+import { BUNDLE_FILE, bundleSchema } from './format.ts';
 
 export const isBundle = (root: string): boolean => existsSync(join(root, BUNDLE_FILE));
 

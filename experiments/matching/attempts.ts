@@ -25,7 +25,9 @@ function stateOf(
   stored: StoredMatch | undefined,
   exists: boolean,
 ): Pick<Attempt, 'state' | 'voidCause'> {
-  const cause = scoreboard && voidCause(scoreboard);
+  // A match is stopped for a lost seat only once its directory says so, which keeps the reason on record.
+  const evidence = scoreboard?.phase === 'Failed' ? scoreboard : stored?.scoreboard;
+  const cause = evidence && voidCause(evidence);
   if (cause) return { state: 'void', voidCause: cause };
   if (stored?.scoreboard?.done) return { state: 'finished' };
   return exists ? { state: 'live' } : { state: 'void', voidCause: 'it was deleted before its end' };

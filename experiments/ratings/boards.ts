@@ -1,5 +1,5 @@
 import type { MatchArchive, StoredMatch } from '../archive.ts';
-import { type Leaderboard, leaderboardOf } from './leaderboard.ts';
+import { type Leaderboard, leaderboardOf, voidsOf } from './leaderboard.ts';
 
 const answersTo = ({ manifest: { experiment, trial } }: StoredMatch, word: string): boolean =>
   word === experiment || word === trial.suite.name || (word.length >= 6 && trial.suite.digest.startsWith(word));
@@ -15,15 +15,17 @@ export class Leaderboards {
 
   /** The most recently played first. `word` keeps those of one experiment, suite name or start of a digest. */
   async list(word?: string): Promise<Leaderboard[]> {
-    const ended = (await this.archive.matches()).filter(({ scoreboard }) => scoreboard?.done);
-    ended.sort((a, b) => (a.manifest.createdAt < b.manifest.createdAt ? 1 : -1));
-    return [...Map.groupBy(ended, ({ manifest }) => manifest.trial.suite.digest)]
+    const all = await this.archive.matches();
+    all.sort((a, b) => (a.manifest.createdAt < b.manifest.createdAt ? 1 : -1));
+    return [...Map.groupBy(all, ({ manifest }) => manifest.trial.suite.digest)]
       .filter(([, matches]) => word === undefined || matches.some((match) => answersTo(match, word)))
       .flatMap(([digest, matches]) => this.fit(digest, matches) ?? []);
   }
 
   private fit(digest: string, matches: StoredMatch[]): Leaderboard | undefined {
-    const of = matches.map(({ manifest }) => manifest.id).join();
+    const of = [...matches.filter(({ scoreboard }) => scoreboard?.done), ...voidsOf(matches)]
+      .map(({ manifest }) => manifest.id)
+      .join();
     if (this.fitted.get(digest)?.of !== of) this.fitted.set(digest, { of, board: leaderboardOf(matches) });
     return this.fitted.get(digest)?.board;
   }

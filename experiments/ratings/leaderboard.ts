@@ -43,12 +43,24 @@ const idAt = ({ manifest }: StoredMatch, { seat }: Row): string => {
   return order ? entryId(order) : '';
 };
 
+const plannedAs = ({ manifest }: StoredMatch): string => `${manifest.experiment}/${manifest.trial.planned}`;
+
+/** A match that was deleted halfway looks live on disk, until it is replayed. */
+export function voidsOf(matches: readonly StoredMatch[]): StoredMatch[] {
+  const tries = Map.groupBy(matches, plannedAs);
+  const replayed = (match: StoredMatch): boolean =>
+    tries.get(plannedAs(match))?.some(({ manifest }) => manifest.trial.attempt > match.manifest.trial.attempt) ?? false;
+  return matches.filter(
+    (match) => (match.scoreboard && voidCause(match.scoreboard)) || (!match.scoreboard?.done && replayed(match)),
+  );
+}
+
 /** Should a planned match ever have two results, the first attempt's counts. */
 function resultsOf(matches: readonly StoredMatch[]): Result[] {
   const results = matches
     .filter((match): match is Result => hasResult(match.scoreboard))
     .sort((a, b) => a.manifest.trial.attempt - b.manifest.trial.attempt);
-  const planned = Map.groupBy(results, ({ manifest }) => `${manifest.experiment}/${manifest.trial.planned}`);
+  const planned = Map.groupBy(results, plannedAs);
   return [...planned.values()].flatMap((same) => same.slice(0, 1));
 }
 
@@ -118,7 +130,7 @@ export function leaderboardOf(unordered: readonly StoredMatch[]): Leaderboard | 
   const appearances = Map.groupBy(seats, ({ seat }) => entryId(seat));
   const fields = Map.groupBy(seats, ({ match }) => match);
   const winnersOf = (match: string): number => fields.get(match)?.filter(({ row }) => row.rank === 1).length ?? 1;
-  const voids = matches.filter(({ scoreboard }) => scoreboard && voidCause(scoreboard));
+  const voids = voidsOf(matches);
   const outages = voids.flatMap(
     (match) => match.scoreboard?.rank.filter((row) => row.dnfCause === 'outage').map((row) => idAt(match, row)) ?? [],
   );

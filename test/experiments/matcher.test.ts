@@ -224,7 +224,10 @@ test('an outage that outlasts its grace voids the match, which is replayed once'
   await stepping(() => flaky.playing).toBe(true);
   await call('POST', '/report', flaky.tokens[0], { outage: true });
   const first = await trialOf(flaky.tokens[0]);
+  const { match: lost } = await roleOf(flaky.tokens[0]);
   await stepping().toMatchObject({ voided: 1, finished: 0 });
+  const stored = await MatchDirectory.of(data, lost).scoreboard();
+  expect(stored.rank.at(-1)).toMatchObject({ challenger: 'flaky', dnfCause: 'outage' });
 
   flaky.leaveSeat();
   await stepping(() => flaky.tokens.length).toBe(2);

@@ -175,8 +175,12 @@ describe('a leaderboard', () => {
     const failed = storedMatch(order('a', 'b'));
     failed.scoreboard.phase = 'Failed';
     const outage = storedMatch([...order('b'), { name: 'a', dnf: true, dnfCause: 'outage' }]);
-    const matches = [storedMatch(order('a', 'b')), failed, outage, storedMatch([silent('a'), silent('b')])];
-    expect(leaderboardOf(matches)).toMatchObject({ matches: 1, voided: 3 });
+    const deleted = storedMatch(order('b', 'a'));
+    const live = storedMatch(order('b', 'a'));
+    for (const { scoreboard } of [outage, deleted, live]) Object.assign(scoreboard, { phase: 'Running', done: false });
+    const replay = storedMatch(order('a', 'b'), { trial: { ...deleted.manifest.trial, attempt: 2 } });
+    const matches = [replay, failed, outage, deleted, live, storedMatch([silent('a'), silent('b')])];
+    expect(leaderboardOf(matches)).toMatchObject({ matches: 1, voided: 4 });
     expect(byLabel(matches)).toMatchObject({ a: { outages: 1, dnfRate: 0 }, b: { outages: 0 } });
   });
 
