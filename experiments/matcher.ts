@@ -10,9 +10,10 @@ import { MatchArchive } from './archive.ts';
 import { readAttempts } from './matching/attempts.ts';
 import { type Decision, decide, type Takeover } from './matching/decide.ts';
 import { orderOf } from './matching/order.ts';
+import { type Planning, planningOf } from './matching/planning.ts';
 import type { Start } from './matching/progress.ts';
 import { statusOf } from './matching/report.ts';
-import { type Experiment, type Plan, planExperiment, servicesNeeded } from './planning/plan.ts';
+import type { Experiment } from './planning/plan.ts';
 import { digestOf } from './planning/suite.ts';
 import { type ExperimentRecord, RECORD_FORMAT, readRecord, writeRecord } from './record.ts';
 import type { ServiceRegistry } from './registry.ts';
@@ -25,12 +26,6 @@ export interface MatcherOptions {
   matchKey: KeyObject;
   scenarios: readonly Scenario[];
   log: Logger;
-}
-
-interface Planning {
-  plan: Plan | undefined;
-  needs: ReadonlyMap<string, number>;
-  fault?: string;
 }
 
 type Prepared = Experiment & Planning & { record: ExperimentRecord | undefined; held: readonly string[] };
@@ -106,20 +101,12 @@ export class Matcher {
   }
 
   private async prepare(experiment: Experiment): Promise<Prepared> {
-    const key = digestOf([experiment.spec, experiment.profiles.map(({ spec }) => spec)]);
-    const planning = this.plannings.get(key) ?? this.plan(experiment);
+    const { name, spec, profiles } = experiment;
+    const record = await readRecord(this.options.dataDirectory, name);
+    const key = digestOf([name, spec, profiles.map((profile) => profile.spec), record?.status.phase === 'Finished']);
+    const planning = this.plannings.get(key) ?? planningOf(record, experiment, this.options.scenarios);
     this.plannings.set(key, planning);
-    const record = await readRecord(this.options.dataDirectory, experiment.name);
     return { ...experiment, ...planning, record, held: record?.held ?? [] };
-  }
-
-  private plan(experiment: Experiment): Planning {
-    try {
-      const plan = planExperiment(experiment, this.options.scenarios);
-      return { plan, needs: servicesNeeded(plan, experiment.spec.parallelism) };
-    } catch (error) {
-      return { plan: undefined, needs: new Map(), fault: (error as Error).message };
-    }
   }
 
   /** The takeovers whose roles have stayed vacant, with a service at hand, for long enough. */

@@ -63,6 +63,7 @@ export async function run(files: string[], { data, json, experiment: name, ...fl
     onStatus: progressPrinter(),
   });
   showProgress();
+  if (status.phase === 'Invalid') throw new Error(status.message);
   const [leaderboard = null] = await new Leaderboards(new MatchArchive(data)).list(status.suiteDigest);
   if (json) console.log(JSON.stringify({ status, leaderboard }));
   else if (leaderboard) console.log(leaderboardText(leaderboard));

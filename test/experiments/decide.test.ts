@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { blankScoreboard } from '../../core/match/scoreboard.ts';
+import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
 import { decide } from '../../experiments/matching/decide.ts';
 import { orderOf } from '../../experiments/matching/order.ts';
+import { planningOf } from '../../experiments/matching/planning.ts';
 import { statusOf } from '../../experiments/matching/report.ts';
 import { experiment, planOf, recordOf } from './fixtures.ts';
 
@@ -176,4 +178,15 @@ describe('holding', () => {
     const { attempt: dear } = begin({}, [first], { costUsd: 15 });
     expect(under(25, [first, dear])).toMatchObject({ hold: 'Capped', pause: [dear.id] });
   });
+});
+
+test('a digest that changes under an experiment never has its matches played again unasked', () => {
+  const original = experiment();
+  const { suite, suiteDigest } = planOf({});
+  const edited = BUILT_IN_SCENARIOS.map((scenario) => ({ ...scenario, aiLevel: 'easy' }));
+  const after = (phase, now) => planningOf({ planned: { spec: original.spec, suite }, status: { phase } }, now, edited);
+  expect(after('Finished', original).plan.suiteDigest).toBe(suiteDigest);
+  expect(after('Running', original).fault).toContain('has changed');
+  expect(after('Finished', experiment({ roster: ['a', 'b', 'c'] })).fault).toContain('has changed');
+  expect(after('Running', experiment({ suite: { revision: 2 } })).plan.suite.scenario.aiLevel).toBe('easy');
 });
