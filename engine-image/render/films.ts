@@ -46,6 +46,13 @@ function filmsOf(directory: MatchDirectory, recap: Recap, { world: map }: TurnVi
   return [{ viewer: null, raster: world.raster, paint }, ...seats];
 }
 
+async function paintTurn(directory: MatchDirectory, films: Film[], entry: HistoryEntry): Promise<void> {
+  const views = await directory.views(entry.turn).catch((error: Error) => {
+    throw new Error(`${directory.viewsPath(entry.turn)} cannot be read: ${error.message}`);
+  });
+  for (const film of films) await film.paint(views, entry);
+}
+
 /** A render that was killed leaves its scratch folder. One that still runs writes to its own with every frame. */
 async function sweepScratch(directory: MatchDirectory): Promise<void> {
   for (const name of await readdir(directory.root)) {
@@ -76,18 +83,24 @@ export async function renderFilms(directory: MatchDirectory, recap: Recap): Prom
     reels.push({ ...film, video, conversions: new Conversions(film.raster) });
   }
 
+  async function store({ viewer, video, conversions }: Reel, entry: HistoryEntry): Promise<void> {
+    const [png] = await Promise.all([conversions.png.encode(), video.write(conversions.yuv420)]);
+    await publish('saves', frameName(viewer, entry.turn), png);
+    if (viewer === null && entry === recap.history.at(-1)) await publish('media', POSTER, png);
+  }
+
+  // One turn is read and painted while zlib and ffmpeg, on other threads, still work on the turn before.
+  let storing: Promise<unknown> = Promise.resolve();
   for (const entry of recap.history) {
-    const views = await directory.views(entry.turn);
-    await Promise.all(
-      reels.map(async ({ viewer, paint, video, conversions }) => {
-        await paint(views, entry);
-        conversions.update();
-        const [png] = await Promise.all([conversions.png.encode(), video.write(conversions.yuv420)]);
-        await publish('saves', frameName(viewer, entry.turn), png);
-        if (viewer === null && entry === recap.history.at(-1)) await publish('media', POSTER, png);
+    await Promise.all([storing, paintTurn(directory, reels, entry)]);
+    storing = Promise.all(
+      reels.map((reel) => {
+        reel.conversions.update();
+        return store(reel, entry);
       }),
     );
   }
+  await storing;
   await Promise.all(reels.map(({ video }) => video.finish()));
   for (const { viewer } of reels) await publish('media', videoName(viewer));
 }
