@@ -6,8 +6,8 @@ const map = { width: 78, height: 52 };
 const tiles = fc.array(fc.record({ x: fc.nat(map.width - 1), y: fc.nat(map.height - 1) }), { minLength: 1 });
 const pictures = fc.record({ width: fc.integer({ min: 200, max: 2048 }), height: fc.integer({ min: 200, max: 2048 }) });
 
-test('every known tile is inside the margins, and its pixel leads back to it', () => {
-  fc.assert(
+test('every known tile is inside the margins, and its pixel leads back to it', async () => {
+  await fc.assert(
     fc.property(tiles, pictures, (known, picture) => {
       const frame = pictureFrame(map, (x, y) => known.some((tile) => tile.x === x && tile.y === y), picture);
       for (const tile of known) {

@@ -6,7 +6,8 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { FRAMES_PER_SECOND, MEDIA_FILES, pagePath, renderState } from '../../core/recap/media.ts';
-import { END_TURN } from '../support/barrier.ts';
+import { RECORD_FORMAT, writeRecord } from '../../experiments/record.ts';
+import { END_TURN, startMatch } from '../support/barrier.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 import { decodePng, probe } from './support.ts';
 
@@ -88,7 +89,9 @@ beforeAll(async () => {
     startServer({ dataDirectory: data }),
     chromium.launch({ executablePath: '/usr/bin/chromium' }),
   ]);
-  match = await server.create({ challengers: LABELS, seed: SEED, turns: TURNS });
+  const protocols = [null, null, { defuser: { allowLottery: true } }];
+  match = await server.create({ challengers: [...LABELS, 'quitter'], protocols, seed: SEED, turns: TURNS });
+  await move(match.seats[2], { type: 'lottery' }, { type: 'guess' }, { type: 'forfeit' });
   directory = MatchDirectory.of(data, match.match);
 
   const [first] = match.seats;
@@ -288,6 +291,16 @@ describe('once the match is over', () => {
     );
   });
 
+  test('the standings make a DNF, the lottery and illegal actions plain', async () => {
+    const { body } = await server.call('GET', `/match/${match.match}`);
+    const lastRow = body
+      .split('<tr')
+      .at(-1)
+      .split('</tr>')[0]
+      .replace(/<[^>]*>/g, ' ');
+    expect(lastRow).toMatch(/DNF +quitter +Agent2 +forfeited on turn 1 +lottery: 1 action .* 1 \(33%\)/);
+  });
+
   test('the pages fit a phone', async () => {
     await using page = await open('/', { width: 360, height: 740 });
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
@@ -326,6 +339,17 @@ describe('while another match shares its world', () => {
     });
     expect((await server.call('GET', `/match/${twin.match}`)).body).toContain('deleted before its end');
     await untilRendered(twin.match);
+  });
+
+  test('by an experiment, until that has finished', async () => {
+    const record = { format: RECORD_FORMAT, name: 'spring', planned: { suite: { seeds: [SEED] } }, held: [] };
+    for (const [phase, status] of [
+      ['Running', 401],
+      ['Finished', 200],
+    ]) {
+      await writeRecord(data, { ...record, status: { phase } });
+      await expectWithheld(status);
+    }
   });
 
   test('by resume likewise, and the new recap says who played before', async () => {
@@ -375,6 +399,21 @@ describe('afterwards', () => {
     await server.stop();
     server = await startServer({ dataDirectory: data, render: false });
     for (const path of story(match.match)) expect(await statusOf(path)).toBe(200);
+  });
+
+  test('a failed match has its story up to the failure, and no winner', async () => {
+    await using failed = await startMatch({}, { dataDirectory: data });
+    for (let status = await failed.endTurns(); !status.done; ) {
+      const { recoveries } = status;
+      process.kill(failed.enginePid(), 'SIGKILL');
+      status = await failed.until((now) => now.done || now.recoveries > recoveries);
+    }
+    expect((await meerkat(['render', failed.directory.root])).code).toBe(0);
+    const { body } = await server.call('GET', `/bench/matches/${failed.id}/recap`);
+    expect(body).toMatchObject({ phase: 'Failed', turns: 2, error: expect.stringContaining('crashing') });
+    expect(body.moments.filter(({ kind }) => kind === 'victory')).toEqual([]);
+    expect((await server.call('GET', `/match/${failed.id}`)).body).toContain('could not go on');
+    expect(await statusOf(`/media/${failed.id}/world.mp4`)).toBe(200);
   });
 
   test('a render that fails says why and keeps the recap, and running it again mends it', async () => {

@@ -68,7 +68,7 @@ export function storyPage({ summary, recap, pictures, signedIn = false, offline 
       {pictures !== 'videos' && <Following stage={`${pictures} ${started}`} />}
       {started ? (
         <>
-          <Transport recap={recap} pictures={pictures} />
+          <Transport recap={recap} pictures={pictures} links={links} />
           <div class="stage">
             <section class="card world">
               <Screen viewer={null} pictures={pictures} links={links} />

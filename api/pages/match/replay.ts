@@ -91,6 +91,10 @@ export function replay(): void {
   world?.addEventListener('pause', () => label('Play'));
   world?.addEventListener('ended', () => jump(last()));
   slider.addEventListener('input', () => jump(slider.valueAsNumber - timeline.firstTurn));
+  for (const video of videos)
+    video.addEventListener('dblclick', () =>
+      document.fullscreenElement ? document.exitFullscreen() : video.requestFullscreen(),
+    );
   for (const image of all('img[data-still]')) image.addEventListener('load', drawStills);
 
   document.addEventListener('click', ({ target, clientX }) => {

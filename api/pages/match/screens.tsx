@@ -44,7 +44,7 @@ export function Screen({ viewer, pictures, links }: Omit<Props, 'recap'> & { vie
   );
 }
 
-export function Transport({ recap: { history }, pictures }: Omit<Props, 'links'>): VNode {
+export function Transport({ recap: { history }, pictures, links }: Props): VNode {
   const latest = history.at(-1)?.turn;
   return (
     <div class="transport">
@@ -63,6 +63,11 @@ export function Transport({ recap: { history }, pictures }: Omit<Props, 'links'>
         data-rate={FRAMES_PER_SECOND}
       />
       <span id="date" class="num" />
+      {pictures === 'videos' && (
+        <a href={links.media + videoName(null)} title="The world video on its own, to share or save">
+          Video
+        </a>
+      )}
     </div>
   );
 }

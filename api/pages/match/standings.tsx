@@ -45,7 +45,7 @@ function Standing({ row, notes }: { row: Row; notes: string[] }): VNode {
         <td class="num">{figure(value)}</td>
       ))}
       <Figure
-        text={row.illegal ? `${figure(row.illegal)} (${illegalPct}%)` : '0'}
+        text={`${figure(row.illegal)}${illegalPct ? ` (${illegalPct}%)` : ''}`}
         notable={illegalPct >= NOTABLE.illegalPct}
       />
       <Figure text={`${row.delegatedPct}%`} notable={!anchor && row.delegatedPct >= NOTABLE.delegatedPct} />
