@@ -4,20 +4,10 @@ import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { startUpPlugins } from './start-up-plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
-
-// Importing node:http reads its lazy WebSocket export, which costs every process 55 ms. Requiring it does not.
-const requireHttp = {
-  name: 'require-http',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(node:)?http$/ }, () => ({ path: 'http', namespace: 'required' }));
-    bundler.onLoad({ filter: /^/, namespace: 'required' }, () => ({
-      contents: "module.exports = process.getBuiltinModule('node:http');",
-    }));
-  },
-};
 
 const { outputFiles } = await build({
   absWorkingDir: root,
@@ -26,11 +16,14 @@ const { outputFiles } = await build({
   write: false,
   bundle: true,
   splitting: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   format: 'esm',
   platform: 'node',
   target: 'node24',
   external: ['@napi-rs/canvas'],
-  plugins: [requireHttp],
+  plugins: startUpPlugins,
   define: {
     'process.env.FLUENTFFMPEG_COV': 'false',
     __filename: 'import.meta.filename',

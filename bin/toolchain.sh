@@ -53,7 +53,7 @@ install_packages() {
 
 has_build() {
   [ -f "$root/dist/meerkat.js" ] && [ -z "$(
-    cd "$root" && find api cli core drivers engine-image experiments operator bin/build.js package*.json \
+    cd "$root" && find api cli core drivers engine-image experiments operator bin package*.json \
       -newer dist/meerkat.js 2>/dev/null
   )" ]
 }
