@@ -2,8 +2,14 @@
 import { test } from 'vitest';
 import { kube, run } from './support/cluster.ts';
 
-const start = (name, image, ...args) =>
-  run('kubectl', ['run', name, '--namespace=default', '--restart=Never', `--image=${image}`, '--', ...args]);
+function start(name, image, ...args) {
+  const containers = [{ name, image, args, resources: { requests: { cpu: '100m' } } }];
+  return kube.create({
+    kind: 'Pod',
+    metadata: { name, namespace: 'default' },
+    spec: { containers, restartPolicy: 'Never' },
+  });
+}
 const podStatus = async (name) => (await kube.get('Pod', { namespace: 'default', name })).status;
 
 test.concurrent('the default image plays and renders a match', async ({ expect }) => {

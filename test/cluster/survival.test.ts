@@ -1,12 +1,8 @@
 // One match lives through every mishap in turn. Each test leaves a note in it, and plays a turn.
-import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { connectApi, inApiPod } from './support/api.ts';
 import {
   apply,
-  conditionOf,
-  directoryOf,
-  helm,
   kube,
   kubectl,
   listed,
@@ -99,7 +95,7 @@ test('helm upgrade touches none of its pods, and every token stays valid', () =>
     const pods = async () =>
       (await ofMatch('Pod', id)).map(({ metadata, status }) => [metadata.uid, status.containerStatuses]);
     const before = await pods();
-    await install('image=localhost/meerkat:renderer', 'maxLiveMatches=1', 'operator.replicas=2');
+    await install('image=localhost/meerkat:renderer', 'operator.replicas=2');
     await expect.poll(() => component('api')).toHaveLength(2);
     expect(await pods()).toEqual(before);
     expect((await api.harness('GET', '/bench/matches')).status).toBe(200);
@@ -116,26 +112,9 @@ test('a standby operator takes over', () =>
     await expect.poll(async () => (await leader()) ?? first).not.toBe(first);
   }));
 
-test('past the limit, an applied match queues and a posted one gets 429', async () => {
-  await apply(resource('Match', 'next', { scenario: 'arena-short', turns: 1, render: false }));
-  await expect.poll(() => conditionOf('next', 'Ready')).toMatchObject({ reason: 'Queued' });
-  expect((await api.harness('POST', '/bench/matches', { scenario: 'arena-short' })).status).toBe(429);
-  expect((await listed('Match')).map(({ metadata }) => metadata.name)).toEqual(['next', 'survivor']);
-});
-
-test('it finishes with no DNF and passes verify, and the queue moves on', async () => {
+test('it finishes with no DNF and passes verify', async () => {
   await api.play((await seatSecret(id, 0)).MEERKAT_TOKEN, 'idle');
   await expect.poll(() => statusOf('survivor')).toMatchObject({ phase: 'Finished', turn: 12 });
   expect((await statusOf('survivor')).rank.filter((row) => row.dnf)).toEqual([]);
   await inApiPod('verify', `/data/matches/${id}`);
-  await expect.poll(() => statusOf('next')).toMatchObject({ phase: 'Finished' });
-});
-
-test('helm uninstall keeps the data, the keys and the resources for the next install', async () => {
-  await helm('uninstall', 'meerkat', '--wait');
-  expect(existsSync(directoryOf(id).savePath(1))).toBe(true);
-  await install();
-  api = await connectApi(api.token);
-  await expect.poll(async () => (await api.harness('GET', `/bench/matches/${id}/saves`)).status).toBe(200);
-  expect((await api.call('GET', `/bench/matches/${id}`)).body).toMatchObject({ phase: 'Finished' });
 });

@@ -20,8 +20,10 @@ export default defineConfig({
     globalSetup: 'test/cluster/support/install.ts',
     reporters: ['verbose'],
     projects: [
-      group('shared', 0, ['chart', 'image', 'matches', 'guards', 'models', 'experiment']),
-      group('disruptive', 1, ['survival']),
+      group('calm', 0, ['chart', 'guards', 'image', 'matches', 'models', 'monitoring']),
+      // The experiment runs through all that the survival tests do to the installation.
+      group('stormy', 1, ['survival', 'experiment']),
+      group('afterwards', 2, ['reinstall']),
     ],
   },
 });
