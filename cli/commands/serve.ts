@@ -16,7 +16,7 @@ export function register(program: Command): void {
       `
 Environment:
   TURN_DEADLINE_SECONDS      how long a seat may hang before it is DNF (default 1200)
-  MEERKAT_MAX_LIVE_MATCHES   by default, one for each 300 MB of memory
+  MEERKAT_MAX_LIVE_MATCHES   by default, one for each 400 MB of memory
   MEERKAT_SCENARIOS_FILE     more scenarios, as YAML or JSON
   MEERKAT_HARNESS_KEYS_FILE  public keys of other token issuers, as PEM or a JWK set
   MEERKAT_REVOCATIONS        a file or URL that lists revoked token ids

@@ -14,7 +14,8 @@ import { Ledger, type LocalMatch, type MatchRecord } from './ledger.ts';
 import { RenderQueue } from './renders.ts';
 
 const SWEEP_MS = 5000;
-const BYTES_PER_MATCH = 300 * 2 ** 20;
+/** Engine and barrier, late in an arena. */
+const BYTES_PER_MATCH = 400 * 2 ** 20;
 
 export interface LocalRuntimeOptions {
   dataDirectory: string;

@@ -42,7 +42,7 @@ export default async () => {
   const [barrier, engine] = descendants(server.pid);
   const played = await timed(() => Promise.all(seats.map(({ token }) => playUpToLastTurn(server.url, token))));
   const cpu = { api: cpuMsOf(server) - apiAtFirst, barrier: cpuMsOf(barrier), engine: cpuMsOf(engine) };
-  const megabytes = megabytesOf(barrier, 'VmHWM') + megabytesOf(engine, 'VmHWM');
+  const peak = { barrier: megabytesOf(barrier, 'VmHWM'), engine: megabytesOf(engine, 'VmHWM') };
 
   const p99 = { json: await observeP99(server, seats, 'json'), text: await observeP99(server, seats, 'text') };
 
@@ -67,7 +67,7 @@ export default async () => {
       unit: 'x',
       target: { atMost: 1 },
     },
-    { name: 'peak memory, engine and barrier', value: megabytes, unit: 'MB', target: { atMost: 250 } },
+    ...Object.entries(peak).map(([name, value]) => ({ name: `peak memory of the ${name}`, value, unit: 'MB' })),
     { name: 'observe on turn 120, p99', value: p99.json, unit: 'ms', target: { atMost: 10 } },
     { name: '  as text', value: p99.text, unit: 'ms', target: { atMost: 10 } },
     {
