@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import type { BarrierFlags } from '../../engine-image/barrier/main.ts';
 import { wholeNumber } from '../options.ts';
 import { stopSignal } from '../signals.ts';
 
@@ -11,10 +10,13 @@ export function register(program: Command): void {
     .option('--host <address>', 'where to listen', '127.0.0.1')
     .option('--port <number>', 'the port; 0 picks a free one', wholeNumber(0, 65535), 0)
     .option('--engine <dir>', 'get engines from "meerkat engine" on this shared folder')
-    .action(async (flags: BarrierFlags) => {
+    .action(async ({ engine, ...address }: { host: string; port: number; engine?: string }) => {
       const stop = stopSignal();
+      const { localEngines, startedEarly } = await import('../../engine-image/freeciv/process.ts');
+      const { sidecarEngines } = await import('../../engine-image/freeciv/sidecar.ts');
+      const engines = startedEarly(engine ? sidecarEngines(engine) : localEngines());
       const { runBarrier } = await import('../../engine-image/barrier/main.ts');
-      await runBarrier(flags, stop);
+      await runBarrier({ ...address, engines }, stop);
       process.exit(0);
     });
 

@@ -251,7 +251,9 @@ export class Game {
       this.session.seat(seat).world.tiles.seenTurn.set(item(views.seats, seat).seenTurn);
       const heard = records.flatMap(({ chat }) => chat).filter(({ turn }) => turn <= (elimTurn ?? turn));
       for (const message of heard) this.view(seat).hear(message);
-      if (elimTurn !== undefined) this.view(seat).bury();
+      if (elimTurn === undefined) return;
+      this.view(seat).bury();
+      this.session.seat(seat).world.frozen = true;
     });
     return record;
   }

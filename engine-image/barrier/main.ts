@@ -5,8 +5,7 @@ import { listen } from '../../core/http-server.ts';
 import { createLogger } from '../../core/log.ts';
 import { matchIdSchema, matchOrderSchema } from '../../core/match/order.ts';
 import { parseOrRefuse } from '../../core/validation.ts';
-import { localEngines } from '../freeciv/process.ts';
-import { sidecarEngines } from '../freeciv/sidecar.ts';
+import type { EngineHost } from '../freeciv/process.ts';
 import { Match } from './match.ts';
 
 const environmentSchema = z.object({
@@ -19,17 +18,16 @@ const environmentSchema = z.object({
   MEERKAT_MATCH_PUBLIC_KEY: z.string(),
 });
 
-export interface BarrierFlags {
+export interface BarrierOptions {
   host: string;
   port: number;
-  engine?: string;
+  engines: EngineHost;
 }
 
 /** Serves one match until `stop`, even after it is done. */
-export async function runBarrier({ host, port, engine }: BarrierFlags, stop: AbortSignal): Promise<void> {
+export async function runBarrier({ host, port, engines }: BarrierOptions, stop: AbortSignal): Promise<void> {
   const env = parseOrRefuse(environmentSchema, process.env, 'the environment');
   const log = createLogger('barrier').child({ match: env.MEERKAT_MATCH });
-  const engines = engine ? sidecarEngines(engine) : localEngines();
   const match = new Match({
     dataDirectory: env.MEERKAT_DATA,
     id: env.MEERKAT_MATCH,

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,17 +12,19 @@ import { Unplayable } from './errors.ts';
 const ENGINE = 'freeciv-server';
 const NOBODY = 65534;
 
-/** The files in its home that an engine starts from. */
-export const START_SCRIPT = 'start.serv';
-export const START_SAVE = 'origin.sav';
+/** A Freeciv that has loaded the rules and has no game yet. */
+export interface Engine {
+  /** Its private folder, which the barrier can write too. It goes when the engine does. */
+  home: string;
+  /** Its console. Destroying this kills the engine, and it closes when the engine dies. */
+  terminal: Duplex;
+}
 
 /** Where engines come from: this machine, or the container next door. */
-export interface EngineHost {
-  /** An empty private folder that both the barrier and the next engine can write. */
-  makeHome(): string;
-  /** The engine's console. Destroying it kills the engine; it closes when the engine dies. */
-  launch(home: string, options: { fromSave: boolean }): Promise<Duplex>;
-}
+export type EngineHost = () => Promise<Engine>;
+
+/** Without `cmdlevel none`, which no save remembers, any connection could observe or take a seat. */
+const FIRST_COMMANDS = 'cmdlevel none\nset aifill 0\n';
 
 /** The console's wording depends on the locale, so the engine gets a fixed environment. */
 const environment = (): NodeJS.ProcessEnv => ({
@@ -44,45 +46,62 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-export function localEngines(parent = tmpdir()): EngineHost {
-  return {
-    makeHome() {
-      const home = mkdtempSync(join(parent, 'meerkat-engine-'));
-      const { uid, gid } = account();
-      if (uid && gid) chownSync(home, uid, gid);
-      return home;
-    },
-
-    async launch(home, { fromSave }) {
-      const flags = ['-b', '127.0.0.1', '-p', String(await freePort()), '--Announce', 'none', '--ruleset', 'classic'];
-      const files = ['-r', START_SCRIPT, ...(fromSave ? ['-f', START_SAVE] : [])];
-      // With a parent-death signal the engine cannot outlive us, even if we are killed.
-      const engine = spawn('setpriv', ['--pdeathsig', 'KILL', ENGINE, ...flags, '-e', ...files], {
-        cwd: home,
-        env: { ...environment(), HOME: home },
-        // Its own process group, so that Ctrl-C reaches it through us and is not taken for a crash.
-        detached: true,
-        ...account(),
-      });
-      await once(engine, 'spawn');
-      const terminal = new Duplex({
-        read() {},
-        write: (chunk, _encoding, done) => engine.stdin.write(chunk, done),
-        destroy(error, done) {
-          engine.kill('SIGKILL');
-          done(error);
-        },
-      });
-      for (const output of [engine.stdout, engine.stderr]) output.on('data', (chunk) => terminal.push(chunk));
-      engine.stdin.on('error', () => terminal.destroy());
-      engine.on('close', () => terminal.push(null));
-      return terminal;
-    },
-  };
+/** Runs `launch` in a new home under `parent`. */
+export async function inNewHome(parent: string, launch: (home: string) => Promise<Duplex>): Promise<Engine> {
+  const home = mkdtempSync(join(parent, 'meerkat-engine-'));
+  const { uid, gid } = account();
+  if (uid && gid) chownSync(home, uid, gid);
+  try {
+    return { home, terminal: await launch(home) };
+  } catch (error) {
+    removeHome(home);
+    throw error;
+  }
 }
 
 /** Synchronous, so that it is done even when the process is about to exit. */
-export const removeHome = (home: string): void => rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+const removeHome = (home: string): void => rmSync(home, { recursive: true, force: true, maxRetries: 3 });
+
+export async function launchEngine(home: string): Promise<Duplex> {
+  writeFileSync(join(home, 'first.serv'), FIRST_COMMANDS);
+  const listening = ['-b', '127.0.0.1', '-p', String(await freePort()), '--Announce', 'none'];
+  const flags = [...listening, '--ruleset', 'classic', '-e', '-r', 'first.serv'];
+  // With a parent-death signal the engine cannot outlive us, even if we are killed.
+  const engine = spawn('setpriv', ['--pdeathsig', 'KILL', ENGINE, ...flags], {
+    cwd: home,
+    env: { ...environment(), HOME: home },
+    // Its own process group, so that Ctrl-C reaches it through us and is not taken for a crash.
+    detached: true,
+    ...account(),
+  });
+  await once(engine, 'spawn');
+  const terminal = new Duplex({
+    read() {},
+    write: (chunk, _encoding, done) => engine.stdin.write(chunk, () => done()),
+    destroy(error, done) {
+      engine.kill('SIGKILL');
+      removeHome(home);
+      done(error);
+    },
+  });
+  for (const output of [engine.stdout, engine.stderr]) output.on('data', (chunk) => terminal.push(chunk));
+  engine.stdin.on('error', () => {});
+  engine.on('close', () => terminal.push(null));
+  return terminal;
+}
+
+export const localEngines = (): EngineHost => () => inNewHome(tmpdir(), launchEngine);
+
+/** Starts the first engine at once, so that it loads its rules while the caller loads its own code. */
+export function startedEarly(host: EngineHost): EngineHost {
+  let early: Promise<Engine> | undefined = host();
+  early.catch(() => {});
+  return () => {
+    const engine = early ?? host();
+    early = undefined;
+    return engine;
+  };
+}
 
 /** The installed engine's version. Any other series than ours is refused by name. */
 export async function engineVersion(): Promise<string> {

@@ -1,13 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { readFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Scenario } from '../../core/scenario.ts';
 import { playerName, SEATS } from '../../core/seats.ts';
 import { Connection } from './connection.ts';
 import { EngineConsole } from './console.ts';
-import { EngineLost, Unplayable } from './errors.ts';
+import type { EngineLost } from './errors.ts';
 import { NATIONS } from './nations.ts';
-import { type EngineHost, removeHome, START_SAVE, START_SCRIPT } from './process.ts';
+import type { EngineHost } from './process.ts';
 import { Ruleset } from './ruleset.ts';
 import { type Settings, startScript } from './settings.ts';
 import { encodeRequest } from './wire/encoder.ts';
@@ -34,6 +32,7 @@ export interface Client {
 }
 
 const AI_FLAG = 0;
+const toggleAi = (seat: number): string => `aitoggle ${playerName(seat)}`;
 
 /**
  * One running game: the engine, a client for each seat, and an omniscient observer.
@@ -48,14 +47,12 @@ export class Session {
   readonly lost: Promise<EngineLost>;
   private readonly seats: Client[];
   private readonly console: EngineConsole;
-  private readonly home: string;
   /** Clients for which packets caused by another's request may still be on the way. */
   private readonly behind = new Set<Client>();
   private saving: Promise<unknown> | undefined;
 
-  private constructor(console: EngineConsole, home: string, port: number) {
+  private constructor(console: EngineConsole, port: number) {
     this.console = console;
-    this.home = home;
     const lost = Promise.withResolvers<EngineLost>();
     this.lost = lost.promise;
     // The rules are public, so one connection decodes them for all.
@@ -74,18 +71,11 @@ export class Session {
   /** Resolves with the first turn open. */
   static async start(options: SessionOptions): Promise<Session> {
     const { host, save, signal } = options;
-    const home = host.makeHome();
-    whenAborted(signal, () => removeHome(home));
-    await writeFile(join(home, START_SCRIPT), startScript(options.settings, options.aiLevel, save !== undefined));
-    if (save) await writeFile(join(home, START_SAVE), save);
-    const console = new EngineConsole(await host.launch(home, { fromSave: save !== undefined }));
+    const console = new EngineConsole(await host());
     whenAborted(signal, () => console.close());
-
-    const greeting = await console.outputUntil(/Now accepting/);
-    // The engine does not exit over an unreadable save: it opens a new world.
-    if (/Could not load savefile|Failure loading savegame/.test(greeting))
-      throw new Unplayable('the engine cannot read the save; resume from another turn');
-    const session = new Session(console, home, Number(/connections on port (\d+)/.exec(greeting)?.[1]));
+    if (save) await console.load(save);
+    await console.runScript(startScript(options.settings, options.aiLevel, save !== undefined));
+    const session = new Session(console, await console.port);
     whenAborted(signal, () => {
       for (const { connection } of session.clients) connection.close();
     });
@@ -116,8 +106,8 @@ export class Session {
   /** Gives a seat to the engine's AI, or takes it back. */
   async setAi(seat: number, ai: boolean): Promise<void> {
     await this.catchUp(this.observer);
-    if (hasBit(this.observer.world.player(seat).flags, AI_FLAG) === ai) return;
-    await this.console.run(`aitoggle ${playerName(seat)}`);
+    if (this.isAi(seat) === ai) return;
+    await this.console.run(toggleAi(seat));
     for (const client of this.clients) this.behind.add(client);
   }
 
@@ -132,14 +122,13 @@ export class Session {
 
   /** The game as it stands. Later requests wait for it, but reading the mirrors need not. */
   save(): Promise<Buffer> {
-    const name = `turn-${this.observer.world.turn}.sav`;
-    const saved = this.console.run(`save ${name}`);
+    const saved = this.console.save();
     this.saving = saved.catch(() => {});
-    return saved.then(async (output) => {
-      if (!output.includes('Game saved as')) throw new EngineLost(`it could not save: ${output}`);
-      const path = join(this.home, name);
-      return readFile(path).finally(() => rm(path, { force: true }));
-    });
+    return saved;
+  }
+
+  private isAi(seat: number): boolean {
+    return hasBit(this.observer.world.player(seat).flags, AI_FLAG);
   }
 
   private get clients(): Client[] {
@@ -158,15 +147,14 @@ export class Session {
     await Promise.all(this.clients.map(({ connection }, index) => connection.join(username(index))));
     const takes = SEATS.map((seat) => `take ${username(seat + 1)} ${playerName(seat)}`);
     await this.console.run(`observe ${username(0)}`, ...takes, 'set allowtake ""');
+    await this.observer.connection.flush();
     if (!save) for (const seat of SEATS) await this.pickNation(seat);
-    this.behind.add(this.observer);
-    for (const seat of SEATS) await this.setAi(seat, aiSeats.includes(seat));
-    this.console.type('start');
+    const wronglyPlayed = SEATS.filter((seat) => this.isAi(seat) !== aiSeats.includes(seat));
+    this.console.type(...wronglyPlayed.map(toggleAi), 'start');
     await this.changeTurn([]);
   }
 
   private async pickNation(seat: number): Promise<void> {
-    await this.observer.connection.flush();
     const nation = this.observer.world.rules.nations.get(NATIONS[seat] ?? '') ?? -1;
     await this.send(seat, [
       encodeRequest('NATION_SELECT_REQ', { player: seat, nation, isMale: true, name: playerName(seat), style: 0 }),

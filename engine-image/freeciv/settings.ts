@@ -65,10 +65,9 @@ export function setCommands(settings: Settings): string[] {
   });
 }
 
-export function startScript(settings: Settings, aiLevel: Scenario['aiLevel'], fromSave: boolean): string {
+export function startScript(settings: Settings, aiLevel: Scenario['aiLevel'], fromSave: boolean): string[] {
   const world = fromSave
     ? setCommands({ endturn: settings.endturn ?? '' })
     : [...setCommands(settings), ...SEATS.map((seat) => `create ${playerName(seat)}`)];
-  // Without `cmdlevel none`, which no save remembers, any connection could observe or take a rival.
-  return ['cmdlevel none', ...world, aiLevel, 'set allowtake HAhadOo', ''].join('\n');
+  return [...world, aiLevel, 'set allowtake HAhadOo'];
 }

@@ -4,7 +4,7 @@ import { connect, createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
-import { type EngineHost, localEngines, removeHome } from './process.ts';
+import { type EngineHost, inNewHome, launchEngine } from './process.ts';
 
 const socketIn = (shared: string): string => join(shared, 'engine.sock');
 
@@ -13,15 +13,12 @@ const socketIn = (shared: string): string => join(shared, 'engine.sock');
  * fresh engine, so each connection gets an engine of its own that lives as long as the connection does.
  */
 export async function serveEngines(shared: string): Promise<Server> {
-  const engines = localEngines(shared);
   const serve = async (socket: Socket): Promise<void> => {
-    const [request] = await once(socket, 'data');
-    const { home, fromSave } = JSON.parse(String(request));
-    const terminal = await engines.launch(home, { fromSave });
+    const [home] = await once(socket, 'data');
+    const terminal = await launchEngine(String(home));
     socket.on('close', () => terminal.destroy());
     if (socket.destroyed) terminal.destroy();
     await Promise.allSettled([pipeline(socket, terminal), pipeline(terminal, socket)]);
-    removeHome(home);
   };
   await rm(socketIn(shared), { force: true });
   const server = createServer((socket) =>
@@ -31,21 +28,21 @@ export async function serveEngines(shared: string): Promise<Server> {
   return server;
 }
 
-/** The barrier's side of `serveEngines`. It waits for the other container, which may start later. */
+/** Waits for the other container, which may start later. */
+async function askForEngine(shared: string, home: string): Promise<Socket> {
+  for (;;) {
+    const socket = connect(socketIn(shared)).on('error', () => {});
+    try {
+      await once(socket, 'connect');
+      socket.write(home);
+      return socket;
+    } catch {
+      await setTimeout(25);
+    }
+  }
+}
+
+/** The barrier's side of `serveEngines`. */
 export function sidecarEngines(shared: string): EngineHost {
-  return {
-    makeHome: localEngines(shared).makeHome,
-    async launch(home, { fromSave }) {
-      for (;;) {
-        const socket = connect(socketIn(shared));
-        try {
-          await once(socket, 'connect');
-          socket.write(JSON.stringify({ home, fromSave }));
-          return socket;
-        } catch {
-          await setTimeout(25);
-        }
-      }
-    },
-  };
+  return () => inNewHome(shared, (home) => askForEngine(shared, home));
 }

@@ -1,23 +1,16 @@
 // The engine with nothing of meerkat around it: the yardstick for every speed target.
-import { once } from 'node:events';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { SEATS } from '../../core/seats.ts';
 import { EngineConsole } from '../../engine-image/freeciv/console.ts';
-import { localEngines, removeHome, START_SCRIPT } from '../../engine-image/freeciv/process.ts';
+import { localEngines } from '../../engine-image/freeciv/process.ts';
 import { engineSettings, setCommands } from '../../engine-image/freeciv/settings.ts';
 
 async function timeEngine(script, until) {
-  const engines = localEngines();
-  const home = engines.makeHome();
-  await writeFile(join(home, START_SCRIPT), `${script.join('\n')}\n`);
   const started = performance.now();
-  const terminal = await engines.launch(home, { fromSave: false });
-  const console = new EngineConsole(terminal);
-  await until(console, terminal);
+  const console = new EngineConsole(await localEngines()());
+  await console.runScript(script);
+  await until(console);
   const elapsed = performance.now() - started;
   console.close();
-  removeHome(home);
   return elapsed;
 }
 
@@ -28,15 +21,20 @@ export function bareAutogame(scenario, seed) {
     aifill: '6',
     compresstype: 'LIBZ',
   });
-  const script = [...settings, 'set autosaves TURN|GAMEOVER', 'set compress 1', 'set timeout -1', 'hard', 'start'];
-  return timeEngine(script, (_console, terminal) => once(terminal, 'close'));
+  const script = [...settings, 'set autosaves TURN|GAMEOVER', 'set compress 1', 'set timeout -1', 'hard'];
+  // The engine reads no command while it plays, and exits at the end.
+  return timeEngine(script, (console) =>
+    console.run('start').then(
+      () => Promise.reject(new Error('the game did not run')),
+      () => {},
+    ),
+  );
 }
 
 /** Milliseconds from spawning the engine to an open turn 1, with no client. */
 export function bareStart(scenario, seed) {
   const players = SEATS.flatMap((seat) => [`create Agent${seat}`, `aitoggle Agent${seat}`]);
-  return timeEngine([...setCommands(engineSettings(scenario, seed, scenario.turns)), ...players], async (console) => {
-    await console.outputUntil(/Now accepting/);
-    await console.run('start');
-  });
+  return timeEngine([...setCommands(engineSettings(scenario, seed, scenario.turns)), ...players], (console) =>
+    console.run('start'),
+  );
 }

@@ -1,8 +1,8 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import { EngineConsole } from '../../engine-image/freeciv/console.ts';
-import { localEngines, removeHome, START_SAVE, START_SCRIPT } from '../../engine-image/freeciv/process.ts';
+import { localEngines } from '../../engine-image/freeciv/process.ts';
 import { startMatch } from './barrier.ts';
 
 /** Short forms for scripts: seats are numbers, and things go by their names in the ruleset. */
@@ -19,21 +19,17 @@ function clear(seat) local all = {} for u in P(seat):units_iterate() do all[#all
 
 /** Has the engine load a save, run a Lua script on it and save it again. */
 export async function editWithLua(save, lua) {
-  const engines = localEngines();
-  const home = await engines.makeHome();
-  await writeFile(join(home, START_SAVE), save);
-  await writeFile(join(home, START_SCRIPT), 'cmdlevel none\n');
-  await writeFile(join(home, 'stage.lua'), `${PRELUDE}\n${lua}\nlog.normal("staged well")\n`);
-  const console = new EngineConsole(await engines.launch(home, { fromSave: true }));
+  const engine = await localEngines()();
+  const console = new EngineConsole(engine);
   try {
-    await console.outputUntil(/Now accepting/);
+    await console.load(save);
+    await writeFile(join(engine.home, 'stage.lua'), `${PRELUDE}\n${lua}\nlog.normal("staged well")\n`);
     await console.run('start');
-    const output = await console.run('lua file stage.lua', 'save staged.sav');
+    const output = await console.run('lua file stage.lua');
     if (!output.includes('staged well')) throw new Error(`the staging script failed:\n${output}`);
-    return await readFile(join(home, 'staged.sav'));
+    return await console.save();
   } finally {
     console.close();
-    await removeHome(home);
   }
 }
 
