@@ -139,7 +139,15 @@ export const observationSchema = z.object({
   map: mapSchema,
   sites: z.array(z.object({ ...at, value: int })).describe('Good places for a city among known tiles, best first.'),
   events: z
-    .array(z.object({ turn: int, text, x: int.optional(), y: int.optional(), routine: z.boolean().optional() }))
+    .array(
+      z.object({
+        turn: int,
+        text,
+        x: int.optional(),
+        y: int.optional(),
+        importance: z.enum(['high', 'low']).optional(),
+      }),
+    )
     .describe('Since your previous turn opened, but for the results of your own actions.'),
   chat: z.array(chatMessageSchema),
   notes: z.array(noteSchema),

@@ -4,6 +4,12 @@ import type { Info } from './wire/incoming.ts';
 
 const STEP_LIST = DIRECTIONS.map((direction) => STEPS[direction]);
 
+/** By map size, then shape, then tile. Geometry holds no secret, so every connection shares it. */
+const AREAS = new Map<string, Map<number, (readonly number[])[]>>();
+const NEIGHBOURS = -1;
+/** Larger areas are asked for seldom, and would take much memory. */
+const LARGEST_KEPT = 8;
+
 /** One connection's map. A tile is its index, `y * width + x`. */
 export class Tiles {
   readonly width: number;
@@ -17,6 +23,7 @@ export class Tiles {
   readonly seenTurn: Uint16Array;
   readonly workedBy: Uint16Array;
   readonly continent: Int16Array;
+  private readonly areas: Map<number, (readonly number[])[]>;
 
   constructor(width: number, height: number) {
     this.width = width;
@@ -30,6 +37,8 @@ export class Tiles {
     this.seenTurn = new Uint16Array(count);
     this.workedBy = new Uint16Array(count);
     this.continent = new Int16Array(count);
+    this.areas = AREAS.get(`${width}x${height}`) ?? new Map();
+    AREAS.set(`${width}x${height}`, this.areas);
   }
 
   /** `resources` are the ids of the extras that are resources. */
@@ -115,12 +124,42 @@ export class Tiles {
     return this.at((tile % this.width) + x, Math.floor(tile / this.width) + y);
   }
 
-  neighbours(tile: number): number[] {
-    return this.within(tile, 2).filter((other) => other !== tile);
+  neighbours(tile: number): readonly number[] {
+    const kept = this.kept(NEIGHBOURS);
+    kept[tile] ??= this.within(tile, 2).filter((other) => other !== tile);
+    return kept[tile];
   }
 
   /** The tile and those around it, out to a squared straight-line distance. */
-  within(tile: number, radiusSquared: number): number[] {
+  within(tile: number, radiusSquared: number): readonly number[] {
+    if (radiusSquared > LARGEST_KEPT) return this.disc(tile, radiusSquared);
+    const kept = this.kept(radiusSquared);
+    kept[tile] ??= this.disc(tile, radiusSquared);
+    return kept[tile];
+  }
+
+  /** The tile and those up to so many steps away. */
+  square(tile: number, steps: number): readonly number[] {
+    const disc = this.within(tile, 2 * steps * steps);
+    // Up to two steps the disc is the square. A larger one may also wrap onto itself.
+    return steps <= 2 ? disc : [...new Set(disc.filter((other) => this.distance(tile, other) <= steps))];
+  }
+
+  offset(from: number, to: number): Point {
+    return offsetBetween(this.point(from), this.point(to), this.width);
+  }
+
+  distance(from: number, to: number): number {
+    return stepsBetween(this.point(from), this.point(to), this.width);
+  }
+
+  private kept(shape: number): (readonly number[])[] {
+    const kept = this.areas.get(shape) ?? new Array(this.count);
+    if (!this.areas.has(shape)) this.areas.set(shape, kept);
+    return kept;
+  }
+
+  private disc(tile: number, radiusSquared: number): number[] {
     const { x, y } = this.point(tile);
     const reach = Math.floor(Math.sqrt(radiusSquared));
     const tiles: number[] = [];
@@ -131,18 +170,5 @@ export class Tiles {
       }
     }
     return tiles;
-  }
-
-  /** The tile and those up to so many steps away. */
-  square(tile: number, steps: number): number[] {
-    return [...new Set(this.within(tile, 2 * steps * steps).filter((other) => this.distance(tile, other) <= steps))];
-  }
-
-  offset(from: number, to: number): Point {
-    return offsetBetween(this.point(from), this.point(to), this.width);
-  }
-
-  distance(from: number, to: number): number {
-    return stepsBetween(this.point(from), this.point(to), this.width);
   }
 }

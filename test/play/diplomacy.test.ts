@@ -43,6 +43,7 @@ describe('treaties and talk', () => {
     await me.does(propose({ type: 'ceasefire' }, { type: 'gold', amount: 7, from: 'them' }));
     expect((await me.rival(1)).offer).toMatchObject({ youAccepted: true, theyAccepted: false });
     expect((await rival.rival(0)).offer.clauses).toContainEqual({ type: 'gold', amount: 7, from: 'me' });
+    expect((await rival.see()).attention.map(({ kind }) => kind)).toContain('treaty_offer');
     expect(await rival.text('observe')).toMatch(/seat0 .*OFFERS: ceasefire, you give gold 7/);
     await rival.does({ type: 'reject_treaty', seat: 0 });
     expect(await me.rival(1)).toMatchObject({ relation: 'war' });

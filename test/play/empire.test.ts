@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { city, extra, gold, stagedTable, tech, terrain, times, unit } from './table.ts';
+import { city, extra, gold, seatOf, stageBlank, stagedTable, tech, terrain, times, unit } from './table.ts';
 
 describe('cities, research and government', () => {
   const table = stagedTable([
@@ -16,11 +16,9 @@ describe('cities, research and government', () => {
   const inHome = async (type, fields) => ({ type, city: (await home()).id, ...fields });
   const warnings = async (kind) => (await me.see()).attention.filter((warning) => warning.kind === kind);
 
-  test('attention pushes idle units and unspent gold', async () => {
+  test('attention pushes idle units', async () => {
     const { units } = await me.see();
     expect((await warnings('idle_units'))[0].units).toEqual(units.map(({ id }) => id));
-
-    expect(await warnings('unspent_gold')).toHaveLength(1);
   });
 
   test('research takes a near technology, and a distant one as the goal', async () => {
@@ -49,11 +47,13 @@ describe('cities, research and government', () => {
     expect(await me.cannot({ type: 'buy', city })).toMatch(/next turn/);
   });
 
-  test('attention pushes Settlers that a city is too small to finish', async () => {
+  test('attention pushes unspent gold, and Settlers that a city is too small to finish', async () => {
     await table.nextTurn();
+    expect(await warnings('unspent_gold')).toHaveLength(1);
     const { id } = await me.city('New');
     await me.does({ type: 'set_production', city: id, item: 'Settlers' }, { type: 'buy', city: id });
     expect(await warnings('too_small')).toMatchObject([{ city: id }]);
+    expect(await me.text('observe')).toMatch(/"New".*Settlers awaits-growth/);
     await table.nextTurn();
     await me.does({ type: 'set_production', city: id, item: 'Workers' });
     expect(await warnings('too_small')).toEqual([]);
@@ -70,6 +70,7 @@ describe('cities, research and government', () => {
     await table.nextTurn();
     expect(await home()).toMatchObject({ producing: 'Granary', queue: ['Warriors'] });
     expect((await home()).buildings).toContain('Barracks');
+    expect((await warnings('finished'))[0].text).toMatch(/Home.*began Granary/);
   });
 
   test('sell pays for a building, and names those that the city has', async () => {
@@ -125,7 +126,9 @@ describe('cities, research and government', () => {
   });
 
   test('set_government passes through anarchy, which ends when it said', async () => {
+    expect(await warnings('government')).toMatchObject([{ text: expect.stringContaining('Monarchy') }]);
     await me.does({ type: 'set_government', government: 'monarchy' });
+    expect(await warnings('government')).toEqual([]);
     const { you, turn } = await me.see();
     expect(you.government).toBe('Anarchy');
     await table.nextTurn(you.anarchyUntil - turn - 1);
@@ -157,4 +160,37 @@ describe('cities, research and government', () => {
     expect(await me.text('city', { id: detail.id })).toContain('5,4 forest 1/2/0');
     await expect(me.get('rules', { name: 'Leggion' })).rejects.toThrow('Legion');
   });
+});
+
+test('attention pushes a treasury about to run dry, and a city at its size limit', async () => {
+  const fields = [3, 4, 5].flatMap((x) => [3, 4, 5].map((y) => extra('Irrigation', x, y)));
+  const lines = [
+    ...fields,
+    city(0, 'Big', 4, 4),
+    times(7, unit(0, 'Settlers', 4, 4)),
+    times(3, unit(0, 'Warriors', 4, 4)),
+  ];
+  await using match = await stageBlank([...lines, unit(1, 'Workers', 20, 10), tech(0, 'Monarchy'), gold(0, 10)], {
+    editSave: (save) => save.replaceAll('government_name="Despotism"', 'government_name="Monarchy"'),
+    turns: 40,
+  });
+  const me = seatOf({ match }, 0);
+  const { units, cities } = await me.see();
+  const [{ id }] = cities;
+  await me.does(...units.filter(({ type }) => type === 'Settlers').map(({ id }) => ({ type: 'join_city', unit: id })));
+  await me.does(
+    { type: 'set_rates', tax: 0, luxury: 70, science: 30 },
+    { type: 'set_production', city: id, item: 'Barracks' },
+  );
+  await match.endTurns();
+  await me.does({ type: 'buy', city: id });
+  const pushed = new Set();
+  for (
+    let done = false;
+    !done && !(pushed.has('deficit') && pushed.has('size_limit'));
+    { done } = await match.endTurns()
+  ) {
+    for (const { kind } of (await me.see()).attention) pushed.add(kind);
+  }
+  expect([...pushed]).toEqual(expect.arrayContaining(['deficit', 'size_limit']));
 });

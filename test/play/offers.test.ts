@@ -89,7 +89,7 @@ test('whatever an observation offers is accepted', async () => {
     if (step % ACTIONS_PER_TURN === 0) await match.endTurns();
   }
 
-  expect(refused).toEqual([]);
+  expect([...new Set(refused)]).toEqual([]);
   const expected = ['attack', 'upgrade', 'pillage', 'transform', 'railroad', 'bribe', 'sabotage_unit', 'build', 'buy'];
   expect([...tried.keys()]).toEqual(expect.arrayContaining(expected));
 });

@@ -20,6 +20,7 @@ describe('moving and working', () => {
     unit(0, 'Catapult', 4, 4),
     unit(0, 'Workers', 14, 8),
     terrain('Hills', 16, 8),
+    extra('River', 16, 7),
     unit(0, 'Workers', 16, 8),
     unit(0, 'Workers', 14, 19),
     unit(0, 'Workers', 3, 3),
@@ -32,6 +33,8 @@ describe('moving and working', () => {
     terrain('Lake', 26, 17),
     terrain('Lake', 26, 18),
     terrain('Lake', 26, 19),
+    unit(0, 'Carrier', 2, 22),
+    unit(0, 'Fighter', 2, 22),
     unit(0, 'Caravel', 8, 19),
     unit(0, 'Phalanx', 8, 19),
     unit(0, 'Trireme', 18, 20),
@@ -131,6 +134,13 @@ describe('moving and working', () => {
     }
   });
 
+  test('an aircraft on a carrier at sea is not offered unload', async () => {
+    const { id } = await me.unit('Fighter');
+    await me.does({ type: 'board', unit: id });
+    expect((await me.unitById(id)).can).not.toContain('unload');
+    expect(await me.cannot({ type: 'unload', unit: id })).toMatch(/flying off/);
+  });
+
   test('a unit steps onto a ship, sails and lands', async () => {
     const [ship, { id }] = [await me.unit('Trireme'), await me.unit('Musketeers')];
     await me.does({ type: 'move', unit: id, dir: 'S' }, { type: 'move', unit: ship.id, dir: 'E' });
@@ -151,6 +161,15 @@ describe('moving and working', () => {
     expect(await me.unitById(id)).toMatchObject({ ...path.steps[1], activity: 'goto', goal: { x: 15, y: 12 } });
     await table.nextTurn(2);
     expect(await me.unitById(id)).toMatchObject({ x: 15, y: 12, activity: 'idle' });
+  });
+
+  test('a change of mind is no illegal action', async () => {
+    const [archers, workers] = [await me.unit('Archers'), await me.unit('Workers', 16, 8)];
+    await me.does({ type: 'fortify', unit: archers.id });
+    await table.nextTurn();
+    await me.does({ type: 'sentry', unit: archers.id }, { type: 'fortify', unit: archers.id });
+    expect((await me.unitById(archers.id)).activity).toBe('fortified');
+    await me.does(...['mine', 'irrigate'].map((job) => ({ type: 'work', unit: workers.id, job })));
   });
 
   test('work builds a road, a mine and irrigation, and pillage tears one up', async () => {
@@ -272,6 +291,8 @@ describe('war', () => {
     const news = async () => (await rival.see()).events.map(({ text }) => text).join('\n');
     await table.nextTurn();
     expect(await news()).toMatch(/Hamlet.*destroyed/);
+    expect(await news()).toMatch(/^Your Warriors \d+ lost to an attack by Agent0 .*Howitzer \d+ \(\d+ hp left\)\.$/m);
+    expect(await rival.text('observe')).toMatch(/# Events\n.*(conquered|destroyed|contact)/);
     expect(await news()).not.toMatch(/\[\/?[lcb]\b/);
     await table.nextTurn();
     expect(await news()).not.toContain('Hamlet');

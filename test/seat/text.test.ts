@@ -173,3 +173,19 @@ test('locate rewrites every location', () => {
   expect(text).not.toMatch(/\d,\d|^y\d/m);
   for (const place of ['0|2', '1|2', '3|3', '5|5', '4|4', '2|2', '7|1']) expect(text).toContain(`<${place}>`);
 });
+
+test('a large empire is listed in brief, with every city and all units but the common garrisons', () => {
+  const cities = Array.from({ length: 13 }, (_, n) => ({
+    ...{ id: 200 + n, name: `Town${n}`, x: n % WIDTH, y: n < WIDTH ? 0 : 5, size: 2, producing: 'Temple' },
+    ...{ shields: 0, cost: 30, turns: 9, queue: [], mood: 'content', worked: [], buildings: [], canBuild: [] },
+    yields: { food: 1, shields: 3, trade: 2, gold: 1, luxury: 0, science: 1 },
+    growth: { food: 0, needed: 30, turns: 30 },
+    citizens: { happy: 0, content: 2, unhappy: 0, entertainer: 0, scientist: 0, taxman: 0 },
+  }));
+  const resting = (type, { id, x, y }) => unit({ id: id + 100, type, x, y, activity: 'fortified' });
+  const units = [resting('Knights', cities[0]), ...cities.slice(1, 12).map((city) => resting('Phalanx', city))];
+  const text = observationText(observation({ cities, units }));
+  expect(text).toMatch(/^Temple: (2\d\d@\d+,0 size2 in9 ){12}212@0,5 size2 in9 empty$/m);
+  expect(text).toContain('Knights fortified: 300@0,0\nResting in cities (ids with detail=full): 11 Phalanx');
+  expect(observationText(observation({ cities, units }), { detail: 'full' })).toContain('311 Phalanx@11,0');
+});

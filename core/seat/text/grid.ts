@@ -13,7 +13,7 @@ const SHORT_NAMES: Record<string, string> = { Grassland: 'grass', 'Deep Ocean': 
 export const terrainWord = (name: string): string => SHORT_NAMES[name] ?? name.toLowerCase();
 
 export const gridKey = (locate: Locate): string =>
-  locate === absolute ? 'in row y7, "hills3 ocean4-6" is hills at 3,7 and ocean from 4,7 to 6,7' : 'west to east';
+  locate === absolute ? 'e.g. "y7 hills3 ocean4-6" is hills at 3,7 and ocean from 4,7 to 6,7' : 'west to east';
 
 function withRuns(row: Cell[]): string[] {
   const runs: { first: Cell; lastX: number }[] = [];

@@ -1,11 +1,13 @@
 import { type Point, wrapX } from '../directions.ts';
 import type { Observation } from '../observation.ts';
 import { type Cell, gridKey, gridRows, terrainWord } from './grid.ts';
-import type { Style } from './style.ts';
-import { awaitsOrders } from './units.ts';
+import { isLarge, type Style } from './style.ts';
+import { awaitsOrders, hasGoodAttack } from './units.ts';
 import { absolute, section } from './words.ts';
 
 const TILES_SHOWN = 130;
+/** A large empire's lists need the room. */
+const TILES_SHOWN_OF_LARGE = 80;
 
 const MARKS: Record<string, string> = {
   River: '~',
@@ -50,7 +52,7 @@ function isWorthShowing(index: number, map: Observation['map']): boolean {
 function tilesThatMatter({ map, units, cities, sites }: Observation, budget: number): Set<number> {
   const waiting = units.filter(awaitsOrders);
   const settlers = waiting.filter((unit) => unit.type === 'Settlers');
-  const fighting = waiting.filter((unit) => unit.attacks?.length);
+  const fighting = units.filter(hasGoodAttack);
   const wishes: [Point[], number][] = [
     [fighting, 1],
     [settlers, 2],
@@ -78,7 +80,7 @@ function cellsAt(indices: Iterable<number>, map: Observation['map'], withOwners:
     const mark = MARKS[extra] ?? RESOURCE;
     for (const [x, y] of places) {
       const marks = marksAt.get(y * map.width + x) ?? '';
-      if (!marks.includes(mark)) marksAt.set(y * map.width + x, marks + mark);
+      if (!marks.includes(mark)) marksAt.set(y * map.width + x, [...marks, mark].sort().join(''));
     }
   }
   return Array.from(indices, (index) => {
@@ -96,9 +98,10 @@ function cellsAt(indices: Iterable<number>, map: Observation['map'], withOwners:
 
 export function mapSection(observation: Observation, { full, locate }: Style): string {
   const { map } = observation;
+  const budget = isLarge(observation) ? TILES_SHOWN_OF_LARGE : TILES_SHOWN;
   const indices = full
     ? [...map.terrain.join('')].flatMap((letter, index) => (letter === '?' ? [] : [index]))
-    : tilesThatMatter(observation, locate === absolute ? TILES_SHOWN : TILES_SHOWN / 2);
+    : tilesThatMatter(observation, locate === absolute ? budget : budget / 2);
   const cells = cellsAt(indices, map, full);
   const key = Object.entries(MARK_NAMES)
     .filter(([mark]) => cells.some((cell) => cell.marks.includes(mark)))

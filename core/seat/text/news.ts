@@ -2,15 +2,18 @@ import type { ChatMessage, Observation } from '../observation.ts';
 import { firstOf, leftOut, type Style } from './style.ts';
 import { listed, oneLine, quote, relocate, section, words } from './words.ts';
 
-const EVENTS_SHOWN = 5;
-const NOTABLE_EVENTS_SHOWN = 10;
-const WARNINGS_OF_A_KIND = 2;
+const EVENTS_SHOWN = 4;
+const NOTABLE_EVENTS_SHOWN = 8;
+const WARNINGS_OF_A_KIND = 1;
+/** Each of these has facts of its own. */
+const THREATS_SHOWN = 3;
 /** For each sender, so that a talkative seat cannot push out the others. */
 const MESSAGES_SHOWN = 4;
+const TURNS_OF_CHAT = 5;
 
 export function attentionSection({ attention }: Observation, { full, locate }: Style): string {
   const rows = [...Map.groupBy(attention, (warning) => warning.kind).values()].flatMap((alike) => {
-    const shown = full ? alike : alike.slice(0, WARNINGS_OF_A_KIND);
+    const shown = full ? alike : alike.slice(0, alike[0]?.kind === 'undefended' ? THREATS_SHOWN : WARNINGS_OF_A_KIND);
     const rest = alike.slice(shown.length);
     const cities = rest.flatMap(({ city }) => city ?? []);
     return [
@@ -24,8 +27,9 @@ export function attentionSection({ attention }: Observation, { full, locate }: S
 export function eventsSection({ events }: Observation, style: Style): string {
   const row = ({ text, x, y }: Observation['events'][number]): string =>
     words(quote(text), x !== undefined && y !== undefined && `@${style.locate({ x, y })}`);
-  const [routine, notable] = [events.filter((event) => event.routine), events.filter((event) => !event.routine)];
-  const rows = [...new Set([...notable, ...routine].map(row))];
+  const { high = [], usual = [], low = [] } = Object.groupBy(events, ({ importance }) => importance ?? 'usual');
+  const notable = [...high, ...usual];
+  const rows = [...new Set([...notable, ...low].map(row))];
   const limit = Math.min(Math.max(notable.length, EVENTS_SHOWN), NOTABLE_EVENTS_SHOWN);
   return section(
     'Events',
@@ -33,8 +37,13 @@ export function eventsSection({ events }: Observation, style: Style): string {
   );
 }
 
-export function chatSection({ chat, seat }: Observation, { full }: Style): string {
-  const bySender = [...Map.groupBy(chat, (message) => message.from).values()];
+export function chatSection({ chat, seat, turn: now }: Observation, { full }: Style): string {
+  const bySender = [
+    ...Map.groupBy(
+      chat.filter(({ turn }) => full || now - turn <= TURNS_OF_CHAT),
+      (message) => message.from,
+    ).values(),
+  ];
   const recent = new Set(bySender.flatMap((messages) => (full ? messages : messages.slice(-MESSAGES_SHOWN))));
   const name = (party: number | null): string => (party === null ? 'all' : party === seat ? 'you' : `seat${party}`);
   const row = ({ turn, from, to, text }: ChatMessage): string =>

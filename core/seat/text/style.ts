@@ -1,3 +1,4 @@
+import type { Observation } from '../observation.ts';
 import { absolute, type Locate, type Optional } from './words.ts';
 
 export interface TextOptions {
@@ -15,6 +16,9 @@ export interface Style {
 }
 
 export const styleOf = ({ detail, locate = absolute }: TextOptions): Style => ({ full: detail === 'full', locate });
+
+/** Past a dozen cities, the brief form gives each a few words in place of a line. */
+export const isLarge = ({ cities }: Observation): boolean => cities.length > 12;
 
 export const leftOut = (count: number): Optional => count > 0 && `(${count} more with detail=full)`;
 

@@ -1,6 +1,6 @@
 import type { Point } from '../directions.ts';
 import type { Observation, OwnUnit } from '../observation.ts';
-import type { Style } from './style.ts';
+import { isLarge, type Style } from './style.ts';
 import { listed, section, words } from './words.ts';
 
 /** Open to nearly every unit nearly always, so the brief form does not repeat them; the rest have their own words. */
@@ -19,11 +19,16 @@ const ROUTINE = new Set([
 const SPELLED_OUT = new Set(['work', 'attack', 'unit_action']);
 const RESTING = new Set(['fortified', 'fortifying', 'sentry']);
 
+const RARE = 8;
+
 export const awaitsOrders = (unit: OwnUnit): boolean => unit.activity === 'idle' && unit.moves > 0;
+
+export const hasGoodAttack = ({ attacks = [] }: OwnUnit): boolean =>
+  attacks.some(({ winPct }) => (winPct ?? 100) >= 40);
 
 /** A unit with a decision to make gets a line of its own. */
 const standsOut = (unit: OwnUnit): boolean =>
-  awaitsOrders(unit) || Boolean(unit.attacks?.length) || Boolean(unit.unitActions?.some(({ x }) => x !== undefined));
+  awaitsOrders(unit) || hasGoodAttack(unit) || Boolean(unit.unitActions?.some(({ x }) => x !== undefined));
 
 const samePlace = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 
@@ -80,15 +85,28 @@ function sharedLines(units: OwnUnit[], { locate }: Style): string[] {
   return [...Map.groupBy(units, label)].map(([text, alike]) => listed(text, alike.map(entry), ' '));
 }
 
-export function unitSections({ units, cities }: Observation, style: Style): string[] {
+export function unitSections(observation: Observation, style: Style): string[] {
+  const { units, cities } = observation;
   if (style.full) return [section('Units', ownLines(units, style))];
-  const garrisons = new Set(cities.flatMap((city) => restingIn(city, units)));
-  const others = units.filter((unit) => !standsOut(unit) && !garrisons.has(unit));
+  const resting = [
+    ...Map.groupBy(
+      cities.flatMap((city) => restingIn(city, units)),
+      (unit) => unit.type,
+    ),
+  ];
+  // A small empire's garrisons are in its cities' lines. A large one's are counted, but for the rare types.
+  const unlisted = isLarge(observation) ? resting.filter(([, alike]) => alike.length > RARE) : resting;
+  const counts = isLarge(observation) ? unlisted.map(([type, alike]) => `${alike.length} ${type}`) : [];
+  const elsewhere = new Set(unlisted.flatMap(([, alike]) => alike));
+  const others = units.filter((unit) => !standsOut(unit) && !elsewhere.has(unit));
   return [
     section(
       'Units to order (id first; besides move, goto, fortify and the like)',
       ownLines(units.filter(standsOut), style),
     ),
-    section('Other units (id@place)', sharedLines(others, style)),
+    section('Other units (id@place)', [
+      ...sharedLines(others, style),
+      listed('Resting in cities (ids with detail=full)', counts),
+    ]),
   ];
 }

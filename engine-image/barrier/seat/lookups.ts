@@ -7,7 +7,7 @@ import { type Knowledge, myCity, myUnit, tileAt } from './desk.ts';
 import { describeCity } from './observe/cities.ts';
 import { routeOrRefuse } from './orders/travel.ts';
 
-function describeTiles(world: World, wanted: number[], city?: FullCity): TileDetail[] {
+function describeTiles(world: World, wanted: readonly number[], city?: FullCity): TileDetail[] {
   const { tiles, rules } = world;
   return wanted
     .filter((tile) => tiles.isKnown(tile))

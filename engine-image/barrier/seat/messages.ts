@@ -5,16 +5,31 @@ import { bodiesOf, type Incoming, type Info } from '../../freeciv/wire/incoming.
 import { Illegal, type Knowledge } from './desk.ts';
 
 type Message = Info<'CHAT_MSG'>;
+type Event = Message & { turn: number };
 
 /** Kinds of event about the server, the calendar and hints, rather than the game. */
 const CHATTER = new Set([
   7, 13, 16, 45, 46, 47, 48, 49, 51, 52, 53, 90, 94, 95, 96, 97, 98, 99, 100, 101, 102, 105, 106, 107, 126, 127,
 ]);
-/** Growth, production, moods, rivals' wonders under way and the small talk of the engine's AI. */
-const ROUTINE = new Set([0, 2, 5, 6, 8, 9, 10, 17, 65, 79, 82, 88, 89, 91, 109, 113]);
+/** Growth, production, moods, and rivals' wonders under way. */
+const ROUTINE = new Set([0, 2, 5, 6, 8, 9, 10, 17, 65, 79, 82, 88, 89, 109, 113]);
+/** A city lost, nuked, handed over or incited; a first contact, a broken treaty, an elimination. */
+const GRAVE = new Set([1, 11, 14, 21, 40, 50, 72]);
 /** A bad command, an illegal action, a failed action. */
 const COMPLAINTS = new Set([93, 117, 124]);
 const KEPT = 200;
+const AI_SMALL_TALK = /^\*\w+ \(AI\)\*/;
+
+/** What the engine says at length or obscurely. */
+const REWORDINGS: [RegExp, string][] = [
+  [/(?: \d+)? \[id:(\d+) [^\]]*?(\d+) HP remaining[^\]]*\]/g, ' $1 ($2 hp left)'],
+  [/(?: \d+)? \[id:(\d+) [^\]]*\]/g, ' $1'],
+  [/ green (?=[A-Z][\w. ]+ \d)/g, ' '],
+  [/, ruled by Agent\d/, ''],
+  [/^Orders for (.*) aborted because of failed move\./, '$1 found its way blocked and stopped; a new goto goes round.'],
+];
+
+const isNews = ({ event, message }: Message): boolean => !CHATTER.has(event) && !AI_SMALL_TALK.test(message);
 
 function plainText({ names }: Knowledge, { message }: Message): string {
   // Links carry the names of cities and units, which must not be read as nations.
@@ -25,11 +40,11 @@ function plainText({ names }: Knowledge, { message }: Message): string {
     (_all, name?: string, x?: string, y?: string, words?: string) =>
       name ?? (x ? `(${x},${y})` : nationsAsPlayers(words ?? '')),
   );
-  return names.spell(text.replace(/\s+/g, ' ').trim());
+  const oneLine = text.replace(/\s+/g, ' ').trim();
+  return names.spell(REWORDINGS.reduce((so, [said, better]) => so.replace(said, better), oneLine));
 }
 
-const newsIn = (packets: readonly Incoming[]): Message[] =>
-  bodiesOf(packets, 'CHAT_MSG').filter(({ event }) => !CHATTER.has(event));
+const newsIn = (packets: readonly Incoming[]): Message[] => bodiesOf(packets, 'CHAT_MSG').filter(isNews);
 
 /** What the engine said in answer to a request; undefined if nothing. */
 export function engineWords(knowledge: Knowledge, packets: readonly Incoming[]): string | undefined {
@@ -57,14 +72,14 @@ export function expectEffect(knowledge: Knowledge, packets: readonly Incoming[],
 /** What the engine told one seat unasked, and that seat may not have read. */
 export class Inbox {
   private readonly knowledge: Knowledge;
-  private messages: (Message & { turn: number })[] = [];
-  private atTurnStart = new Set<Message>();
+  private messages: Event[] = [];
+  private atTurnStart = new Set<Event>();
 
   constructor(knowledge: Knowledge) {
     this.knowledge = knowledge;
     knowledge.world.watchers.push(({ name, body }, solicited) => {
       if (name === 'BEGIN_TURN') this.atTurnStart = new Set(this.messages);
-      if (name !== 'CHAT_MSG' || solicited || CHATTER.has(body.event)) return;
+      if (name !== 'CHAT_MSG' || solicited || !isNews(body)) return;
       if (this.messages.push({ ...body, turn: knowledge.world.turn }) > KEPT) this.messages.shift();
     });
   }
@@ -74,7 +89,7 @@ export class Inbox {
     return this.messages.map((message) => ({
       turn: message.turn,
       text: plainText(this.knowledge, message),
-      ...(ROUTINE.has(message.event) && { routine: true }),
+      importance: GRAVE.has(message.event) ? 'high' : ROUTINE.has(message.event) ? 'low' : undefined,
       ...(message.tile >= 0 && tiles.isKnown(message.tile) && tiles.point(message.tile)),
     }));
   }

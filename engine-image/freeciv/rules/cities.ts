@@ -1,3 +1,4 @@
+import { NONE } from '../../../core/match/views.ts';
 import { playerName } from '../../../core/seats.ts';
 import { Effect, Output, TerrainFlag } from '../constants.ts';
 import { hasBit } from '../wire/fields.ts';
@@ -29,7 +30,7 @@ export function canGrowTo(world: World, city: FullCity, size: number): boolean {
 export function naturalOutput(world: World, tile: number, output: number): number {
   return (
     (world.terrainAt(tile)?.output[output] ?? 0) +
-    (world.rules.resourceOutputs[world.tiles.resource[tile] ?? -1]?.[output] ?? 0)
+    (world.rules.resourceOutputs[world.tiles.resource[tile] ?? NONE]?.[output] ?? 0)
   );
 }
 

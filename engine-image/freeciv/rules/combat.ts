@@ -28,6 +28,11 @@ function canReach(world: World, attacker: UnitType, defender: Unit): boolean {
   );
 }
 
+export function whyUnreachable(world: World, type: UnitType, tile: number): Why {
+  const unreachable = world.unitsAt(tile).find((defender) => !defender.transported && !canReach(world, type, defender));
+  return unreachable && `${type.name} cannot reach the ${world.rules.typeOf(unreachable).name} there`;
+}
+
 export function whyNotAttack(world: World, unit: FullUnit, tile: number): Why {
   const { rules, tiles } = world;
   const type = rules.typeOf(unit);
@@ -53,8 +58,7 @@ export function whyNotAttack(world: World, unit: FullUnit, tile: number): Why {
   const crossesShore = rules.classHas(type, ClassFlag.attacksNonNative) && !rules.has(type, 'OnlyNativeAttack');
   if (!crossesShore && !isNative(world, type, tile))
     return `${type.name} cannot attack into ${world.terrainAt(tile)?.name}`;
-  const unreachable = defenders.find((defender) => !defender.transported && !canReach(world, type, defender));
-  return unreachable && `${type.name} cannot reach the ${rules.typeOf(unreachable).name} there`;
+  return whyUnreachable(world, type, tile);
 }
 
 function combatBonus(world: World, holder: UnitType, kind: number, against: UnitType): number {

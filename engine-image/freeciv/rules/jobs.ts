@@ -12,7 +12,7 @@ import {
   RoadFlag,
   TerrainFlag,
 } from '../constants.ts';
-import type { Extra, Terrain } from '../ruleset.ts';
+import { type Extra, entry, type Terrain } from '../ruleset.ts';
 import { hasBit } from '../wire/fields.ts';
 import type { FullUnit, World } from '../world.ts';
 import { effectTotal, type Why, whyUnmet } from './requirements.ts';
@@ -145,7 +145,7 @@ export const openJobs = (world: World, unit: FullUnit): Job[] =>
 export function planPillage(world: World, unit: FullUnit): Task | string {
   const type = world.rules.typeOf(unit);
   if (!world.rules.classHas(type, ClassFlag.pillages)) return `${type.name} cannot pillage`;
-  const present = world.rules.extras.filter(({ id }) => world.tiles.has(unit.tile, id));
+  const present = world.tiles.extrasOn(unit.tile).map((id) => entry(world.rules.extras, id));
   const supportsAnother = ({ id }: Extra): boolean =>
     present.some(({ needs }) => needs.some(({ kind, value }) => kind === Kind.extra && value === id));
   const partOfCity = ({ flags }: Extra): boolean =>

@@ -1,6 +1,6 @@
 import { playerName } from '../../../core/seats.ts';
 import { ClassFlag, ExtraFlag, OCEAN, TerrainFlag } from '../constants.ts';
-import type { UnitType } from '../ruleset.ts';
+import { entry, type UnitType } from '../ruleset.ts';
 import { hasBit } from '../wire/fields.ts';
 import type { Unit, World } from '../world.ts';
 import type { Why } from './requirements.ts';
@@ -20,11 +20,24 @@ export function isNative(world: World, type: UnitType, tile: number): boolean {
 }
 
 export const isNativeNear = (world: World, type: UnitType, tile: number): boolean =>
-  world.tiles.within(tile, 2).some((near) => isNative(world, type, near));
+  isNative(world, type, tile) || world.tiles.neighbours(tile).some((near) => isNative(world, type, near));
 
 /** Without a ship under it. */
 export function canStand(world: World, type: UnitType, tile: number): boolean {
   return isNative(world, type, tile) || (world.cityAt(tile) !== undefined && isNativeNear(world, type, tile));
+}
+
+/** Aircraft run out of fuel or wear out in the open. */
+export const wearsOut = ({ rules }: World, type: UnitType): boolean =>
+  type.fuel > 0 || entry(rules.unitClasses, type.unitClass).hpLossPct > 0;
+
+export const hasAirbase = ({ rules, tiles }: World, tile: number): boolean =>
+  tiles.extrasOn(tile).some((id) => rules.extras[id]?.name === 'Airbase');
+
+/** For turns on end, without a ship under it. */
+export function canRest(world: World, type: UnitType, tile: number): boolean {
+  const isServiced = !wearsOut(world, type) || world.cityAt(tile) !== undefined || hasAirbase(world, tile);
+  return isServiced && canStand(world, type, tile);
 }
 
 export const cargoOf = (world: World, ship: Unit): Unit[] =>

@@ -4,7 +4,7 @@ import { type Building, entry, type Ruleset, type UnitType } from '../ruleset.ts
 import { hasBit, type Production } from '../wire/fields.ts';
 import type { FullCity, FullUnit, World } from '../world.ts';
 import { isNativeNear } from './movement.ts';
-import { effectTotal, isObsolete, type Why, whyUnmet, wonderOwner } from './requirements.ts';
+import { effectTotal, isObsolete, meets, type Why, whyUnmet, wonderOwner } from './requirements.ts';
 
 export type Item = UnitType | Building;
 
@@ -65,6 +65,25 @@ function whyNotBuilding(world: World, city: FullCity, building: Building): Why {
 
 export const whyNotBuild = (world: World, city: FullCity, item: Item): Why =>
   isUnit(item) ? whyNotUnit(world, city, item) : whyNotBuilding(world, city, item);
+
+/** What `whyNotBuild` allows in each of a seat's cities. What rests on the seat alone is worked out once. */
+export function buildOptions(world: World): (city: FullCity) => Item[] {
+  const { units, buildings } = world.rules;
+  const types = units.filter((type) => !whyNotKnown(world, type) && !successorOf(world, type));
+  const invented = buildings.filter(({ needs }) =>
+    needs.every((need) => need.kind !== Kind.tech || meets(world, need, {})),
+  );
+  const unclaimed = invented.filter(
+    (building) => building.genus !== Genus.greatWonder || wonderOwner(world, building) === undefined,
+  );
+  return (city) => [
+    ...types.filter((type) => isNativeNear(world, type, city.tile)),
+    ...unclaimed.filter(
+      (building) =>
+        building.needs.every((need) => meets(world, need, { city })) && !whyNotBuilding(world, city, building),
+    ),
+  ];
+}
 
 export function upgradePrice(world: World, unit: FullUnit, to: UnitType): number {
   const missing = to.cost - Math.floor(world.rules.typeOf(unit).cost / 2);

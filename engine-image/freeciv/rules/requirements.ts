@@ -95,20 +95,22 @@ export function effectTotal(world: World, type: number, subject: Subject = {}): 
   return total;
 }
 
+const REQUIREMENT_NAMES: Record<number, (rules: Ruleset, value: number) => string | undefined> = {
+  [Kind.tech]: (rules, value) => rules.techs[value]?.name,
+  [Kind.government]: (rules, value) => rules.governments[value]?.name,
+  [Kind.building]: (rules, value) => rules.buildings[value]?.name,
+  [Kind.terrain]: (rules, value) => rules.terrains[value]?.name,
+  [Kind.extra]: (rules, value) => rules.extras[value]?.name,
+  [Kind.terrainClass]: (_rules, value) => (value === OCEAN ? 'sea' : 'land'),
+  [Kind.terrainFlag]: () => 'suitable terrain',
+  [Kind.cityTile]: () => 'a city',
+  [Kind.unitFlag]: () => 'a unit able to do it',
+};
+
 export function describeRequirement(rules: Ruleset, { kind, value, range, present }: Requirement): string {
-  const names: Record<number, string | undefined> = {
-    [Kind.tech]: rules.techs[value]?.name,
-    [Kind.government]: rules.governments[value]?.name,
-    [Kind.building]: rules.buildings[value]?.name,
-    [Kind.terrain]: rules.terrains[value]?.name,
-    [Kind.extra]: rules.extras[value]?.name,
-    [Kind.terrainClass]: value === OCEAN ? 'sea' : 'land',
-    [Kind.terrainFlag]: 'suitable terrain',
-    [Kind.cityTile]: 'a city',
-    [Kind.unitFlag]: 'a unit able to do it',
-  };
+  const name = REQUIREMENT_NAMES[kind]?.(rules, value) ?? 'a condition of the rules';
   const where = range === Range.adjacent || range === Range.cardinal ? ' next to it' : '';
-  return `${present ? '' : 'the absence of '}${names[kind] ?? 'a condition of the rules'}${where}`;
+  return `${present ? '' : 'the absence of '}${name}${where}`;
 }
 
 /** Names the first requirement that is not met. */

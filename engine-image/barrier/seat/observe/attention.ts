@@ -37,6 +37,10 @@ function cityWarnings(world: World, seen: OwnCity, enemies: Unit[]): Item[] {
       item.population >= city.size &&
       !growsInTime &&
       `cannot finish ${item.name} until it is size ${item.population + 1}`,
+    finished:
+      city.turnLastBuilt === world.turn - 1 &&
+      city.turnFounded < city.turnLastBuilt &&
+      `finished an item and began ${item.name}; set_production changes it`,
     size_limit:
       growth.turns !== null &&
       growth.turns <= 3 &&
@@ -44,16 +48,16 @@ function cityWarnings(world: World, seen: OwnCity, enemies: Unit[]): Item[] {
       'cannot grow without an Aqueduct, or then a Sewer System',
   };
   return Object.entries(warnings).flatMap(([kind, text]) =>
-    text ? [{ kind, text: `${quote(seen.name)} ${text}`, city: city.id }] : [],
+    text ? [{ kind, text: `${city.id} ${quote(seen.name)} ${text}`, city: city.id }] : [],
   );
 }
 
 function empireWarnings({ you, cities, rivals }: Seen): Item[] {
   const affordable = cities.filter(({ buyCost }) => buyCost !== undefined && buyCost <= you.gold).length;
-  const offers = rivals.filter(({ offer }) => offer && !offer.youAccepted).map(({ player }) => player);
+  const offers = rivals.filter(({ offer }) => offer && !offer.youAccepted).map(({ seat }) => `seat${seat}`);
   const warnings = {
     no_research: awaitsResearch(you.research) && 'Choose with research, or the engine picks at random',
-    treaty_offer: offers.length > 0 && `A treaty from ${offers.join(' and ')} awaits accept_treaty or reject_treaty`,
+    treaty_offer: offers.length > 0 && `Offers await accept_treaty or reject_treaty: ${offers.join(', ')}`,
     deficit:
       you.income < 0 &&
       you.gold + 3 * you.income < 0 &&
@@ -83,7 +87,7 @@ export function attention(world: World, seen: Seen): Item[] {
     ...seen.cities.flatMap((city) => cityWarnings(world, city, enemies)),
     ...empireWarnings(seen),
     ...(idle.length > 0
-      ? [{ kind: 'idle_units', text: `${idle.length} of your units can move and have no orders`, units: idle }]
+      ? [{ kind: 'idle_units', text: `Units that can move and have no orders: ${idle.length}`, units: idle }]
       : []),
   ];
 }

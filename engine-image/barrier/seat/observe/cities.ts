@@ -9,13 +9,12 @@ import {
   workedTiles,
 } from '../../../freeciv/rules/cities.ts';
 import {
-  allItems,
+  buildOptions,
   currentItem,
   type Item,
   isEndless,
   itemOf,
   shieldsAfterChange,
-  whyNotBuild,
 } from '../../../freeciv/rules/production.ts';
 import { byId, type FullCity } from '../../../freeciv/world.ts';
 import type { Knowledge } from '../desk.ts';
@@ -26,7 +25,7 @@ export function turnsUntil(missing: number, perTurn: number): number | null {
   return perTurn > 0 ? Math.ceil(missing / perTurn) : null;
 }
 
-export function describeCity({ world, names }: Knowledge, city: FullCity): OwnCity {
+export function describeCity({ world, names }: Knowledge, city: FullCity, optionsIn = buildOptions(world)): OwnCity {
   const { rules, tiles } = world;
   const [food = 0, shields = 0, trade = 0, gold = 0, luxury = 0, science = 0] = city.surplus;
   const [entertainer = 0, scientist = 0, taxman = 0] = city.specialists;
@@ -35,12 +34,14 @@ export function describeCity({ world, names }: Knowledge, city: FullCity): OwnCi
     isEndless(item)
       ? null
       : turnsUntil(item.cost - (item === current ? city.shields : shieldsAfterChange(world, city, item)), shields);
-  const options = city.didBuy ? [current] : allItems(rules).filter((item) => !whyNotBuild(world, city, item));
+  const options = city.didBuy ? [current] : optionsIn(city);
+  const { x, y } = tiles.point(city.tile);
   const needed = foodToGrow(world, city.size);
   return {
     id: city.id,
     name: names.spell(city.name),
-    ...tiles.point(city.tile),
+    x,
+    y,
     size: city.size,
     producing: current.name,
     shields: city.shields,
@@ -63,6 +64,11 @@ export function describeCity({ world, names }: Knowledge, city: FullCity): OwnCi
     buildings: buildingsIn(world, city),
     canBuild: options.map((item) => ({ item: item.name, cost: item.cost, turns: turnsFor(item) })),
   };
+}
+
+export function ownCities(knowledge: Knowledge): OwnCity[] {
+  const optionsIn = buildOptions(knowledge.world);
+  return knowledge.world.citiesOf().map((city) => describeCity(knowledge, city, optionsIn));
 }
 
 export function foreignCities({ world, names }: Knowledge): Observation['foreignCities'] {

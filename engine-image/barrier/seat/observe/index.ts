@@ -1,7 +1,7 @@
 import type { Observation } from '../../../../core/seat/observation.ts';
 import type { Knowledge } from '../desk.ts';
 import { attention } from './attention.ts';
-import { describeCity, foreignCities } from './cities.ts';
+import { foreignCities, ownCities } from './cities.ts';
 import { describeEmpire, describeRivals } from './empire.ts';
 import { describeMap } from './map.ts';
 import { citySites } from './sites.ts';
@@ -20,7 +20,7 @@ export function observeWorld(knowledge: Knowledge): WorldObservation {
     year: world.game.year,
     you: describeEmpire(world),
     units: alive ? ownUnits(world) : [],
-    cities: alive ? world.citiesOf().map((city) => describeCity(knowledge, city)) : [],
+    cities: alive ? ownCities(knowledge) : [],
     foreignUnits: foreignUnits(world),
     foreignCities: foreignCities(knowledge),
     rivals: describeRivals(world),

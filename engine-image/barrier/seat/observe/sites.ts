@@ -17,15 +17,20 @@ function tileWorth(world: World, tile: number): number {
   return 3 * output(Output.food) + 2 * output(Output.shields) + output(Output.trade);
 }
 
-/** Steps from the nearest origin over known land, for each tile within the search. */
-function walkingDistances(world: World, origins: number[]): Map<number, number> {
-  const distances = new Map(origins.map((tile) => [tile, 0]));
+/** Each tile of known land within the search, with its steps from the nearest origin. */
+function walkingDistances(world: World, origins: number[]): [tile: number, steps: number][] {
+  const reached = new Uint8Array(world.tiles.count);
+  const distances: [number, number][] = [];
+  const reach = (tile: number, steps: number): void => {
+    if (reached[tile]) return;
+    reached[tile] = 1;
+    if (steps === 0 || (world.tiles.isKnown(tile) && world.terrainAt(tile)?.terrainClass !== OCEAN))
+      distances.push([tile, steps]);
+  };
+  for (const tile of origins) reach(tile, 0);
   for (const [tile, steps] of distances) {
     if (steps === SEARCH_STEPS) break;
-    for (const next of world.tiles.neighbours(tile)) {
-      if (!distances.has(next) && (world.terrainAt(next)?.terrainClass ?? OCEAN) !== OCEAN)
-        distances.set(next, steps + 1);
-    }
+    for (const next of world.tiles.neighbours(tile)) reach(next, steps + 1);
   }
   return distances;
 }
@@ -36,19 +41,22 @@ export function citySites(world: World): Observation['sites'] {
   const settlers = world.unitsOf().filter((unit) => rules.has(rules.typeOf(unit), 'Cities'));
   const origins = [...world.citiesOf(), ...settlers].map(({ tile }) => tile);
   const cityTiles = [...world.cities.values()].map(({ tile }) => tile);
-  const crowded = new Set(cityTiles.flatMap((tile) => tiles.square(tile, SPACING - 1)));
-  const claimed = new Set(cityTiles.flatMap((tile) => tiles.within(tile, CITY_RADIUS_SQUARED)));
+  const [crowded, claimed] = [new Uint8Array(tiles.count), new Uint8Array(tiles.count)];
+  for (const city of cityTiles) {
+    for (const tile of tiles.square(city, SPACING - 1)) crowded[tile] = 1;
+    for (const tile of tiles.within(city, CITY_RADIUS_SQUARED)) claimed[tile] = 1;
+  }
 
   const value = (site: number, steps: number): number => {
-    const around = tiles.within(site, CITY_RADIUS_SQUARED).filter((tile) => tile !== site && !claimed.has(tile));
+    const around = tiles.within(site, CITY_RADIUS_SQUARED).filter((tile) => tile !== site && !claimed[tile]);
     const best = around
       .map((tile) => tileWorth(world, tile))
       .sort((a, b) => b - a)
       .slice(0, TILES_COUNTED);
     return best.reduce((sum, worth) => sum + worth, 2 * tileWorth(world, site) - COST_PER_STEP * steps);
   };
-  const candidates = [...walkingDistances(world, origins)]
-    .filter(([tile]) => !crowded.has(tile) && !whyNoCityAt(world, tile))
+  const candidates = walkingDistances(world, origins)
+    .filter(([tile]) => !crowded[tile] && !whyNoCityAt(world, tile))
     .map(([tile, steps]) => ({ tile, value: value(tile, steps) }))
     .sort((a, b) => b.value - a.value || a.tile - b.tile);
 

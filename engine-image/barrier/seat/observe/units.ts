@@ -20,18 +20,27 @@ function activityOf(world: World, unit: FullUnit): string {
   if (unit.automated) return 'auto_worker';
   if (unit.hasOrders) return 'goto';
   const building =
-    unit.activity === Activity.pillage ? undefined : world.rules.extras[unit.activityTarget]?.name.toLowerCase();
-  return JOBS.find((job) => job === building) ?? ACTIVITY_NAMES.get(unit.activity) ?? 'idle';
+    unit.activity === Activity.pillage || unit.activityTarget < 0
+      ? undefined
+      : world.rules.extras[unit.activityTarget]?.name.toLowerCase();
+  return (building && JOBS.find((job) => job === building)) || (ACTIVITY_NAMES.get(unit.activity) ?? 'idle');
 }
 
 const ORDER_TYPES = Object.keys(UNIT_ORDERS) as UnitOrderType[];
 
-function describeUnit(world: World, unit: FullUnit, zones: ReadonlySet<number>): OwnUnit {
-  const { rules, tiles } = world;
-  const type = rules.typeOf(unit);
-  const activity = activityOf(world, unit);
+type Offers = Pick<OwnUnit, 'can' | 'jobs' | 'attacks' | 'unitActions'>;
+
+/** What the units of one seat have around them. */
+interface Surroundings {
+  zones: ReadonlySet<number>;
+  /** The tiles beside anything foreign. */
+  front: ReadonlySet<number>;
+}
+
+function offersTo(world: World, unit: FullUnit, activity: string, { zones, front }: Surroundings): Offers {
+  const { tiles } = world;
   const jobs = openJobs(world, unit);
-  const attacks = attacksOf(world, unit);
+  const attacks = front.has(unit.tile) ? attacksOf(world, unit) : [];
   const unitActions = specialsOf(world, unit);
   const canStep = tiles.neighbours(unit.tile).some((tile) => !whyNotStep(world, unit, tile, zones));
   // Beyond an order's own test: it has some target, and it would change something.
@@ -45,17 +54,6 @@ function describeUnit(world: World, unit: FullUnit, zones: ReadonlySet<number>):
     fortify: !activity.startsWith('fortif'),
   };
   return {
-    id: unit.id,
-    type: type.name,
-    ...tiles.point(unit.tile),
-    moves: Math.round((100 * unit.movesLeft) / rules.movement.fragments) / 100,
-    hp: unit.hp,
-    maxHp: type.hp,
-    veteran: unit.veteran,
-    activity,
-    home: unit.home || undefined,
-    aboard: unit.transported ? unit.transportedBy : undefined,
-    goal: unit.hasOrders && unit.goal >= 0 ? tiles.point(unit.goal) : undefined,
     can: ORDER_TYPES.filter(
       (order) => order !== activity && useful[order] !== false && !UNIT_ORDERS[order].why(world, unit),
     ),
@@ -65,9 +63,39 @@ function describeUnit(world: World, unit: FullUnit, zones: ReadonlySet<number>):
   };
 }
 
+function describeUnit(world: World, unit: FullUnit, around: Surroundings): OwnUnit {
+  const { rules, tiles } = world;
+  const type = rules.typeOf(unit);
+  const { x, y } = tiles.point(unit.tile);
+  const activity = activityOf(world, unit);
+  const { can, jobs, attacks, unitActions } = offersTo(world, unit, activity, around);
+  return {
+    id: unit.id,
+    type: type.name,
+    x,
+    y,
+    moves: Math.round((100 * unit.movesLeft) / rules.movement.fragments) / 100,
+    hp: unit.hp,
+    maxHp: type.hp,
+    veteran: unit.veteran,
+    activity,
+    home: unit.home || undefined,
+    aboard: unit.transported ? unit.transportedBy : undefined,
+    goal: unit.hasOrders && unit.goal >= 0 ? tiles.point(unit.goal) : undefined,
+    can,
+    jobs,
+    attacks,
+    unitActions,
+  };
+}
+
 export function ownUnits(world: World): OwnUnit[] {
-  const zones = hostileZones(world);
-  return world.unitsOf().map((unit) => describeUnit(world, unit, zones));
+  const foreign = [...world.units.values(), ...world.cities.values()].filter(({ owner }) => owner !== world.me);
+  const around = {
+    zones: hostileZones(world),
+    front: new Set(foreign.flatMap(({ tile }) => world.tiles.neighbours(tile))),
+  };
+  return world.unitsOf().map((unit) => describeUnit(world, unit, around));
 }
 
 export function foreignUnits(world: World): Observation['foreignUnits'] {

@@ -1,6 +1,6 @@
 import { Activity, ClassFlag, NO_EXTRA, TerrainFlag } from '../../../freeciv/constants.ts';
 import { openJobs, planJob, planPillage, type Task, whyNotWorker } from '../../../freeciv/rules/jobs.ts';
-import { entry } from '../../../freeciv/ruleset.ts';
+import { canRest, wearsOut } from '../../../freeciv/rules/movement.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { FullUnit } from '../../../freeciv/world.ts';
 import { type Desk, Illegal, type Outcome, orNone } from '../desk.ts';
@@ -9,9 +9,13 @@ import { isBusy, sendRoute, type UnitOrders } from './unit-order.ts';
 
 async function start(desk: Desk, unit: FullUnit, task: Task | string): Promise<Outcome> {
   if (typeof task === 'string') throw new Illegal(task);
+  // The engine refuses a mine where anyone irrigates, the same unit included.
+  if (unit.activityTarget !== NO_EXTRA && unit.activityTarget !== task.target) await sendRoute(desk, unit, []);
   const answer = await desk.send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, ...task });
   const after = desk.world.ownUnit(unit.id);
-  expectEffect(desk, answer, after?.activity === task.activity && after.activityTarget === task.target);
+  // A unit that was fortified earlier in the turn is so again at once.
+  const activity = after?.activity === Activity.fortified ? Activity.fortifying : after?.activity;
+  expectEffect(desk, answer, activity === task.activity && after?.activityTarget === task.target);
   return {};
 }
 
@@ -37,9 +41,8 @@ export const ACTIVITY_ORDERS: UnitOrders<
   sentry: {
     why(world, unit) {
       const type = world.rules.typeOf(unit);
-      const wearsOut = type.fuel > 0 || entry(world.rules.unitClasses, type.unitClass).hpLossPct > 0;
-      return wearsOut && !unit.transported && !world.cityAt(unit.tile)
-        ? `${type.name} can only rest in a city or on a carrier`
+      return !unit.transported && !canRest(world, type, unit.tile)
+        ? `${type.name} can only rest in a city, on an Airbase or on a carrier`
         : undefined;
     },
     carryOut: (desk, unit) => start(desk, unit, { activity: Activity.sentry, target: NO_EXTRA }),
@@ -86,9 +89,7 @@ export const ACTIVITY_ORDERS: UnitOrders<
   auto_explore: {
     why(world, unit) {
       const type = world.rules.typeOf(unit);
-      return type.fuel > 0 || entry(world.rules.unitClasses, type.unitClass).hpLossPct > 0
-        ? `${type.name} cannot explore by itself`
-        : undefined;
+      return wearsOut(world, type) ? `${type.name} cannot explore by itself` : undefined;
     },
     async carryOut(desk, unit) {
       const answer = await desk.send('UNIT_CHANGE_ACTIVITY', {

@@ -1,8 +1,8 @@
 import type { UnitActionName } from '../../../../core/seat/actions.ts';
 import { playerName } from '../../../../core/seats.ts';
 import { Act, Effect, Genus, OCEAN } from '../../../freeciv/constants.ts';
-import { whyNotAtWar } from '../../../freeciv/rules/combat.ts';
-import { canStand } from '../../../freeciv/rules/movement.ts';
+import { whyNotAtWar, whyUnreachable } from '../../../freeciv/rules/combat.ts';
+import { blockerAt, canStand, hasAirbase } from '../../../freeciv/rules/movement.ts';
 import { currentItem, isUnit } from '../../../freeciv/rules/production.ts';
 import { effectTotal, type Why } from '../../../freeciv/rules/requirements.ts';
 import type { UnitFlag } from '../../../freeciv/ruleset.ts';
@@ -179,8 +179,9 @@ export const SPECIALS: Record<UnitActionName, Special> = {
     whyNotActor(world, unit) {
       if (unit.paradropped || unit.movesLeft < world.rules.typeOf(unit).dropMoves)
         return 'it needs a full move, and can drop once a turn';
-      const onAirbase = world.rules.extras.some(({ id, name }) => name === 'Airbase' && world.tiles.has(unit.tile, id));
-      return onAirbase || world.cityAt(unit.tile) ? undefined : 'a paradrop starts from a city or an Airbase';
+      return hasAirbase(world, unit.tile) || world.cityAt(unit.tile)
+        ? undefined
+        : 'a paradrop starts from a city or an Airbase';
     },
     why(world, unit, tile) {
       const { dropRange } = world.rules.typeOf(unit);
@@ -205,5 +206,19 @@ export const SPECIALS: Record<UnitActionName, Special> = {
         ? undefined
         : 'the target must be another city of yours whose Airport is unused this turn',
   },
-  nuke: { by: 'Nuclear', on: 'tile', act: Act.nuke, why: () => undefined },
+  nuke: {
+    by: 'Nuclear',
+    on: 'tile',
+    act: Act.nuke,
+    why(world, unit, tile) {
+      if (tile === unit.tile) return undefined;
+      const target = blockerAt(world, tile);
+      if (!target) return 'aim it at an enemy, or at its own tile';
+      return (
+        whyNoMoves(world, unit) ??
+        whyNotAtWar(world, target.owner) ??
+        whyUnreachable(world, world.rules.typeOf(unit), tile)
+      );
+    },
+  },
 };

@@ -6,6 +6,7 @@ import { allTechs } from '../../../freeciv/rules/empire.ts';
 import { blockerAt } from '../../../freeciv/rules/movement.ts';
 import { currentItem } from '../../../freeciv/rules/production.ts';
 import type { Why } from '../../../freeciv/rules/requirements.ts';
+import type { UnitType } from '../../../freeciv/ruleset.ts';
 import { bodiesOf, type Incoming } from '../../../freeciv/wire/incoming.ts';
 import type { FullUnit, World } from '../../../freeciv/world.ts';
 import { type Desk, Illegal, named, orNone, refuseIf, tileAt } from '../desk.ts';
@@ -37,11 +38,24 @@ function targetOn(world: World, unit: FullUnit, special: Special, tile: number):
   return target ? (special.why(world, unit, target) ?? target.id) : `you see no unit at ${where}`;
 }
 
+const skills = new WeakMap<UnitType, UnitActionName[]>();
+
+/** The actions that some state of a unit of this type could allow. */
+function skillsOf({ rules }: World, type: UnitType): UnitActionName[] {
+  const known =
+    skills.get(type) ??
+    UNIT_ACTIONS.filter((action) => {
+      const { by } = SPECIALS[action];
+      return !by || rules.has(type, by);
+    });
+  skills.set(type, known);
+  return known;
+}
+
 export function specialsOf(world: World, unit: FullUnit): NonNullable<OwnUnit['unitActions']> {
-  const type = world.rules.typeOf(unit);
-  return UNIT_ACTIONS.flatMap((action) => {
+  return skillsOf(world, world.rules.typeOf(unit)).flatMap((action) => {
     const special = SPECIALS[action];
-    if ((special.by && !world.rules.has(type, special.by)) || special.whyNotActor?.(world, unit)) return [];
+    if (special.whyNotActor?.(world, unit)) return [];
     if (special.far && special.on === 'tile') return [{ action }];
     const candidates = special.far ? world.citiesOf().map(({ tile }) => tile) : world.tiles.within(unit.tile, 2);
     const worthwhile = special.on === 'tile' ? candidates.filter((tile) => blockerAt(world, tile)) : candidates;

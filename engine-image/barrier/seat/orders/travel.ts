@@ -1,13 +1,6 @@
 import { DIRECTIONS, type Point } from '../../../../core/seat/directions.ts';
 import { inTurns, words } from '../../../../core/seat/text/words.ts';
-import {
-  blockerAt,
-  canStand,
-  cargoOf,
-  transportFor,
-  whyNotEnter,
-  whyNotStep,
-} from '../../../freeciv/rules/movement.ts';
+import { blockerAt, canRest, cargoOf, transportFor, whyNotEnter, whyNotStep } from '../../../freeciv/rules/movement.ts';
 import { findRoute, type Route } from '../../../freeciv/rules/path.ts';
 import type { FullUnit, Unit, World } from '../../../freeciv/world.ts';
 import { type Desk, Illegal, type Outcome, refuseIf, tileAt } from '../desk.ts';
@@ -48,7 +41,7 @@ async function travel(desk: Desk, unit: FullUnit, goal: Point): Promise<Outcome>
 /** Who would leave a ship: the unit itself, or all that it carries. */
 function passengers(world: World, unit: FullUnit): Unit[] {
   const aboard = unit.transported ? [unit] : cargoOf(world, unit);
-  return aboard.filter((passenger) => canStand(world, world.rules.typeOf(passenger), unit.tile));
+  return aboard.filter((passenger) => canRest(world, world.rules.typeOf(passenger), unit.tile));
 }
 
 export const TRAVEL_ORDERS: UnitOrders<'move' | 'goto' | 'board' | 'unload'> = {
@@ -87,7 +80,9 @@ export const TRAVEL_ORDERS: UnitOrders<'move' | 'goto' | 'board' | 'unload'> = {
     why(world, unit) {
       if (!unit.transported && cargoOf(world, unit).length === 0)
         return 'the unit is not aboard a ship, and carries nothing';
-      return passengers(world, unit).length > 0 ? undefined : 'at sea a unit lands by moving onto the shore';
+      return passengers(world, unit).length > 0
+        ? undefined
+        : 'at sea a unit leaves its ship by moving onto the shore, or flying off';
     },
     async carryOut(desk, unit) {
       for (const { id, transportedBy } of passengers(desk.world, unit)) {
