@@ -2,7 +2,7 @@ import { actionSchema, CLAUSES, JOBS, UNIT_ACTIONS } from '../../core/seat/actio
 import { DIRECTIONS } from '../../core/seat/directions.ts';
 
 const FIELDS = new Map(actionSchema.options.map(({ shape }) => [shape.type.value, shape]));
-/** The fuzz ends turns itself, and keeps its seats. */
+/** The fuzz chooses how each turn ends by itself. */
 export const FUZZED_TYPES = [...FIELDS.keys()].filter((type) => !['end_turn', 'forfeit', 'magic'].includes(type));
 const WITHOUT_UNIT = FUZZED_TYPES.filter((type) => !FIELDS.get(type).unit);
 

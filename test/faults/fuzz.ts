@@ -1,6 +1,5 @@
 import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { RULE_KINDS } from '../../core/seat/lookups.ts';
-import { END_TURN } from '../support/barrier.ts';
 import { meerkat } from '../support/server.ts';
 import { dice } from './dice.ts';
 import { actionDrawer } from './fuzz-actions.ts';
@@ -59,8 +58,9 @@ export async function fuzzMatch({ world, seed, turns, movesPerTurn }) {
       });
       if (isLast) await lookAround(seat, observation);
     }
-    if (isLast)
-      await ask(seat, 'move', {}, { actions: [...(throws.chance(0.05) ? [{ type: 'magic' }] : []), END_TURN] });
+    // The engine's AI must cope with whatever state the seat leaves it.
+    const exit = throws.chance(0.85) ? 'end_turn' : throws.chance(0.9) ? 'magic' : 'forfeit';
+    if (isLast) await ask(seat, 'move', {}, { actions: [{ type: exit }] });
   }
 
   let status = await match.status();

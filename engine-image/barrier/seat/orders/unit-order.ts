@@ -19,16 +19,17 @@ export const whyNoMoves = (_world: World, unit: FullUnit): Why =>
 
 export const isBusy = (unit: FullUnit): boolean => unit.automated || unit.hasOrders || unit.activity !== Activity.idle;
 
-/** Replaces whatever the unit was doing, automation included. No steps leave it idle. */
-export function sendRoute(desk: Desk, unit: FullUnit, steps: Route['steps']): Promise<Incoming[]> {
+const Order = { move: 0, wait: 2 } as const;
+
+function sendOrders(desk: Desk, unit: FullUnit, order: number, steps: Route['steps']): Promise<Incoming[]> {
   const each = (value: number): number[] => steps.map(() => value);
   return desk.send('UNIT_ORDERS', {
     unit: unit.id,
     from: unit.tile,
     length: steps.length,
-    repeat: false,
+    repeat: order === Order.wait,
     vigilant: false,
-    orders: each(0),
+    orders: each(order),
     directions: steps.map(({ direction }) => direction),
     activities: each(0),
     subTargets: each(NO_EXTRA),
@@ -36,6 +37,16 @@ export function sendRoute(desk: Desk, unit: FullUnit, steps: Route['steps']): Pr
     to: steps.at(-1)?.tile ?? unit.tile,
   });
 }
+
+/** Replaces whatever the unit was doing, automation included. No steps leave it idle. */
+export const sendRoute = (desk: Desk, unit: FullUnit, steps: Route['steps']): Promise<Incoming[]> =>
+  sendOrders(desk, unit, Order.move, steps);
+
+/** Orders the unit to wait for ever, which keeps the engine's AI off it. */
+export const park = (desk: Desk, unit: FullUnit): Promise<Incoming[]> =>
+  sendOrders(desk, unit, Order.wait, [{ direction: 0, tile: unit.tile }]);
+
+export const isParked = (unit: FullUnit): boolean => unit.hasOrders && unit.goal < 0;
 
 export async function takeBack(desk: Desk, unit: FullUnit): Promise<void> {
   if (unit.automated || unit.hasOrders) await sendRoute(desk, unit, []);
@@ -45,7 +56,7 @@ export async function takeBack(desk: Desk, unit: FullUnit): Promise<void> {
 export async function takeAllBack(desk: Desk): Promise<void> {
   const { rules } = desk.world;
   for (const unit of desk.world.unitsOf()) {
-    if (unit.activity === Activity.explore) await sendRoute(desk, unit, []);
+    if (unit.activity === Activity.explore || isParked(unit)) await sendRoute(desk, unit, []);
     else if (unit.automated || rules.has(rules.typeOf(unit), 'Settlers')) {
       await desk.send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, activity: unit.activity, target: unit.activityTarget });
     }
