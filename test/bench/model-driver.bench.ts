@@ -9,7 +9,7 @@ import { playWithModel } from '../../drivers/model/index.ts';
 import { SeatClient, SeatOver } from '../../drivers/seat-client.ts';
 import { modelProfile } from '../models/profiles.ts';
 import { providerEnv } from '../support/providers/index.ts';
-import { startServer } from '../support/server.ts';
+import { meerkat, startServer } from '../support/server.ts';
 
 const SCRIPTED_TURNS = 60;
 const TURNS_EACH = 15;
@@ -33,6 +33,8 @@ class SeatUntil extends SeatClient {
 
 export default async function benchmark() {
   const server = await startServer({ render: false });
+  const children = new AbortController();
+  const { signal } = children;
   const provider = spawn(process.execPath, [packagePath('test/support/providers/serve.ts'), '--port', '0']);
   try {
     const [providerUrl] = await once(createInterface(provider.stdout), 'line');
@@ -43,7 +45,9 @@ export default async function benchmark() {
       challengers: ['model', ...Array(5).fill('idle')],
     });
     const [{ token }, ...others] = seats;
-    for (const other of others) server.drive(other.token, 'idle').catch(() => {});
+    for (const other of others) {
+      meerkat(['drive', '--policy', 'idle'], { env: { MEERKAT_URL: server.url, MEERKAT_TOKEN: other.token }, signal });
+    }
     const seat = new SeatUntil({ url: server.url, token });
     await playWithPolicy(seat, 'scripted');
 
@@ -66,9 +70,9 @@ export default async function benchmark() {
         target: { atMost: 20 },
       });
     }
-    await server.harness('DELETE', `/bench/matches/${(await seat.role()).match}`);
     return results;
   } finally {
+    children.abort();
     provider.kill();
     await server.stop();
   }
