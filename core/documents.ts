@@ -105,5 +105,6 @@ export function parseDocument<Schema extends z.ZodType>(schema: Schema, document
 
 /** Whether a document says `kind: <kind>`, in any letter case. */
 export function hasKind({ value }: UserDocument, kind: string): boolean {
-  return String((value as { kind?: unknown } | null)?.kind).toLowerCase() === kind.toLowerCase();
+  const given = (value as { kind?: unknown } | null)?.kind;
+  return typeof given === 'string' && given.trim().toLowerCase() === kind.toLowerCase();
 }

@@ -55,7 +55,9 @@ function respell(root: unknown, issue: z.core.$ZodIssue): void {
   if (issue.code !== 'invalid_value' || key === undefined) return;
   type Parent = Record<PropertyKey, unknown> | undefined;
   const parent = issue.path.slice(0, -1).reduce((value, step) => value?.[step] as Parent, root as Parent);
-  const typed = String(parent?.[key]).trim().toLowerCase();
+  const given = parent?.[key];
+  if (typeof given !== 'string') return;
+  const typed = given.trim().toLowerCase();
   const meant = issue.values.find((value) => typeof value === 'string' && value.toLowerCase() === typed);
   if (parent && meant !== undefined) parent[key] = meant;
 }

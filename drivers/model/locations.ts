@@ -25,7 +25,8 @@ const MARKS: Places = {
   locate: markOf,
   toTile({ mark, ...fields }) {
     if (mark === undefined && !('x' in fields || 'y' in fields)) return fields;
-    const [, letters, row] = /^([A-Z]{1,2})(\d{1,3})$/.exec(String(mark).trim().toUpperCase()) ?? [];
+    const [, letters, row] =
+      /^([A-Z]{1,2})(\d{1,3})$/.exec(typeof mark === 'string' ? mark.trim().toUpperCase() : '') ?? [];
     if (!letters) throw new CallFailure('parseFailure', 'name a tile by its mark, such as "mark":"K7", not by x and y');
     const column = [...letters].reduce((sum, letter) => sum * LETTERS + letter.charCodeAt(0) - 64, 0);
     return { ...fields, x: column - 1, y: Number(row) };
@@ -45,10 +46,13 @@ function normalised(map: Observation['map'], size: { width: number; height: numb
       return `${scaled(origin.x + (half + x + 0.5) * tile, size.width)},${scaled(origin.y + (y + 0.5) * tile, size.height)}`;
     },
     toTile(fields) {
-      if (fields.x === undefined && fields.y === undefined) return fields;
-      const column = Math.floor(((Number(fields.x) / scale) * size.width - origin.x) / tile);
-      const row = Math.floor(((Number(fields.y) / scale) * size.height - origin.y) / tile);
-      if (!Number.isFinite(column + row)) throw new CallFailure('parseFailure', 'x and y must both be numbers');
+      const { x, y } = fields;
+      if (x === undefined && y === undefined) return fields;
+      if (typeof x !== 'number' || typeof y !== 'number') {
+        throw new CallFailure('parseFailure', 'x and y must both be numbers');
+      }
+      const column = Math.floor(((x / scale) * size.width - origin.x) / tile);
+      const row = Math.floor(((y / scale) * size.height - origin.y) / tile);
       return { ...fields, x: wrapX(first.x + column, map.width), y: first.y + row };
     },
   };

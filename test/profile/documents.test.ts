@@ -62,6 +62,8 @@ test.each([
   ['a repeated key', `${clean}kind: Player\n`, ':32: kind is given twice'],
   ['a number with separators', clean.replace('5000000', '5_000_000'), 'totalTokens: "5_000_000" is not a number'],
   ['a no-break space', clean.replace('apiVersion: ', 'apiVersion:\u00a0'), 'at "apiVersion:\\u{a0}'],
+  ['an object for a choice', clean.replace(': absolute', ': {toString: 1}'), '{"toString":1} is not a choice'],
+  ['an object for a kind', 'kind: {toString: 1}\n---\nkind: null', 'holds 0 documents'],
   ['tabs', clean.replace('  identity', '\tidentity'), 'Tabs are not allowed'],
   ['UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le'), 'save it as UTF-8'],
   ['nothing', '# only this\n', 'is empty'],
