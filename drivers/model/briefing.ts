@@ -2,11 +2,9 @@ import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
 import { LIMITS } from '../../core/limits.ts';
 import type { Capabilities } from '../../core/profile/capabilities.ts';
 import { actionReference, gameManual, rankingManual, textManual } from '../../core/seat/manual/index.ts';
-import { lines, type Optional, words } from '../../core/seat/text/words.ts';
+import { lines, paragraphs, words } from '../../core/seat/text/words.ts';
 import type { Request } from './provider/connection.ts';
 import { answerSchema, isLookup, type Seating, TOOLS, type ToolName, toolSchema, toolsOf } from './tools.ts';
-
-const paragraphs = (...parts: Optional[]): string => parts.filter(Boolean).join('\n\n');
 
 /** The part of every request that never changes in a match, so that providers can cache it. */
 export type Briefing = { system: string } & Omit<Request, 'prompt'>;
