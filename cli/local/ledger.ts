@@ -60,7 +60,7 @@ export class Ledger {
     this.onDeleted = onDeleted;
     this.dataDirectory = dataDirectory;
     this.log = log;
-    mkdirSync(dataDirectory, { recursive: true });
+    mkdirSync(dataDirectory, { recursive: true, mode: 0o700 });
     const root = join(realpathSync(dataDirectory), 'local');
     this.records = join(root, 'matches');
     this.work = join(root, 'work');
@@ -123,13 +123,20 @@ export class Ledger {
   }
 
   unfinishedWork(): string[] {
-    return idsIn(this.work);
+    try {
+      return idsIn(this.work);
+    } catch (error) {
+      this.log.error({ err: error }, 'the list of unfinished matches cannot be read');
+      return [];
+    }
   }
 
   async setBarrierUrl(id: string, url: string | undefined): Promise<void> {
     if (url) this.ownBarriers.set(id, url);
     else this.ownBarriers.delete(id);
-    await writeFile(this.workPath(id), url ?? '').catch((err) => this.log.error({ err }, 'cannot write'));
+    await writeFile(this.workPath(id), url ?? '').catch((err) =>
+      this.log.error({ match: id, err }, 'other processes cannot find this barrier'),
+    );
     this.refresh(id);
   }
 

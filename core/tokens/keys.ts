@@ -33,7 +33,7 @@ async function readPrivateKey(path: string): Promise<KeyObject> {
 
 /** Linking publishes a whole file and never replaces one, so processes that race end up with the same key. */
 async function createKeyOnce(path: string): Promise<void> {
-  await mkdir(dirname(dirname(path)), { recursive: true });
+  // A data directory made here is private too, so a driver run as another user cannot read through the fog.
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${randomUUID()}`;
   await writeFile(draft, generateKeyPem(), { mode: 0o600, flush: true });

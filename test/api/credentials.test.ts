@@ -182,7 +182,7 @@ describe('configuration', () => {
     const keys = await Promise.all(Array.from({ length: 8 }, () => loadKeys(data)));
     expect(new Set(keys.flatMap(({ match, issuer }) => [publicKeyPem(match), publicKeyPem(issuer)])).size).toBe(2);
     expect(await readdir(join(data, 'keys'))).toEqual(['issuer.pem', 'match.pem']);
-    expect((await stat(join(data, 'keys'))).mode & 0o777).toBe(0o700);
+    for (const folder of [data, join(data, 'keys')]) expect((await stat(folder)).mode & 0o777).toBe(0o700);
     expect((await stat(join(data, 'keys', 'match.pem'))).mode & 0o777).toBe(0o600);
   });
 });

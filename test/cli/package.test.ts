@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, stat, symlink, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { decodeJwt } from 'jose';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { packagePath } from '../../core/package.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
@@ -58,6 +59,39 @@ describe.concurrent('the packed package', () => {
       expect((await server.harness('GET', '/bench/matches')).body).toMatchObject([{ resumedTurn: 2 }]);
     } finally {
       await server.stop();
+    }
+  });
+
+  test("arena.py gives a seat's command its own token and key alone, and restarts it", async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const server = await startServer({ render: false });
+    onTestFinished(() => server.stop());
+    const seen = join(scratch, 'seen');
+    const agent = join(scratch, 'agent');
+    await script(agent, `[ -f "${seen}" ] && exec meerkat drive --policy idle\nenv >"${seen}"\nexit 1`);
+    const args = ['--url', server.url, '--turns', '1', '--json', 'idle', `mine=${agent}`, '--pass-env', 'mine=MY_KEY'];
+    const arena = run('python3', [join(installed, 'drivers', 'arena.py'), ...args], {
+      env: { ...env, MY_KEY: 'secret-of-mine', OTHER_KEY: 'secret-of-another', MEERKAT_TOKEN: server.token },
+    });
+    arena.child.stdin.end(server.token);
+    const { phase, rank } = JSON.parse((await arena).stdout);
+    expect([phase, rank.filter(({ dnf }) => dnf)]).toEqual(['Finished', []]);
+
+    const held = await readFile(seen, 'utf8');
+    expect(held.match(/secret-[\w-]+/g)).toEqual(['secret-of-mine']);
+    expect(held.match(/eyJ[\w-]+\.[\w-]+\.[\w-]+/g).map((token) => decodeJwt(token).seat)).toEqual([1]);
+  });
+
+  test('every command describes itself and each of its flags', async ({ expect }) => {
+    const listed = (await meerkat(['--help'])).stdout.split('Commands:')[1];
+    const commands = listed.match(/(?<=^ {2})[a-z]+/gm).filter((command) => command !== 'help');
+    expect(commands).toEqual(expect.arrayContaining(['setup', 'play', 'serve', 'token', 'drive', 'verify']));
+    for (const command of commands) {
+      const { stdout } = await meerkat([command, '--help']);
+      expect(stdout).toMatch(new RegExp(`^Usage: meerkat ${command} .*\\n\\n\\S+ \\S+ \\S+`));
+      expect(stdout).not.toMatch(/^ {2}--[\w-]+( <\S+>)? *$/m);
     }
   });
 
