@@ -2,12 +2,21 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 
+/** Undefined for a user with no home, as in a container run under an arbitrary id. */
+function defaultDataDirectory(): string | undefined {
+  try {
+    return resolve(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'meerkat');
+  } catch {
+    return undefined;
+  }
+}
+
 /** `--data DIR`, as an absolute path. One default for every working directory, so `token` and `serve` agree. */
 export function dataOption(): Option {
-  const shared = process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share');
   return new Option('--data <dir>', 'where matches and keys are kept')
     .env('MEERKAT_DATA')
-    .default(join(shared, 'meerkat'), '~/.local/share/meerkat')
+    .default(defaultDataDirectory(), '~/.local/share/meerkat')
+    .makeOptionMandatory()
     .argParser((path) => resolve(path));
 }
 
