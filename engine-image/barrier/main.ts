@@ -1,5 +1,6 @@
 import { createPublicKey } from 'node:crypto';
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import * as z from 'zod';
 import { listen } from '../../core/http-server.ts';
 import { createLogger } from '../../core/log.ts';
@@ -44,6 +45,8 @@ export async function runBarrier({ host, port, engines }: BarrierOptions, stop: 
       host,
       port,
     });
+    // The young generation would grow to most of a barrier's memory. Set earlier, a flag voids the compile cache.
+    setFlagsFromString('--semi-space-growth-factor=1');
     if (process.connected) process.send?.({ port: server.port });
     if (!stop.aborted) await once(stop, 'abort');
     await server.close(200);
