@@ -12,5 +12,6 @@ export default async function faults() {
     { name: 'recoveries after a crash', value: run.recoveries, unit: '' },
     { name: 'acknowledged moves checked', value: run.moves, unit: '' },
     { name: 'matches lost, altered or not verified', value: run.faults.length, unit: '', target: { atMost: 0 } },
+    { name: 'temporary folders left behind', value: run.litter.length, unit: '', target: { atMost: 0 } },
   ];
 }

@@ -140,6 +140,5 @@ export async function faultRun({ seed, kills, atOnce, turns, movesBetweenKills }
   }
   await host.server.stop();
   const litter = (await readdir(host.temporary)).filter((name) => name.startsWith('meerkat'));
-  if (litter.length > 0) report.faults.push(`left in the temporary folder: ${litter}`);
-  return report;
+  return { ...report, litter };
 }
