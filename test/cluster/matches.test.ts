@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { beforeAll, test } from 'vitest';
+import { matchIdOf } from '../../core/resources/match.ts';
 import { connectApi, inApiPod } from './support/api.ts';
 import {
   apply,
@@ -161,4 +162,24 @@ test.concurrent('each role holds its own credential and no other', async ({ expe
   expect(await matchPod(id)).toBeUndefined();
   await expect.poll(() => existsSync(directoryOf(id).path('media', 'world.mp4'))).toBe(true);
   await expect.poll(() => remainsOf(id)).toEqual([]);
+});
+
+test.concurrent('matches deleted at each step of their start leave nothing behind', async ({ expect }) => {
+  const spec = { scenario: 'arena-short', render: false, seats: [{ challenger: 'x', driver: { policy: 'idle' } }] };
+  const steps = [
+    async () => true,
+    async (id) => (await ofMatch('Namespace', id)).length > 0,
+    async (id) => !!(await matchPod(id))?.status.podIP,
+  ];
+  const deleteAt = async (reached) => {
+    // Under one name, which must give a new id each time.
+    const id = matchIdOf(await kube.create(resource('Match', 'fleeting', spec)));
+    await expect.poll(() => reached(id), { interval: 20 }).toBe(true);
+    await kubectl('delete', 'match', 'fleeting');
+    return id;
+  };
+  const ids = [];
+  for (const step of steps) ids.push(await deleteAt(step));
+  expect(new Set(ids).size).toBe(steps.length);
+  await expect.poll(async () => (await Promise.all(ids.map(remainsOf))).flat()).toEqual([]);
 });
