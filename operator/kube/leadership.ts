@@ -55,7 +55,7 @@ export class Leadership {
     const spec = { holderIdentity: this.identity, leaseDurationSeconds: LEASE_SECONDS, renewTime };
     try {
       const lease = await this.kube.get('Lease', this.lease);
-      if (!lease) return !!(await this.kube.create({ kind: 'Lease', metadata: this.lease, spec }));
+      if (!lease) throw new Error(`there is no Lease ${this.lease.name}; "helm upgrade" restores it`);
       const version = lease.metadata.resourceVersion;
       if (version !== this.seen.version) this.seen = { version, at: performance.now() };
       const holder = lease.spec.holderIdentity || this.identity;

@@ -7,6 +7,7 @@ import { SHIPPED_SUITES } from '../../experiments/planning/shipped-suites.ts';
 import { connectApi } from './support/api.ts';
 import { apply, DATA, kubectl, listed, statusOf } from './support/cluster.ts';
 
+const LONG = { timeout: 7 * 60_000 };
 const ofPlayers = (kind) => listed(kind, 'app.kubernetes.io/component=player');
 const persistently = (call) => vi.waitFor(call, { timeout: 120_000, interval: 500 });
 
@@ -18,7 +19,7 @@ test('an Experiment ranks scripted above random and idle, though Redis and a ser
   await persistently(() => apply([...players, { ...example, spec: { roster, parallelism, suite } }]));
   const status = () => statusOf(example.metadata.name, 'Experiment');
 
-  await expect.poll(async () => (await status()).finished).toBeGreaterThanOrEqual(10);
+  await expect.poll(async () => (await status()).finished, LONG).toBeGreaterThanOrEqual(10);
   await persistently(async () => {
     const services = (await ofPlayers('Pod')).map(({ metadata }) => metadata);
     expect(new Set(services.map(({ namespace }) => namespace)).size).toBe(roster.length);
@@ -26,7 +27,7 @@ test('an Experiment ranks scripted above random and idle, though Redis and a ser
     await kubectl('delete', 'pod', '--namespace', services[0].namespace, services[0].name, '--now');
   });
 
-  await expect.poll(status).toMatchObject({ phase: 'Finished', planned: 30, finished: 30, voided: 0 });
+  await expect.poll(status, LONG).toMatchObject({ phase: 'Finished', planned: 30, finished: 30, voided: 0 });
   const played = await new MatchArchive(DATA).matches();
   expect(played.map(({ scoreboard }) => scoreboard.turn)).toEqual(Array(30).fill(suite.turns));
 

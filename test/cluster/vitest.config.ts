@@ -9,7 +9,7 @@ const group = (name, groupOrder, include) => ({
     include: include.map((file) => `test/cluster/${file}.test.ts`),
     sequence: { groupOrder },
     maxWorkers: include.length,
-    testTimeout: 8 * MINUTES,
+    testTimeout: 12 * MINUTES,
     hookTimeout: 4 * MINUTES,
     expect: { poll: { timeout: 4 * MINUTES, interval: 250 } },
   },

@@ -21,3 +21,11 @@ spec:
           env: {{- include "meerkat.server.env" . | nindent 12 }}
           volumeMounts: {{- include "meerkat.server.mounts" . | nindent 12 }}
       volumes: {{- include "meerkat.server.volumes" . | nindent 8 }}
+---
+# An operator that is being uninstalled has lost the right to release its lease, so the lease goes with the release.
+apiVersion: coordination.k8s.io/v1
+kind: Lease
+metadata:
+  name: meerkat-operator
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "meerkat.labels" "operator" | nindent 4 }}

@@ -67,7 +67,6 @@ rules:
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, create, delete]}
   - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, create, delete]}
-  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [meerkat-operator], verbs: [get, update]}
 ---
 # The operator binds this to itself in each namespace that it makes.
