@@ -1,4 +1,4 @@
-import { type FSWatcher, mkdirSync, readdirSync, readFileSync, realpathSync, watch } from 'node:fs';
+import { existsSync, type FSWatcher, mkdirSync, readdirSync, readFileSync, realpathSync, watch } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -17,7 +17,7 @@ export interface MatchRecord {
   createdAt: string;
   order: MatchOrder;
   /** What the scoreboard says before the barrier has written one. */
-  billing: { scenario: string; turns: number; challengers: string[] };
+  outline: { scenario: string; turns: number; challengers: string[] };
   /** Which kind of process continues the match. Without one, it ends with the process that created it. */
   keeper: string | undefined;
   idempotencyKey: string | undefined;
@@ -122,6 +122,10 @@ export class Ledger {
     this.refresh(id);
   }
 
+  hasRecord(id: string): boolean {
+    return existsSync(this.recordPath(id));
+  }
+
   unfinishedWork(): string[] {
     try {
       return idsIn(this.work);
@@ -162,7 +166,7 @@ export class Ledger {
     const record: MatchRecord & { format: number } = JSON.parse(text);
     if (record.format !== FORMAT) throw new Error('it was stored by a newer meerkat; upgrade to read it');
     const stored = readIfPresent(MatchDirectory.of(this.dataDirectory, id).scoreboardPath());
-    const scoreboard: Scoreboard = stored ? JSON.parse(stored) : blankScoreboard({ id, ...record.billing });
+    const scoreboard: Scoreboard = stored ? JSON.parse(stored) : blankScoreboard({ id, ...record.outline });
     const url = scoreboard.done ? undefined : (this.ownBarriers.get(id) ?? readIfPresent(this.workPath(id)));
     const { experiment, trial } = record.order;
     return { ...record, experiment, trial, scoreboard, barrierUrl: url || undefined };

@@ -36,7 +36,7 @@ function matchesThatFitInMemory(): number {
 }
 
 /** Refuses a resume that could not start. */
-async function billingOf(dataDirectory: string, order: MatchOrder): Promise<MatchRecord['billing']> {
+async function outlineOf(dataDirectory: string, order: MatchOrder): Promise<MatchRecord['outline']> {
   const point = order.resume && (await findResumePoint(dataDirectory, order));
   const scenario = point?.source.scenario ?? order.scenario;
   if (!scenario) throw new Refusal(400, 'name a scenario, or a match to resume');
@@ -116,10 +116,10 @@ export class LocalRuntime implements MatchRuntime {
   }
 
   private async start(order: MatchOrder, idempotencyKey: string | undefined): Promise<MatchHandle> {
-    const billing = await billingOf(this.options.dataDirectory, order);
+    const outline = await outlineOf(this.options.dataDirectory, order);
     if (this.closing.signal.aborted)
       throw new Refusal(503, 'the server is stopping; try again', { retryAfterSeconds: 5 });
-    if ([...this.jobs.values()].filter((job) => job.isPlaying).length >= this.capacity) {
+    if (this.isFull()) {
       const advice = 'wait for one to finish, delete one, or raise MEERKAT_MAX_LIVE_MATCHES';
       throw new Refusal(429, `${this.capacity} matches are live, which is the limit; ${advice}`, {
         retryAfterSeconds: 5,
@@ -127,8 +127,15 @@ export class LocalRuntime implements MatchRuntime {
     }
     const id = randomBytes(8).toString('hex');
     const { keeper } = this.options;
-    this.launch(id, { id, createdAt: new Date().toISOString(), order, billing, keeper, idempotencyKey });
+    this.launch(id, { id, createdAt: new Date().toISOString(), order, outline, keeper, idempotencyKey });
     return this.whenOpen(id, order);
+  }
+
+  /** A match frees its place the moment it is done, as its harness may create the next one at once. */
+  private isFull(): boolean {
+    const playing = [...this.jobs].filter(([, job]) => job.isPlaying);
+    if (playing.length < this.capacity) return false;
+    return playing.filter(([id]) => !this.ledger.refresh(id)?.scoreboard.done).length >= this.capacity;
   }
 
   private async whenOpen(id: string, order: MatchOrder): Promise<MatchHandle> {
@@ -164,6 +171,8 @@ export class LocalRuntime implements MatchRuntime {
   private sweep(): void {
     for (const id of this.ledger.unfinishedWork()) {
       const match = this.ledger.refresh(id);
+      // A record that cannot be read is not a deletion.
+      if (!match && this.ledger.hasRecord(id)) continue;
       if (!this.jobs.has(id) && !this.givenUp.has(id) && this.mayTakeOver(match)) this.launch(id);
     }
   }
@@ -171,7 +180,8 @@ export class LocalRuntime implements MatchRuntime {
   private mayTakeOver(match: LocalMatch | undefined): boolean {
     const { keeper } = this.options;
     if (keeper === undefined) return false;
+    if (match?.keeper === keeper) return true;
     const isLive = match?.scoreboard.done === false;
-    return isLive ? (match.keeper ?? keeper) === keeper : this.host.renders !== undefined;
+    return isLive ? match.keeper === undefined : this.host.renders !== undefined;
   }
 }

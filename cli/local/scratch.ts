@@ -16,5 +16,7 @@ export async function makeScratch(id: string): Promise<Record<string, string>> {
 
 export async function removeScratch(id: string): Promise<void> {
   const names = (await readdir(tmpdir())).filter((name) => name.startsWith(prefixOf(id)));
-  await Promise.allSettled(names.map((name) => rm(join(tmpdir(), name), { recursive: true, maxRetries: 3 })));
+  await Promise.allSettled(
+    names.map((name) => rm(join(tmpdir(), name), { recursive: true, force: true, maxRetries: 3 })),
+  );
 }

@@ -77,13 +77,23 @@ describe.concurrent('the local runtime', () => {
     expect((await act(owner, match, NOTE)).status).toBe(410);
   });
 
-  test('a match whose barrier cannot start ends as Failed, with its saves', async ({ serve, data, expect }) => {
+  test('a record that cannot be read is kept, and a barrier that cannot start fails its match', async ({
+    serve,
+    data,
+    expect,
+  }) => {
     let server = await serve();
     const { match } = await server.create({ challengers: ['a'] });
     await server.stop();
     const record = join(data, 'local', 'matches', `${match}.json`);
-    await writeFile(record, (await readFile(record, 'utf8')).replace('"order":{', '"order":{"unheardOf":1,'));
+    const stored = await readFile(record, 'utf8');
 
+    await writeFile(record, stored.replace('"format":1', '"format":2'));
+    server = await serve();
+    await expect.poll(server.log).toContain('stored by a newer meerkat');
+    await server.stop();
+
+    await writeFile(record, stored.replace('"order":{', '"order":{"unheardOf":1,'));
     server = await serve();
     const { phase, error, rank } = await server.untilDone(match);
     expect([phase, rank.map((row) => row.rank)]).toEqual(['Failed', [0, 0, 0, 0, 0, 0]]);
