@@ -107,8 +107,9 @@ export const actionSchema = z.discriminatedUnion('type', [
       target: id.optional(),
       tech: name.optional(),
       building: name.optional(),
+      maxGold: z.int().min(0).optional(),
     },
-    'Diplomats, spies, caravans, paradrops, airlifts, nukes. Aim with x and y, a city id, or a unit id as target.',
+    'Diplomats, spies, caravans, paradrops, airlifts, nukes. Aim with x and y, a city id, or a unit id as target. A bribe or incite that costs over maxGold is refused, with its price.',
   ),
   action(
     'set_production',

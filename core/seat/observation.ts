@@ -22,6 +22,7 @@ const unitSchema = z.object({
   goal: z.object(at).optional(),
   can: names.describe('The action types open to it now.'),
   jobs: z.array(z.enum(JOBS)).optional().describe('What work can do on its tile.'),
+  upgrade: z.object({ to: text, gold: int }).optional().describe('What upgrade would do, where it is open.'),
   attacks: z
     .array(z.object({ ...at, target: text, winPct: int.nullable().describe('Null when the defenders are hidden.') }))
     .optional(),

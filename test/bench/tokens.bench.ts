@@ -10,7 +10,7 @@ import { ARENA, startMatch } from '../support/barrier.ts';
 const TARGETS = { 30: 1200, 120: 2500 };
 
 /** What each of six scripted seats sees as each measured turn opens, before it has given any order. */
-export async function openingObservations(seed) {
+async function openingObservations(seed) {
   await using match = await startMatch({ scenario: ARENA, seed });
   const openings = new Map();
   class Watched extends SeatClient {

@@ -96,11 +96,13 @@ describe('diplomats and spies', () => {
     );
   });
 
-  test('bribe buys a unit', async () => {
+  test('bribe buys a unit, at a price that maxGold can cap', async () => {
     const before = (await me.see()).you.gold;
-    await me.does({ type: 'unit_action', unit: (await me.unit('Diplomat', 9, 10)).id, action: 'bribe', x: 10, y: 10 });
+    const bribe = { type: 'unit_action', unit: (await me.unit('Diplomat', 9, 10)).id, action: 'bribe', x: 10, y: 10 };
+    const price = Number((await me.cannot({ ...bribe, maxGold: 1 })).match(/costs (\d+) gold/)[1]);
+    expect((await me.does({ ...bribe, maxGold: price })).detail).toContain(`${price} gold`);
     expect(await me.unit('Legion')).toMatchObject({ x: 10, y: 10 });
-    expect((await me.see()).you.gold).toBeLessThan(before);
+    expect((await me.see()).you.gold).toBe(before - price);
   });
 
   test('incite turns a city, but never a capital', async () => {

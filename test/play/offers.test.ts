@@ -13,6 +13,7 @@ local land, sea, homes = {}, {}, {}
 for tile in whole_map_iterate() do
   if tile.x < 14 and tile.y > 3 and tile.y < 20 then table.insert(tile.terrain:class_name() == "Land" and land or sea, tile) end
 end
+for n = 1, #land, 2 do edit.create_extra(land[n], "Road") end
 local function free(seat, tiles)
   for _ = 1, 200 do
     local tile, held = tiles[random(1, #tiles)], false

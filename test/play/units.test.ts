@@ -93,12 +93,13 @@ describe('moving and working', () => {
     }
   });
 
-  test('upgrade costs gold and changes the type', async () => {
+  test('upgrade costs what it said and changes the type', async () => {
     const before = await me.see();
-    const { id } = await me.unit('Warriors');
+    const { id, upgrade } = await me.unit('Warriors');
+    expect(await me.text('observe')).toContain(`can upgrade (Pikemen, ${upgrade.gold} gold)`);
     await me.does({ type: 'upgrade', unit: id });
     expect((await me.unitById(id)).type).toBe('Pikemen');
-    expect((await me.see()).you.gold).toBeLessThan(before.you.gold);
+    expect((await me.see()).you.gold).toBe(before.you.gold - upgrade.gold);
   });
 
   test('set_home moves the upkeep', async () => {
@@ -230,7 +231,7 @@ describe('war', () => {
   ]);
   const [me, rival] = table.seats;
 
-  test('the odds are those of the engine', async () => {
+  test("the odds follow the rules of combat, and are not given for a city's hidden defenders", async () => {
     // Attack 3 wins a round against defence 2 with p = 0.6; ten such rounds come before ten lost with p = 0.814.
     expect((await me.unit('Archers')).attacks).toEqual([{ x: 22, y: 10, target: 'Phalanx', winPct: 81 }]);
     expect((await me.unit('Armor')).attacks).toMatchObject([{ x: 10, y: 4, winPct: null }]);

@@ -16,7 +16,7 @@ export function gameManual(): string {
 
 **Government.** Despotism takes 1 from any tile yield above 2, loses much trade to corruption and caps each rate at 60, so leave it early. Monarchy (cap 70) ends the tile penalty. In both, each city supports 3 units free, and further ones for 1 shield each. Republic (cap 80) adds 1 trade to each tile that has any, but every unit costs a shield, soldiers abroad cause unhappiness, and its senate may block a war. A revolution takes 1 to 5 turns.
 
-**Movement.** A step costs 1 move; forest, hills, swamp, jungle and glacier cost 2, mountains 3, a step along a road or river 1/3. Any moves left allow one more step. Most land units cannot step between two tiles that are both next to a foreign unit, unless one is a city or they join a friend. Land units cross water on ships.
+**Movement.** A step costs 1 move; forest, hills, swamp, jungle and glacier cost 2, mountains 3, a step along a road, or a straight one along a river, 1/3. Any moves left allow one more step. Most land units cannot step between two tiles that are both next to a foreign unit, unless one is a city or they join a friend. Land units cross water on ships.
 
 **Combat** is to the death: attack against defence, round by round, until one has no hit points. The best defender on the tile fights. Defence is x1.5 fortified or in a city, x1.5 on forest, swamp, jungle or river, x2 on hills, x3 on mountains and x3 behind City Walls. Veterans are x1.5. When a defender loses outside a city or fortress, every unit on its tile dies; in a city without walls, a citizen does. Resting heals. To take a city, kill its defenders, then \`attack\` it once more with a land soldier; a city of size 1 is destroyed.
 

@@ -16,7 +16,9 @@ const ROUTINE = new Set([
   'auto_worker',
   'auto_explore',
 ]);
-const SPELLED_OUT = new Set(['work', 'attack', 'unit_action']);
+const SPELLED_OUT = new Set(['upgrade', 'work', 'attack', 'unit_action']);
+/** Open turn after turn, and towards many places. */
+const FAR_REACHING = new Set(['airlift', 'paradrop']);
 const RESTING = new Set(['fortified', 'fortifying', 'sentry']);
 
 const RARE = 8;
@@ -28,7 +30,9 @@ export const hasGoodAttack = ({ attacks = [] }: OwnUnit): boolean =>
 
 /** A unit with a decision to make gets a line of its own. */
 const standsOut = (unit: OwnUnit): boolean =>
-  awaitsOrders(unit) || hasGoodAttack(unit) || Boolean(unit.unitActions?.some(({ x }) => x !== undefined));
+  awaitsOrders(unit) ||
+  hasGoodAttack(unit) ||
+  Boolean(unit.unitActions?.some(({ action }) => !FAR_REACHING.has(action)));
 
 const samePlace = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 
@@ -41,13 +45,20 @@ const wounds = (unit: OwnUnit): string | false => unit.hp < unit.maxHp && `hp${u
 function options(unit: OwnUnit, { full, locate }: Style): string[] {
   return [
     ...unit.can.filter((type) => !SPELLED_OUT.has(type) && (full || !ROUTINE.has(type))),
+    ...(unit.upgrade ? [`upgrade (${unit.upgrade.to}, ${unit.upgrade.gold} gold)`] : []),
     ...(unit.jobs?.length ? [`work ${unit.jobs.join('/')}`] : []),
     ...(unit.attacks ?? []).map(
       (attack) =>
         `attack ${locate(attack)} ${attack.target} (${attack.winPct === null ? 'odds unknown' : `win ${attack.winPct}%`})`,
     ),
-    ...(unit.unitActions ?? []).map(({ action, x, y }) =>
-      words('unit_action', action, x !== undefined && y !== undefined && locate({ x, y })),
+    ...new Set(
+      (unit.unitActions ?? []).map(({ action, x, y }) =>
+        words(
+          'unit_action',
+          action,
+          (full || !FAR_REACHING.has(action)) && x !== undefined && y !== undefined && locate({ x, y }),
+        ),
+      ),
     ),
   ];
 }

@@ -20,7 +20,20 @@ const KEYWORDS = new Map<string, string>([
   ...DIRECTIONS.map((direction) => [[...direction].map((letter) => COMPASS[letter]).join(''), direction] as const),
   ['irrigation', 'irrigate'],
 ]);
-const NUMBER_FIELDS = new Set(['unit', 'city', 'target', 'seat', 'to', 'x', 'y', 'amount', 'tax', 'luxury', 'science']);
+const NUMBER_FIELDS = new Set([
+  'unit',
+  'city',
+  'target',
+  'seat',
+  'to',
+  'x',
+  'y',
+  'amount',
+  'maxGold',
+  'tax',
+  'luxury',
+  'science',
+]);
 const KEYWORD_FIELDS = new Set(['dir', 'job', 'action', 'specialist', 'type', 'from']);
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>

@@ -1,3 +1,4 @@
+import type { MapView } from '../../../../core/match/views.ts';
 import type { Observation, OwnCity } from '../../../../core/seat/observation.ts';
 import {
   buildingsIn,
@@ -16,7 +17,7 @@ import {
   itemOf,
   shieldsAfterChange,
 } from '../../../freeciv/rules/production.ts';
-import { byId, type FullCity } from '../../../freeciv/world.ts';
+import { byId, type City, type FullCity } from '../../../freeciv/world.ts';
 import type { Knowledge } from '../desk.ts';
 
 /** Null for never. */
@@ -71,16 +72,23 @@ export function ownCities(knowledge: Knowledge): OwnCity[] {
   return knowledge.world.citiesOf().map((city) => describeCity(knowledge, city, optionsIn));
 }
 
-export function foreignCities({ world, names }: Knowledge): Observation['foreignCities'] {
-  const { tiles } = world;
-  const foreign = [...world.cities.values()].filter(({ owner }) => owner !== world.me).sort(byId);
-  return foreign.map((city) => ({
+export function cityFromOutside({ world, names }: Knowledge, city: City): MapView['cities'][number] {
+  return {
     id: city.id,
     seat: city.owner,
     name: names.spell(city.name),
-    ...tiles.point(city.tile),
+    ...world.tiles.point(city.tile),
     size: city.size,
     walls: city.walls > 0,
+  };
+}
+
+export function foreignCities(knowledge: Knowledge): Observation['foreignCities'] {
+  const { world } = knowledge;
+  const { tiles } = world;
+  const foreign = [...world.cities.values()].filter(({ owner }) => owner !== world.me).sort(byId);
+  return foreign.map((city) => ({
+    ...cityFromOutside(knowledge, city),
     defended: 'occupied' in city && tiles.inSight(city.tile) ? city.occupied : undefined,
     age: tiles.age(city.tile, world.turn),
   }));

@@ -3,6 +3,7 @@ import type { Observation, OwnUnit } from '../../../../core/seat/observation.ts'
 import { Activity } from '../../../freeciv/constants.ts';
 import { openJobs } from '../../../freeciv/rules/jobs.ts';
 import { hostileZones, whyNotStep } from '../../../freeciv/rules/movement.ts';
+import { successorOf, upgradePrice } from '../../../freeciv/rules/production.ts';
 import { byId, type FullUnit, type World } from '../../../freeciv/world.ts';
 import { attacksOf } from '../orders/attack.ts';
 import { UNIT_ORDERS, type UnitOrderType } from '../orders/index.ts';
@@ -69,6 +70,7 @@ function describeUnit(world: World, unit: FullUnit, around: Surroundings): OwnUn
   const { x, y } = tiles.point(unit.tile);
   const activity = activityOf(world, unit);
   const { can, jobs, attacks, unitActions } = offersTo(world, unit, activity, around);
+  const successor = can.includes('upgrade') ? successorOf(world, type) : undefined;
   return {
     id: unit.id,
     type: type.name,
@@ -84,6 +86,7 @@ function describeUnit(world: World, unit: FullUnit, around: Surroundings): OwnUn
     goal: unit.hasOrders && unit.goal >= 0 ? tiles.point(unit.goal) : undefined,
     can,
     jobs,
+    upgrade: successor && { to: successor.name, gold: upgradePrice(world, unit, successor) },
     attacks,
     unitActions,
   };

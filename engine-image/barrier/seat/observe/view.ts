@@ -2,9 +2,11 @@ import type { MapView } from '../../../../core/match/views.ts';
 import { isMilitary } from '../../../freeciv/rules/movement.ts';
 import { byId } from '../../../freeciv/world.ts';
 import type { Knowledge } from '../desk.ts';
+import { cityFromOutside } from './cities.ts';
 
 /** A mirror's map, for the painter. The layers are shared with the mirror, so use it at once. */
-export function mapView({ world, names }: Knowledge): MapView {
+export function mapView(knowledge: Knowledge): MapView {
+  const { world } = knowledge;
   const { tiles, rules } = world;
   const { width, height, sight, terrain, resource, owner, extras, seenTurn } = tiles;
   return {
@@ -18,14 +20,7 @@ export function mapView({ world, names }: Knowledge): MapView {
     owner,
     extras,
     seenTurn,
-    cities: [...world.cities.values()].sort(byId).map((city) => ({
-      id: city.id,
-      seat: city.owner,
-      name: names.spell(city.name),
-      ...tiles.point(city.tile),
-      size: city.size,
-      walls: city.walls > 0,
-    })),
+    cities: [...world.cities.values()].sort(byId).map((city) => cityFromOutside(knowledge, city)),
     units: [...world.units.values()].sort(byId).map((unit) => {
       const type = rules.typeOf(unit);
       return {

@@ -1,5 +1,6 @@
 import { type ActionOf, UNIT_ACTIONS, type UnitActionName } from '../../../../core/seat/actions.ts';
 import type { OwnUnit } from '../../../../core/seat/observation.ts';
+import { words } from '../../../../core/seat/text/words.ts';
 import { Act } from '../../../freeciv/constants.ts';
 import { buildingsIn } from '../../../freeciv/rules/cities.ts';
 import { allTechs } from '../../../freeciv/rules/empire.ts';
@@ -90,12 +91,21 @@ function chosenAct(
   throw new Illegal('only a Spy picks a tech for steal_tech or a building for sabotage_city; leave it out');
 }
 
-async function checkPrice(desk: Desk, unit: FullUnit, action: number, target: number): Promise<void> {
+async function checkPrice(
+  desk: Desk,
+  unit: FullUnit,
+  action: number,
+  target: number,
+  maxGold = Number.POSITIVE_INFINITY,
+): Promise<number> {
   const answer = await desk.send('UNIT_ACTION_QUERY', { unit: unit.id, target, action, disturb: true });
   const [price] = bodiesOf(answer, 'UNIT_ACTION_ANSWER');
   expectEffect(desk, answer, price?.action === action);
   const { gold } = desk.world.player();
-  refuseIf(price !== undefined && price.cost > gold && `it costs ${price.cost} gold, and you have ${gold}`);
+  const cost = price?.cost ?? 0;
+  refuseIf(cost > gold && `it costs ${cost} gold, and you have ${gold}`);
+  refuseIf(cost > maxGold && `it costs ${cost} gold, which is over your maxGold`);
+  return cost;
 }
 
 function investigation({ world }: Desk, answer: Incoming[]): string | undefined {
@@ -123,13 +133,16 @@ export const SPECIAL_ORDER: UnitOrder<'unit_action'> = {
       throw new Illegal(`${target}; open to this unit now: ${orNone([...open])}`);
     }
     const { act, subTarget = 0 } = chosenAct(world, unit, action);
-    if (special.priced) await checkPrice(desk, unit, act, target);
+    const price = special.priced && (await checkPrice(desk, unit, act, target, action.maxGold));
     const answer = await sendAct(desk, unit, act, target, { subTarget });
     const after = world.ownUnit(unit.id);
     const report = action.action === 'investigate' ? investigation(desk, answer) : undefined;
     // An illegal attempt also costs moves, so lost moves alone prove nothing.
     const acted = after?.tile !== unit.tile || (after.movesLeft !== unit.movesLeft && !hasComplaint(answer));
     expectEffect(desk, answer, acted || report !== undefined);
-    return { detail: report ?? engineWords(desk, answer) };
+    return {
+      detail:
+        report ?? (words(engineWords(desk, answer), Boolean(price) && `The price was ${price} gold.`) || undefined),
+    };
   },
 };

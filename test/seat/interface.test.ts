@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto';
+import { expect, test } from 'vitest';
+import * as z from 'zod';
+import { actionSchema } from '../../core/seat/actions.ts';
+import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
+import { agentManual, INTERFACE_VERSION } from '../../core/seat/manual/index.ts';
+
+/** The digest of each version. Leave a released line as it is. */
+const DIGESTS = {
+  1: '7989c1feb540dbd0',
+};
+
+test('the manual and the seat schemas do not change without INTERFACE_VERSION', () => {
+  const schemas = [
+    actionSchema,
+    ...Object.values(SEAT_ENDPOINTS).flatMap(({ query, body, answer }) => [query, body, answer]),
+  ];
+  const described = schemas.map((schema) => schema && z.toJSONSchema(schema, { io: 'input' }));
+  const digest = createHash('sha256')
+    .update(JSON.stringify([agentManual(), described]))
+    .digest('hex')
+    .slice(0, 16);
+  expect(digest, 'what a seat is told has changed: raise INTERFACE_VERSION and add its digest').toBe(
+    DIGESTS[INTERFACE_VERSION],
+  );
+});
