@@ -1,4 +1,5 @@
 // Fifty arenas at once. This one process plays their 300 seats, each of which thinks for 1 to 5 s a turn.
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { POLICIES } from '../../drivers/policies/index.ts';
 import { SeatClient } from '../../drivers/seat-client.ts';
@@ -10,6 +11,10 @@ import { median, quantile, timed } from './measure.ts';
 const MATCHES = Number(process.env.LOAD_MATCHES ?? 50);
 const TURNS = Number(process.env.LOAD_TURNS ?? 40);
 const CREATED_AT_ONCE = 2;
+
+/** In MB. A page that several processes share is divided among them, so the sum is what the machine spends. */
+const shareOfMemory = ({ pid }) =>
+  Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1]) / 1024;
 
 /** Stops short of the last turn, so that every match is still live when it is weighed. */
 async function playSeat(client, thinkingMs, observeTimes) {
@@ -52,7 +57,8 @@ export default async function load() {
     const { ms } = await timed(() => Promise.all(matches.flatMap(({ seats }) => seats.map(playing))));
     for (const error of errors) console.error(error.message);
 
-    const megabytes = processes.reduce((sum, child) => sum + megabytesOf(child, 'VmHWM'), 0);
+    const perMatch = (weigh) => processes.reduce((sum, child) => sum + weigh(child), 0) / MATCHES;
+    const peaks = perMatch((child) => megabytesOf(child, 'VmHWM'));
     const { body: scoreboards } = await server.harness('GET', '/bench/matches');
     const lost = scoreboards.flatMap(({ rank }) => rank.filter(({ dnf }) => dnf));
     return [
@@ -61,11 +67,12 @@ export default async function load() {
       { name: 'errors', value: errors.length, unit: '', target: { atMost: 0 } },
       { name: 'seats lost', value: lost.length, unit: '', target: { atMost: 0 } },
       {
-        name: "peak memory for a match, with its share of the API's",
-        value: megabytes / MATCHES,
+        name: "memory for a match, with its share of the API's",
+        value: perMatch(shareOfMemory),
         unit: 'MB',
         target: { atMost: 220 },
       },
+      { name: '  as peak RSS, which counts shared code in every process', value: peaks, unit: 'MB' },
       { name: 'observe, median', value: median(observeTimes), unit: 'ms' },
       { name: 'observe, p99', value: quantile(observeTimes, 0.99), unit: 'ms', target: { atMost: 100 } },
     ];

@@ -23,15 +23,16 @@ function crowdedSites({ width, height, terrain, terrainNames, units }) {
 /** Six rich neighbours, with most technologies and units of every kind: whatever a game can come to, at once. */
 export function crowdedWorld(seed, turns, { below, pick }) {
   const garrison = (seat, { x, y }, index) => [
-    `local home = city(${seat}, "Town ${index}", ${x}, ${y})`,
+    `homes[${index}] = city(${seat}, "Town ${index}", ${x}, ${y})`,
     ...[0, 1, 2].map(() => `unit(${seat}, "${pick(SPECIALISTS)}", ${x}, ${y}, nil)`),
-    `unit(${seat}, "${pick(['Caravan', 'Freight', 'Transport'])}", ${x}, ${y}, home)`,
+    `unit(${seat}, "${pick(['Caravan', 'Freight', 'Transport'])}", ${x}, ${y}, homes[${index % 6}])`,
     ...[0, 1, 2, 3].map(() => `unit(${seat}, ${below(52)}, ${x + below(3) - 1}, ${y + below(3) - 1}, nil)`),
   ];
   const riches = (seat) => `gold(${seat}, 5000) for id = 1, 87 do if id % 7 ~= ${seat} then tech(${seat}, id) end end`;
   return stageMatch(
     (world) =>
       [
+        'homes = {}',
         ...seats.map((_, seat) => riches(seat)),
         ...crowdedSites(world).flatMap((site, index) => garrison(index % 6, site, index)),
       ].join('\n'),

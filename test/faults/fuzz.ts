@@ -15,7 +15,7 @@ async function ruleNames(match) {
 
 /**
  * Plays a match in `world` with random actions, then verifies it. Gives what went wrong, how many actions were sent,
- * and the types that the engine took.
+ * and the kinds that the engine took.
  */
 export async function fuzzMatch({ world, seed, turns, movesPerTurn }) {
   const throws = dice(seed);
@@ -53,7 +53,7 @@ export async function fuzzMatch({ world, seed, turns, movesPerTurn }) {
       const answer = await ask(seat, 'move', {}, { actions });
       found.sent += actions.length;
       answer?.results.forEach(({ ok, error }, index) => {
-        if (ok) found.taken.add(actions[index].type);
+        if (ok) found.taken.add(actions[index].action ?? actions[index].type);
         if (OWN_FAULT.test(error)) found.faults.push({ seed, turn: answer.turn, seat, action: actions[index], error });
       });
       if (isLast) await lookAround(seat, observation);
