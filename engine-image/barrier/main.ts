@@ -47,7 +47,8 @@ export async function runBarrier({ host, port, engines }: BarrierOptions, stop: 
     });
     // The young generation would grow to most of a barrier's memory. Set earlier, a flag voids the compile cache.
     setFlagsFromString('--semi-space-growth-factor=1');
-    if (process.connected) process.send?.({ port: server.port });
+    // If the parent has gone, its channel's closing stops us.
+    process.send?.({ port: server.port }, () => {});
     if (!stop.aborted) await once(stop, 'abort');
     await server.close(200);
   };
