@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 async function render(path: string): Promise<void> {
   const { MatchDirectory } = await import('../../core/match/directory.ts');
   const { pagePath } = await import('../../core/recap/media.ts');
-  const { collectLessOften, renderMatch, yieldToMatches } = await import('../../engine-image/render/render.ts');
+  const { tuneCollector, renderMatch, yieldToMatches } = await import('../../engine-image/render/render.ts');
   const { offlinePage } = await import('../../api/pages/match/index.tsx');
 
   const directory = new MatchDirectory(resolve(path));
@@ -13,7 +13,7 @@ async function render(path: string): Promise<void> {
     throw new Error(`${path} holds no match.json; name one match's directory, DATA/matches/ID`);
   }
   await yieldToMatches();
-  collectLessOften();
+  tuneCollector();
   await renderMatch(directory, manifest, offlinePage);
   console.log(pagePath(directory));
 }

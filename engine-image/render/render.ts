@@ -18,8 +18,14 @@ export async function yieldToMatches(): Promise<void> {
   for (const thread of threads) setPriority(Number(thread), constants.priority.PRIORITY_LOW);
 }
 
-/** V8 counts each frame's short-lived buffers against a very small heap, and would collect all of it every other turn. */
-export const collectLessOften = (): void => setFlagsFromString('--heap-growing-percent=400');
+/**
+ * V8 counts each frame's short-lived buffers against a very small heap, and would collect all of it every other
+ * turn. It would also go on doubling its young generation, the longer the match.
+ */
+export function tuneCollector(): void {
+  setFlagsFromString('--heap-growing-percent=400');
+  setFlagsFromString('--semi-space-growth-factor=1');
+}
 
 /** Writes a match's recap, page, frames and videos. */
 export async function renderMatch(
