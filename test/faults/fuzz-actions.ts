@@ -33,11 +33,13 @@ export function actionDrawer(observation, rules, { below, chance, pick }) {
   };
 
   function wellFormed() {
-    const unit = pick(units);
+    const envoy = chance(0.2) && pick(units.filter(({ unitActions }) => unitActions?.length));
+    const unit = envoy || pick(units);
     const city = pick(cities);
     const drawn = chance(0.6) ? mostly(pick(unit?.can ?? []), pick(FUZZED_TYPES)) : pick(WITHOUT_UNIT);
     // Or there would soon be nothing left to give orders to.
-    const type = drawn === 'disband' && chance(0.8) ? 'goto' : drawn;
+    const spared = drawn === 'disband' && chance(0.8) ? 'goto' : drawn;
+    const type = envoy ? 'unit_action' : spared;
     const offered = pick((type === 'attack' ? unit?.attacks : type === 'unit_action' && unit?.unitActions) || []);
     const place =
       {

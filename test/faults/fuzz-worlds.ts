@@ -24,6 +24,7 @@ function crowdedSites({ width, height, terrain, terrainNames, units }) {
 export function crowdedWorld(seed, turns, { below, pick }) {
   const garrison = (seat, { x, y }, index) => [
     `homes[${index}] = city(${seat}, "Town ${index}", ${x}, ${y})`,
+    ...['Spy', 'Spy', 'Diplomat'].map((type) => `unit(${(seat + 1) % 6}, "${type}", ${x + 1}, ${y}, nil)`),
     ...[0, 1, 2].map(() => `unit(${seat}, "${pick(SPECIALISTS)}", ${x}, ${y}, nil)`),
     `unit(${seat}, "${pick(['Caravan', 'Freight', 'Transport'])}", ${x}, ${y}, homes[${index % 6}])`,
     ...[0, 1, 2, 3].map(() => `unit(${seat}, ${below(52)}, ${x + below(3) - 1}, ${y + below(3) - 1}, nil)`),
