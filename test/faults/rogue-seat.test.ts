@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { SENDER_LIMITS } from '../../core/http-server.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { SeatClient } from '../../drivers/seat-client.ts';
@@ -7,7 +8,7 @@ import { END_TURN } from '../support/barrier.ts';
 import { startServer } from '../support/server.ts';
 import { READS, rogueSeat, WRITES } from './rogue.ts';
 
-// One match, in which each test takes a turn.
+// One match, in which a test takes a turn if it needs one.
 let server;
 let directory;
 let tokens;
@@ -62,6 +63,17 @@ test('a seat that sends slowly uses up only its own requests, and gets them back
   for (const socket of sockets) socket.destroy();
   expect(await notes()).toEqual([]);
   await expectNextTurn();
+});
+
+test('a seat that holds every connection open cannot keep the other five out', async () => {
+  const sockets = [];
+  while (sockets.length <= SENDER_LIMITS.connections) {
+    sockets.push(...(await Promise.all(Array.from({ length: 256 }, rogue.openConnection))));
+  }
+  using newcomer = rogueSeat(server.url, tokens[1]);
+  const status = await newcomer.send(['/role']);
+  for (const socket of sockets) socket.resetAndDestroy();
+  expect(status).toBe(200);
 });
 
 test('a move whose sender hangs up is applied whole or not at all, and once when it is sent again', async () => {

@@ -37,8 +37,16 @@ export function rogueSeat(url, token) {
         .end(body && JSON.stringify(body));
     });
 
+  async function openConnection() {
+    const { hostname, port } = new URL(url);
+    const socket = connect(port, hostname).on('error', () => {});
+    await once(socket, 'connect');
+    return socket;
+  }
+
   return {
     send,
+    openConnection,
 
     /** Repeats the calls on more connections than a role may use, heeding no refusal. Gives the statuses seen. */
     async flood(calls, goesOn) {
@@ -56,9 +64,7 @@ export function rogueSeat(url, token) {
       const headers = { host: 'meerkat', authorization, 'idempotency-key': key, 'content-length': body.length };
       const head = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
       const whole = `POST /move HTTP/1.1\r\n${head.join('')}\r\n${body}`;
-      const { hostname, port } = new URL(url);
-      const socket = connect(port, hostname).on('error', () => {});
-      await once(socket, 'connect');
+      const socket = await openConnection();
       await new Promise((sent) => socket.write(whole.slice(0, whole.length - withheld), sent));
       return socket;
     },

@@ -44,6 +44,9 @@ test('a real Prometheus follows a seat that stalls, is paused, and is lost', asy
   await expect.poll(prometheus.firing, { interval: 100 }).toEqual([]);
   expect((await server.call('GET', `/bench/matches/${match}`)).body.seatsPending).toEqual(['Agent1']);
 
+  await server.call('POST', '/report', { token: seats[1].token, body: { outage: true } });
+  await expect.poll(() => prometheus.query('meerkat_seat_outage'), { interval: 100 }).toMatchObject([{ metric: seat }]);
+
   for (const path of ['/metrics', `/metrics/matches/${match}`]) {
     const { body } = await server.call('GET', path);
     expect(spawnSync('promtool', ['check', 'metrics'], { input: body, encoding: 'utf8' })).toMatchObject({ status: 0 });
