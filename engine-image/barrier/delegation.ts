@@ -3,10 +3,8 @@ import { Activity, NO_EXTRA } from '../freeciv/constants.ts';
 import type { Step } from './entries.ts';
 import type { Game } from './game.ts';
 import type { Desk } from './seat/desk.ts';
-import { isBusy, park, takeAllBack } from './seat/orders/unit-order.ts';
+import { isBusy, isParked, park, takeAllBack } from './seat/orders/unit-order.ts';
 import { StepRecorder } from './steps.ts';
-
-const ENVOYS = ['Diplomat', 'Spy', 'Caravan', 'Freight'];
 
 async function deskOf(game: Game, recorder: StepRecorder, seat: number): Promise<Desk> {
   const view = game.view(seat);
@@ -14,19 +12,17 @@ async function deskOf(game: Game, recorder: StepRecorder, seat: number): Promise
   return { ...view.knowledge, send: (name, body) => recorder.send(seat, name, body), nameCity: () => {} };
 }
 
-/**
- * Gives a seat to the engine's AI. If it has had the seat before, it remembers each envoy's errand, and crashes the
- * engine on finding that the seat has since taken the destination away. It forgets the errand of a unit under orders.
- */
-export async function handToAi(game: Game, recorder: StepRecorder, seat: number): Promise<void> {
-  const { lent, counters } = game.book(seat);
-  if (lent === 'this turn') return;
-  if (counters.magic > Number(lent === 'next turn')) {
-    const desk = await deskOf(game, recorder, seat);
-    const { world } = desk;
-    for (const unit of world.unitsOf()) if (ENVOYS.includes(world.rules.typeOf(unit).name)) await park(desk, unit);
+/** Whoever owns them by now, the AI must find these under orders. */
+async function parkInterruptedEnvoys(game: Game, recorder: StepRecorder): Promise<void> {
+  const { session } = game;
+  await session.catchUp(session.observer);
+  for (const id of game.interruptedEnvoys) {
+    const owner = session.observer.world.units.get(id)?.owner;
+    if (owner === undefined || !session.isAi(owner)) continue;
+    const desk = await deskOf(game, recorder, owner);
+    const unit = desk.world.ownUnit(id);
+    if (unit && !isParked(unit)) await park(desk, unit);
   }
-  await recorder.setAi(seat, true);
 }
 
 /** `aiAssist`: idle workers and explorers go to the engine. */
@@ -47,11 +43,11 @@ export async function delegateAtTurnEnd(game: Game): Promise<Step[]> {
     const { anchor, dnf, elimTurn, lent } = game.book(seat);
     if (anchor || dnf || elimTurn !== undefined || !(lent || game.manifest.scenario.aiAssist)) continue;
     // The AI moves as a turn opens, so it holds the seat from the end of one turn to the end of the next.
-    if (lent === 'next turn') await handToAi(game, recorder, seat);
-    else if (lent) {
-      await recorder.setAi(seat, false);
-      await takeAllBack(await deskOf(game, recorder, seat));
-    } else await assist(await deskOf(game, recorder, seat));
+    if (lent) await recorder.setAi(seat, lent === 'next turn');
+    const desk = await deskOf(game, recorder, seat);
+    if (!lent) await assist(desk);
+    if (lent === 'this turn') await takeAllBack(desk);
   }
+  await parkInterruptedEnvoys(game, recorder);
   return recorder.steps;
 }

@@ -12,6 +12,7 @@ import { Session } from '../freeciv/session.ts';
 import { Census } from './census.ts';
 import { Chronicle } from './chronicle.ts';
 import type { GameEntry, TurnEntry } from './entries.ts';
+import { interruptedEnvoys } from './errands.ts';
 import type { Inheritance } from './origin.ts';
 import { CityNames } from './seat/city-names.ts';
 import { mapView } from './seat/observe/view.ts';
@@ -27,6 +28,7 @@ export class Game {
   readonly manifest: Manifest;
   readonly session: Session;
   readonly books: SeatBook[];
+  readonly interruptedEnvoys: ReadonlySet<number>;
   paused = false;
   /** Said since the last record. */
   openChat: ChatMessage[] = [];
@@ -45,6 +47,7 @@ export class Game {
     this.books = manifest.seats.map((order) => new SeatBook(order));
     this.views = SEATS.map((seat) => new SeatView(this, seat, { world: session.seat(seat).world, names: this.names }));
     this.chronicle = new Chronicle(session.observer.world);
+    this.interruptedEnvoys = interruptedEnvoys(session);
     this.census = new Census(session.observer.world);
     this.record = inherited
       ? this.inherit(inherited)

@@ -3,7 +3,6 @@ import type { Logger } from '../../core/log.ts';
 import type { Action, ActionOf } from '../../core/seat/actions.ts';
 import type { ActionResult } from '../../core/seat/move.ts';
 import { EngineLost } from '../freeciv/errors.ts';
-import { handToAi } from './delegation.ts';
 import type { MoveEntry } from './entries.ts';
 import type { Game } from './game.ts';
 import { type Desk, Illegal, type Outcome, refuseIf } from './seat/desk.ts';
@@ -128,7 +127,7 @@ export class MoveInProgress {
   }
 
   private async exit(how: NonNullable<MoveEntry['exit']>): Promise<Outcome> {
-    if (how === 'forfeit') await handToAi(this.game, this.recorder, this.entry.seat);
+    if (how === 'forfeit') await this.recorder.setAi(this.entry.seat, true);
     this.entry.exit = how;
     return {};
   }

@@ -6,7 +6,7 @@ import { SEATS } from '../../core/seats.ts';
 import { EngineLost } from '../freeciv/errors.ts';
 import { Archive } from './archive.ts';
 import { Clock } from './clock.ts';
-import { delegateAtTurnEnd, handToAi } from './delegation.ts';
+import { delegateAtTurnEnd } from './delegation.ts';
 import type { Entry, GameEntry, Step, TurnEntry } from './entries.ts';
 import type { Game } from './game.ts';
 import type { Journal } from './journal.ts';
@@ -205,7 +205,7 @@ export class Run {
     const { game, clock } = this;
     for (const seat of game.pendingSeats.filter((pending) => clock.secondsLeft(pending) === 0)) {
       const recorder = new StepRecorder(game.session);
-      await handToAi(game, recorder, seat);
+      await recorder.setAi(seat, true);
       await this.commit({
         type: 'dnf',
         seat,

@@ -127,7 +127,7 @@ export class Session {
     return saved;
   }
 
-  private isAi(seat: number): boolean {
+  isAi(seat: number): boolean {
     return hasBit(this.observer.world.player(seat).flags, AI_FLAG);
   }
 

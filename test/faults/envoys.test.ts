@@ -19,13 +19,13 @@ async function handOver(match, exit) {
   expect([status.error, status.recoveries]).toEqual([undefined, 0]);
 }
 
-test('the AI can take a seat again and again, and after a resume', async () => {
-  await using match = await crowdedWorld(5, 6, dice(5));
+test.for(['magic', 'forfeit'])('after magic, the AI can have a seat again by %s', async (exit) => {
+  await using match = await crowdedWorld(5, 5, dice(5));
   await handOver(match, 'magic');
-  await handOver(match, 'magic');
-  const envoys = await envoysOf(match, 0);
-  expect(new Set(envoys.map(({ activity }) => activity))).toEqual(new Set(['idle']));
-  await handOver(match, 'forfeit');
+  await handOver(match, exit);
+  if (exit === 'forfeit') return;
+  const envoys = (await Promise.all(SEATS.map((seat) => envoysOf(match, seat)))).flat();
+  expect(envoys.filter(({ activity }) => activity === 'goto')).toEqual([]);
 
   // The AI held every seat in the turn that this was saved on.
   const order = { resume: { match: match.id, turn: 2 }, seats: seatsNamed(...'uvwxyz'), turns: 3 };
