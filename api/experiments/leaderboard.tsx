@@ -117,7 +117,8 @@ function Matches({ entry }: { entry: Entry }): VNode {
 }
 
 function Board({ board, entryId }: { board: Leaderboard; entryId: string | null }): VNode {
-  const selected = board.entries.find(({ id }) => id === entryId) ?? board.entries[0];
+  const selected =
+    board.entries.find(({ id }) => id === entryId) ?? board.entries.find(({ players }) => players.defuser);
   const data = `/bench/ratings?suite=${board.suite.digest}`;
   return (
     <>
