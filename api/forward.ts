@@ -1,6 +1,7 @@
 import { Agent, type IncomingHttpHeaders, request } from 'node:http';
 import { finished } from 'node:stream';
 import type { Context } from 'koa';
+import { limitConnecting } from '../core/connect-limit.ts';
 import { LIMITS } from '../core/limits.ts';
 
 const REQUEST_HEADERS = ['authorization', 'content-type', 'content-length', 'content-encoding', 'idempotency-key'];
@@ -23,6 +24,7 @@ export function forward(ctx: Context, barrierUrl: string): Promise<boolean> {
   const hasBody = ctx.method === 'POST';
   const headers = pick(req.headers, hasBody ? REQUEST_HEADERS : ['authorization']);
   const upstream = request(barrierUrl, { agent, method: ctx.method, path: ctx.path + ctx.search, headers });
+  limitConnecting(upstream);
   if (hasBody) req.pipe(upstream);
   else upstream.end();
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
+import { LRUCache } from 'lru-cache';
 
 /** How long a caller may take to send. An answer may take longer. */
 export const SENDER_LIMITS = { headerSeconds: 10, requestSeconds: 30, connections: 8192 } as const;
@@ -10,6 +11,16 @@ export interface Listening {
   port: number;
   /** Stops listening, and gives requests in flight this long before cutting them. */
   close(graceMs?: number): Promise<void>;
+}
+
+/** The connection that has been quiet longest makes way. Refusing the newest would let one caller lock all others out. */
+function limitConnections(server: Server): void {
+  const open = new LRUCache<Socket, Socket>({ max: SENDER_LIMITS.connections, dispose: (socket) => socket.destroy() });
+  server.on('connection', (socket) => {
+    open.set(socket, socket);
+    socket.on('close', () => open.delete(socket));
+  });
+  server.on('request', ({ socket }) => open.get(socket));
 }
 
 export async function listen(handler: RequestListener, address: { host: string; port: number }): Promise<Listening> {
@@ -23,7 +34,7 @@ export async function listen(handler: RequestListener, address: { host: string; 
     },
     handler,
   );
-  server.maxConnections = SENDER_LIMITS.connections;
+  limitConnections(server);
   server.listen({ ...address, backlog: 2048 });
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EADDRINUSE') throw error;

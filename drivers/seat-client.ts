@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod';
+import { limitConnecting } from '../core/connect-limit.ts';
 import { LIMITS } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { RoleInfo, SEAT_ENDPOINTS } from '../core/seat/endpoints.ts';
@@ -205,6 +206,7 @@ function exchange(
       response.on('end', () => resolve({ response, bytes: Buffer.concat(chunks) }));
       response.on('error', reject);
     });
+    limitConnecting(sent);
     sent.on('timeout', () => sent.destroy(Object.assign(new Error('no answer'), { code: 'ETIMEDOUT' })));
     sent.on('error', reject);
     sent.end(body);
