@@ -11,6 +11,8 @@ import { median, quantile, timed } from './measure.ts';
 const MATCHES = Number(process.env.LOAD_MATCHES ?? 50);
 const TURNS = Number(process.env.LOAD_TURNS ?? 40);
 const CREATED_AT_ONCE = 2;
+/** Matches begin at about the pace that they can be created. With 0, fifty cold barriers play turn 1 together. */
+const STAGGER_MS = Number(process.env.LOAD_STAGGER_MS ?? 500);
 
 /** In MB. A page that several processes share is divided among them, so the sum is what the machine spends. */
 const shareOfMemory = ({ pid }) =>
@@ -46,7 +48,8 @@ export default async function load() {
     const { below } = dice(1);
     const observeTimes = [];
     const errors = [];
-    const playing = async ({ token }) => {
+    const playing = async ({ token }, place) => {
+      await sleep(place * STAGGER_MS);
       // With no patience the client retries nothing, so every error shows.
       const client = new SeatClient({ url: server.url, token, patienceSeconds: 0 });
       await playSeat(client, () => 1000 + below(4000), observeTimes).catch(async (error) => {
@@ -54,7 +57,9 @@ export default async function load() {
         await server.call('POST', '/move', { token, body: { actions: [{ type: 'forfeit' }] } });
       });
     };
-    const { ms } = await timed(() => Promise.all(matches.flatMap(({ seats }) => seats.map(playing))));
+    const { ms } = await timed(() =>
+      Promise.all(matches.flatMap(({ seats }, place) => seats.map((seat) => playing(seat, place)))),
+    );
     for (const error of errors) console.error(error.message);
 
     const perMatch = (weigh) => processes.reduce((sum, child) => sum + weigh(child), 0) / MATCHES;
@@ -62,7 +67,7 @@ export default async function load() {
     const { body: scoreboards } = await server.harness('GET', '/bench/matches');
     const lost = scoreboards.flatMap(({ rank }) => rank.filter(({ dnf }) => dnf));
     return [
-      { name: `${MATCHES} matches, to turn ${TURNS}`, value: ms / 1000, unit: 's' },
+      { name: `${MATCHES} matches, begun ${STAGGER_MS} ms apart, to turn ${TURNS}`, value: ms / 1000, unit: 's' },
       { name: 'cores used by the API, barriers and engines', value: (cpuMs() - cpuMsBefore) / ms, unit: '' },
       { name: 'errors', value: errors.length, unit: '', target: { atMost: 0 } },
       { name: 'seats lost', value: lost.length, unit: '', target: { atMost: 0 } },
