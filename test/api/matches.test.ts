@@ -195,11 +195,12 @@ describe('forwarding', () => {
   test('a seat that never finishes its requests holds up no other, and is served again once it hangs up', async () => {
     const [slow, quick] = match.seats;
     const headers = { authorization: `Bearer ${slow.token}`, 'content-length': 100 };
-    const stalled = Array.from({ length: LIMITS.openRequestsPerRole }, () =>
+    const stalled = Array.from({ length: LIMITS.openRequestsPerRole + 1 }, () =>
       request(`${server.url}/move`, { method: 'POST', headers, agent: false }).on('error', () => {}),
     );
-    await Promise.all(stalled.map((sending) => new Promise((resolve) => sending.write('{', resolve))));
-    await expect.poll(async () => (await observe(slow)).status).toBe(429);
+    for (const sending of stalled) sending.write('{');
+    const refused = await Promise.race(stalled.map((sending) => new Promise((done) => sending.on('response', done))));
+    expect(refused.statusCode).toBe(429);
     expect((await move(quick, END_TURN)).status).toBe(200);
     for (const sending of stalled) sending.destroy();
     await expect.poll(async () => (await observe(slow)).status).toBe(200);
