@@ -14,7 +14,7 @@ export function register(program: Command): void {
       const stop = stopSignal();
       const { localEngines, startedEarly } = await import('../../engine-image/freeciv/process.ts');
       const { sidecarEngines } = await import('../../engine-image/freeciv/sidecar.ts');
-      const engines = startedEarly(engine ? sidecarEngines(engine) : localEngines());
+      const engines = engine ? sidecarEngines(engine) : await startedEarly(localEngines());
       const { runBarrier } = await import('../../engine-image/barrier/main.ts');
       await runBarrier({ ...address, engines }, stop);
       process.exit(0);

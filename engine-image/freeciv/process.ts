@@ -93,9 +93,10 @@ export async function launchEngine(home: string): Promise<Duplex> {
 export const localEngines = (): EngineHost => () => inNewHome(tmpdir(), launchEngine);
 
 /** Starts the first engine at once, so that it loads its rules while the caller loads its own code. */
-export function startedEarly(host: EngineHost): EngineHost {
+export async function startedEarly(host: EngineHost): Promise<EngineHost> {
   let early: Promise<Engine> | undefined = host();
-  early.catch(() => {});
+  // Loading code blocks the event loop, so the process must exist first. A failure shows when it is taken.
+  await early.catch(() => {});
   return () => {
     const engine = early ?? host();
     early = undefined;
