@@ -44,7 +44,7 @@ export class PngPixels {
   async encode(): Promise<Buffer> {
     const header = Buffer.concat([uint32(this.size.width), uint32(this.size.height), EIGHT_BIT_RGB]);
     // With room for the whole result, zlib neither returns to this thread midway nor copies.
-    const data = await promisify(deflate)(this.rows, { level: 2, chunkSize: this.room });
+    const data = await promisify(deflate)(this.rows, { level: 1, chunkSize: this.room });
     this.room = data.length + 65_536;
     return Buffer.concat([
       SIGNATURE,

@@ -6,7 +6,7 @@ import type { Size } from '../../core/seat/picture-frame.ts';
 
 /** H.264 that a browser plays at once and seeks quickly: index first, no B-frames, frequent key frames. */
 const ENCODING = [
-  '-c:v libx264 -preset veryfast -crf 23 -bf 0 -g 30 -threads 1',
+  '-c:v libx264 -preset superfast -crf 23 -bf 0 -g 30 -threads 1',
   '-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1',
   '-movflags +faststart',
 ].flatMap((options) => options.split(' '));
