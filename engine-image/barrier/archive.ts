@@ -1,18 +1,16 @@
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { constants, zstdCompress } from 'node:zlib';
-import writeFileAtomic from 'write-file-atomic';
 import type { MatchDirectory } from '../../core/match/directory.ts';
 import type { SeatClosing } from '../../core/match/finished-seat.ts';
 import type { Scoreboard } from '../../core/match/scoreboard.ts';
 import { encodeViews } from '../../core/match/views.ts';
 import { SEATS } from '../../core/seats.ts';
 import type { Game } from './game.ts';
+import { publishFile, publishJson } from './publish.ts';
 
 const compressSave = (save: Buffer): Promise<Buffer> =>
   promisify(zstdCompress)(save, { params: { [constants.ZSTD_c_checksumFlag]: 1 } });
-
-export const writeJson = (path: string, value: unknown): Promise<void> => writeFileAtomic(path, JSON.stringify(value));
 
 /**
  * Publishes a match's files, in order and beside the game rather than in its way. All of them follow
@@ -48,20 +46,20 @@ export class Archive {
     this.queue(async () => {
       const [views, save] = await prepared;
       await Promise.all([
-        writeFileAtomic(directory.viewsPath(record.turn), views),
-        save && writeFileAtomic(directory.savePath(record.turn), save),
+        publishFile(directory.viewsPath(record.turn), views),
+        save && publishFile(directory.savePath(record.turn), save),
       ]);
-      await writeJson(directory.recordPath(record.turn), record);
+      await publishJson(directory.recordPath(record.turn), record);
     });
   }
 
   openChat(game: Game): void {
     const chat = [...game.openChat];
-    this.queue(() => writeJson(this.directory.openChatPath(), chat));
+    this.queue(() => publishJson(this.directory.openChatPath(), chat));
   }
 
   scoreboard(scoreboard: Scoreboard): void {
-    this.queue(() => writeJson(this.directory.scoreboardPath(), scoreboard));
+    this.queue(() => publishJson(this.directory.scoreboardPath(), scoreboard));
   }
 
   /** What the seats may still ask for once the barrier is gone. */
@@ -77,8 +75,8 @@ export class Archive {
     const observations = SEATS.map((seat) => game.view(seat).observation(0));
     this.queue(() =>
       Promise.all([
-        writeJson(directory.closingPath(), closings),
-        ...observations.map((seen) => writeJson(directory.lastObservationPath(seen.seat), seen)),
+        publishJson(directory.closingPath(), closings),
+        ...observations.map((seen) => publishJson(directory.lastObservationPath(seen.seat), seen)),
       ]),
     );
   }

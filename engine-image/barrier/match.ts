@@ -7,13 +7,13 @@ import { blankScoreboard, failedScoreboard, type Scoreboard } from '../../core/m
 import { playerName, SEATS } from '../../core/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import type { EngineHost } from '../freeciv/process.ts';
-import { writeJson } from './archive.ts';
 import { countRecoveries, isCrashLooping } from './crash-loop.ts';
 import type { LifeEntry } from './entries.ts';
 import { Game } from './game.ts';
 import { Journal } from './journal.ts';
 import { lockMatch } from './lock.ts';
 import { readInheritance, settleManifest } from './origin.ts';
+import { publishJson } from './publish.ts';
 import { Run } from './run.ts';
 import { openingScoreboard } from './scoreboard.ts';
 import { Watched } from './watched.ts';
@@ -149,7 +149,7 @@ export class Match {
   private async fail(reason: string): Promise<void> {
     this.options.log.error({ reason }, 'match failed');
     const failed = failedScoreboard(this.published.value, reason);
-    await writeJson(this.directory.scoreboardPath(), failed);
+    await publishJson(this.directory.scoreboardPath(), failed);
     this.published.set(failed);
   }
 

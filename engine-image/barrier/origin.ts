@@ -1,6 +1,5 @@
 import { randomInt } from 'node:crypto';
 import { copyFile, mkdir } from 'node:fs/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { DIRECTORY_FORMAT, type Manifest } from '../../core/match/manifest.ts';
 import { type MatchOrder, type SeatOrder, seatOrderSchema } from '../../core/match/order.ts';
@@ -13,6 +12,7 @@ import { ANCHOR, SEATS } from '../../core/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import { engineVersion } from '../freeciv/process.ts';
 import { engineSettings } from '../freeciv/settings.ts';
+import { publishFile } from './publish.ts';
 
 /** What a resumed match starts from, besides its manifest. */
 export interface Inheritance {
@@ -91,7 +91,7 @@ export async function settleManifest(dataDirectory: string, id: string, order: M
     outageGraceSeconds: order.outageGraceSeconds,
     ...(order.resume ? await resumedWorld(dataDirectory, directory, order) : newWorld(order)),
   };
-  await writeFileAtomic(directory.manifestPath(), JSON.stringify(manifest, null, 2));
+  await publishFile(directory.manifestPath(), JSON.stringify(manifest, null, 2));
   return manifest;
 }
 

@@ -8,7 +8,7 @@ import { Refusal } from '../../core/refusal.ts';
 import type { PlayerRecord, Report } from '../../core/seat/report.ts';
 import { SEATS } from '../../core/seats.ts';
 import type { SeatClaims } from '../../core/tokens/match-token.ts';
-import { writeJson } from './archive.ts';
+import { publishJson } from './publish.ts';
 
 export async function storePlayer(
   directory: MatchDirectory,
@@ -19,7 +19,7 @@ export async function storePlayer(
     throw new Refusal(413, `a player record is at most ${LIMITS.playerRecordBytes} bytes`);
   const players = await directory.reportedPlayers();
   if (isDeepStrictEqual(players[seat]?.[role], player)) return;
-  await writeJson(
+  await publishJson(
     directory.reportedPlayersPath(),
     SEATS.map((each) => ({ ...players[each], ...(each === seat && { [role]: player }) })),
   );
