@@ -2,13 +2,15 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
+import { matchIdOf } from '../../core/resources/match.ts';
 import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
 import { bareStart } from '../bench/bare-engine.ts';
-import { apply, IMAGE, kube, kubectl, listed, NAMESPACE, resource, statusOf } from './support/cluster.ts';
+import { apply, IMAGE, kube, kubectl, listed, NAMESPACE, remainsOf, resource, statusOf } from './support/cluster.ts';
 import { install, setup } from './support/install.ts';
 
 const SEEDS = [21, 22, 23, 24, 25];
 const RESOURCES = 500;
+const CHURNED = 200;
 /** Longer than the operator's resync, so that every resource is reconciled within it. */
 const QUIET_SECONDS = 75;
 const scenario = BUILT_IN_SCENARIOS.find(({ id }) => id === 'arena-short');
@@ -65,6 +67,30 @@ async function writesSoFar() {
     .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
 }
 
+/** Deletes matches at every stage of their start, and counts the objects that outlast them. */
+async function churn() {
+  const spec = { scenario: scenario.id, render: false, seats: [{ challenger: 'x', driver: { policy: 'idle' } }] };
+  const ids = [];
+  let started = 0;
+  async function createAndDelete() {
+    for (let index = started++; index < CHURNED; index = started++) {
+      const name = `churn-${index}`;
+      ids.push(matchIdOf(await kube.create(resource('Match', name, spec))));
+      await sleep((index % 10) * 400);
+      await kube.delete('Match', { name });
+    }
+  }
+  await Promise.all(Array.from({ length: 4 }, createAndDelete));
+  const giveUp = performance.now() + 120_000;
+  await until(
+    async () => performance.now() > giveUp || (await listed('Namespace', 'meerkat.bench/tenant')).length === 0,
+    1000,
+  );
+  let left = (await listed('Match')).length;
+  for (const id of ids) left += (await remainsOf(id)).length;
+  return left;
+}
+
 async function atRest() {
   await install('maxLiveMatches=2');
   const waiting = { scenario: scenario.id, seats: [{ challenger: 'silent' }] };
@@ -95,6 +121,7 @@ const pod = await medianOverSeeds(barePod);
 const engine = await medianOverSeeds((seed) => bareStart(scenario, seed));
 const alone = await medianOverSeeds(matchWith({ scenario: scenario.id, seats: [{ challenger: 'remote' }] }));
 const driven = await medianOverSeeds(matchWith(example));
+const left = await churn();
 const { settleSeconds, writes } = await atRest();
 
 const ratio = (name, ms) => ({ name, value: ms / (pod + engine), unit: 'x', target: { atMost: 1.3 } });
@@ -106,6 +133,12 @@ console.log(
     ratio('  against the bare pod plus the bare engine', alone),
     { name: 'a Match with six driver pods, apply to turn 1', value: driven, unit: 'ms' },
     ratio('  against the bare pod plus the bare engine', driven),
+    {
+      name: `objects left by ${CHURNED} Matches, deleted as they started`,
+      value: left,
+      unit: '',
+      target: { atMost: 0 },
+    },
     { name: `${RESOURCES} Matches, apply to settled`, value: settleSeconds, unit: 's' },
     { name: `  writes in the next ${QUIET_SECONDS} s`, value: writes, unit: '', target: { atMost: 0 } },
   ]),
