@@ -25,15 +25,6 @@ export interface BarrierOptions {
   engines: EngineHost;
 }
 
-/** Call it once all code is loaded: a changed flag voids the compile cache. */
-function tuneV8(): void {
-  // The young generation would grow to most of a barrier's memory.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  // Optimising code that is merely warm costs a match more CPU than it saves.
-  setFlagsFromString('--invocation-count-for-maglev=4000');
-  setFlagsFromString('--invocation-count-for-turbofan=60000');
-}
-
 /** Serves one match until `stop`, even after it is done. */
 export async function runBarrier({ host, port, engines }: BarrierOptions, stop: AbortSignal): Promise<void> {
   const env = parseOrRefuse(environmentSchema, process.env, 'the environment');
@@ -54,7 +45,8 @@ export async function runBarrier({ host, port, engines }: BarrierOptions, stop: 
       host,
       port,
     });
-    tuneV8();
+    // The young generation would grow to most of a barrier's memory. Set earlier, a flag voids the compile cache.
+    setFlagsFromString('--semi-space-growth-factor=1');
     // If the parent has gone, its channel's closing stops us.
     process.send?.({ port: server.port }, () => {});
     if (!stop.aborted) await once(stop, 'abort');
