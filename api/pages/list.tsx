@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { counted } from '../../core/recap/wording.ts';
+import { counted } from '../../core/counted.ts';
 import { follow } from './follow.ts';
 import type { Page } from './layout.tsx';
 import { Following, Live, scriptOf } from './live.tsx';

@@ -1,7 +1,5 @@
 export const yearText = (year: number): string => (year < 0 ? `${-year} BC` : `AD ${year}`);
 
-export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`;
-
 /** "a", "a and b", "a, b and c". */
 export const listed = (items: readonly string[]): string =>
   [items.slice(0, -1).join(', '), ...items.slice(-1)].filter(Boolean).join(' and ');

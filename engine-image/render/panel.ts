@@ -1,7 +1,8 @@
+import { counted } from '../../core/counted.ts';
 import { Cast } from '../../core/recap/cast.ts';
 import type { HistoryEntry, Recap } from '../../core/recap/format.ts';
 import { type Placing, placingsAt } from '../../core/recap/race.ts';
-import { counted, turnText, yearText } from '../../core/recap/wording.ts';
+import { turnText, yearText } from '../../core/recap/wording.ts';
 import { SEATS, seatColour } from '../../core/seats.ts';
 import { type Box, colour, Raster } from './raster.ts';
 import { emblem, INK, text } from './sprites.ts';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { counted } from '../../../core/counted.ts';
 import type { Recap, RecapSeat, Stint } from '../../../core/recap/format.ts';
-import { counted } from '../../../core/recap/wording.ts';
 import type { PlayerRecord, Usage } from '../../../core/seat/report.ts';
 import { isAnchor, ROLES, type Role } from '../../../core/seats.ts';
 import { Live } from '../live.tsx';

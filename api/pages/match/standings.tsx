@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { counted } from '../../../core/counted.ts';
 import type { DnfCause, Row } from '../../../core/match/scoreboard.ts';
-import { counted } from '../../../core/recap/wording.ts';
 import { isAnchor } from '../../../core/seats.ts';
 import { Live } from '../live.tsx';
 import { figure, SeatName } from '../parts.tsx';

@@ -1,5 +1,5 @@
+import { counted } from '../../counted.ts';
 import { placingsAt } from '../race.ts';
-import { counted } from '../wording.ts';
 import { type Draft, type Story, weigh } from './story.ts';
 
 const SWING = { points: 5, share: 0.12 };

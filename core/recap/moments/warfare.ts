@@ -1,4 +1,5 @@
-import { counted, listed } from '../wording.ts';
+import { counted } from '../../counted.ts';
+import { listed } from '../wording.ts';
 import { type Draft, eventsOf, type Seen, type Story, weigh } from './story.ts';
 
 /** One group for each seat and turn, with its last member. */

@@ -1,7 +1,8 @@
+import { counted } from '../../counted.ts';
 import type { CityDetail, MapWindow, Path, Rule, Rules, TileDetail } from '../lookups.ts';
 import { type Cell, gridKey, gridRows, terrainWord } from './grid.ts';
 import { styleOf, type TextOptions } from './style.ts';
-import { counted, inTurns, lines, listed, quote, section, sentences, signed, words } from './words.ts';
+import { inTurns, lines, listed, quote, section, sentences, signed, words } from './words.ts';
 
 const yieldsOf = ({ food, shields, trade }: TileDetail): string => `${food}/${shields}/${trade}`;
 

@@ -1,8 +1,9 @@
+import { counted } from '../../counted.ts';
 import type { Clause } from '../actions.ts';
 import { type Point, stepsBetween } from '../directions.ts';
 import type { Observation, Rival } from '../observation.ts';
 import { firstOf, type Style } from './style.ts';
-import { counted, listed, oneLine, quote, section, words } from './words.ts';
+import { listed, oneLine, quote, section, words } from './words.ts';
 
 const FOREIGN_UNITS_SHOWN = 20;
 const FOREIGN_CITIES_SHOWN = 8;

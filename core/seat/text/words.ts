@@ -1,3 +1,4 @@
+import { counted } from '../../counted.ts';
 import type { Point } from '../directions.ts';
 
 /** Writes a location. */
@@ -44,7 +45,5 @@ export const listed = (label: string, items: readonly (string | number)[], separ
   items.length > 0 ? `${label}: ${items.join(separator)}` : '';
 
 export const signed = (amount: number): string => (amount < 0 ? String(amount) : `+${amount}`);
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const inTurns = (turns: number | null): string => (turns === null ? 'stalled' : `in ${counted(turns, 'turn')}`);

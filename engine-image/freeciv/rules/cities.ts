@@ -4,6 +4,7 @@ import { Effect, Output, TerrainFlag } from '../constants.ts';
 import { hasBit } from '../wire/fields.ts';
 import type { FullCity, World } from '../world.ts';
 import { isMilitary } from './movement.ts';
+import { percent } from './percent.ts';
 import { currentItem, isEndless, isUnit } from './production.ts';
 import { effectTotal, type Why } from './requirements.ts';
 
@@ -39,24 +40,23 @@ export function tileOutput(world: World, tile: number, output: number, city?: Fu
   const terrain = world.terrainAt(tile);
   if (!terrain) return 0;
   const effect = (type: number): number => effectTotal(world, type, { city, tile, output });
-  const share = (amount: number, pct: number): number => Math.floor((amount * pct) / 100);
   const roads = world.rules.roads.filter(({ extra }) => world.tiles.has(tile, extra.id));
   const overRoads = (values: 'outputFlat' | 'output' | 'outputPct'): number =>
     roads.reduce((sum, road) => sum + (road[values][output] ?? 0), 0);
 
   let amount = naturalOutput(world, tile, output);
-  if (output === Output.shields) amount += share(terrain.miningShields, effect(Effect.miningPct));
-  if (output === Output.food) amount += share(terrain.irrigationFood, effect(Effect.irrigationPct));
-  amount += overRoads('outputFlat') + share(overRoads('output'), terrain.roadOutputPct[output] ?? 0);
-  amount += share(amount, overRoads('outputPct')) + effect(Effect.addTile);
+  if (output === Output.shields) amount += percent(terrain.miningShields, effect(Effect.miningPct));
+  if (output === Output.food) amount += percent(terrain.irrigationFood, effect(Effect.irrigationPct));
+  amount += overRoads('outputFlat') + percent(overRoads('output'), terrain.roadOutputPct[output] ?? 0);
+  amount += percent(amount, overRoads('outputPct')) + effect(Effect.addTile);
   if (amount > 0) {
     const celebrating = city !== undefined && isCelebrating(city);
     amount += effect(Effect.incTile) + (celebrating ? effect(Effect.incTileCelebrating) : 0);
-    amount += share(amount, effect(Effect.perTile));
+    amount += percent(amount, effect(Effect.perTile));
     const penaltyAbove = celebrating ? 0 : effect(Effect.tilePenalty);
     if (penaltyAbove > 0 && amount > penaltyAbove) amount--;
   }
-  amount -= share(amount, effect(Effect.tilePunishPct));
+  amount -= percent(amount, effect(Effect.tilePunishPct));
   return tile === city?.tile ? Math.max(amount, world.game.centreMinimum[output] ?? 0) : amount;
 }
 

@@ -4,6 +4,7 @@ import type { UnitType } from '../ruleset.ts';
 import { hasBit } from '../wire/fields.ts';
 import type { FullUnit, Unit, World } from '../world.ts';
 import { blockerAt, canStand, isMilitary, isNative } from './movement.ts';
+import { percent } from './percent.ts';
 import { effectTotal, type Why } from './requirements.ts';
 
 export function whyNotAtWar(world: World, seat: number): Why {
@@ -67,8 +68,6 @@ function combatBonus(world: World, holder: UnitType, kind: number, against: Unit
   );
   return bonuses.reduce((sum, { value }) => sum + value, 0);
 }
-
-const percent = (amount: number, pct: number): number => Math.floor((amount * pct) / 100);
 
 function power(world: World, unit: Unit, strength: number): number {
   return percent(10 * strength, world.rules.veteransOf(world.rules.typeOf(unit)).veteranPower[unit.veteran] ?? 100);
