@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { type Document, isNode, isScalar, LineCounter, parseAllDocuments, type Scalar, visit } from 'yaml';
 import type * as z from 'zod';
-import { nestsDeeperThan } from './nesting.ts';
+import { nestsDeeperThan } from './json.ts';
 import { parseAsTyped } from './spelling.ts';
 
 export const DOCUMENT_LIMITS = { fileBytes: 256 * 1024, nesting: 32 } as const;

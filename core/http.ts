@@ -1,8 +1,8 @@
 import { bodyParser } from '@koa/bodyparser';
-import type { Middleware } from 'koa';
+import type { Context, Middleware } from 'koa';
+import { nestsDeeperThan } from './json.ts';
 import { LIMITS } from './limits.ts';
 import type { Logger } from './log.ts';
-import { nestsDeeperThan } from './nesting.ts';
 import { Refusal } from './refusal.ts';
 
 /** Gives every failure, an unknown path included, the body `{"error": …}`. */
@@ -27,22 +27,21 @@ export function answerErrors(log: Logger): Middleware {
   };
 }
 
-/** Parses the body as JSON whatever its Content-Type, since `curl -d` sends another. */
-export function jsonBody(): Middleware {
-  const parse = bodyParser({
-    detectJSON: () => true,
-    jsonLimit: LIMITS.bodyBytes,
-    onError: (error) => {
-      throw 'status' in error && error.status === 413
-        ? new Refusal(413, `the body is over ${LIMITS.bodyBytes} bytes; send less at a time`)
-        : new Refusal(400, `the body is not JSON: ${error.message}`);
-    },
-  });
-  return (ctx, next) =>
-    parse(ctx, () => {
-      if (nestsDeeperThan(ctx.request.body, LIMITS.bodyNesting)) {
-        throw new Refusal(400, `the body nests deeper than ${LIMITS.bodyNesting} levels; flatten it`);
-      }
-      return next();
-    });
+const parseJsonBody = bodyParser({
+  detectJSON: () => true,
+  jsonLimit: LIMITS.bodyBytes,
+  onError: (error) => {
+    throw 'status' in error && error.status === 413
+      ? new Refusal(413, `the body is over ${LIMITS.bodyBytes} bytes; send less at a time`)
+      : new Refusal(400, `the body is not JSON: ${error.message}`);
+  },
+});
+
+/** The body as JSON whatever its Content-Type, since `curl -d` sends another. It may be asked for again. */
+export async function jsonBody(ctx: Context): Promise<unknown> {
+  await parseJsonBody(ctx, async () => {});
+  if (nestsDeeperThan(ctx.request.body, LIMITS.bodyNesting)) {
+    throw new Refusal(400, `the body nests deeper than ${LIMITS.bodyNesting} levels; flatten it`);
+  }
+  return ctx.request.body;
 }

@@ -14,7 +14,8 @@ export const LIMITS = {
   notesKept: 10,
   notesPerTurn: 20,
   reportsPerTurn: 1000,
-  playerRecordBytes: 16 * 1024,
+  /** A record is copied into every seat that it plays, and a match's order must fit an environment variable. */
+  playerRecordBytes: 8 * 1024,
   teamMessageLength: 8000,
   teamMessagesPerTurn: 100,
   syncExchangesPerTurn: 8,

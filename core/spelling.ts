@@ -1,11 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 import { foldName, nearestNames } from './names.ts';
-
-export interface Fault {
-  path: PropertyKey[];
-  message: string;
-}
+import type { Fault } from './validation.ts';
 
 export type Parsed<Value> = { success: true; data: Value } | { success: false; faults: Fault[] };
 

@@ -1,9 +1,14 @@
 import type * as z from 'zod';
 import { Refusal } from './refusal.ts';
 
+export interface Fault {
+  path: PropertyKey[];
+  message: string;
+}
+
 /** One line naming each wrong field. */
-export function describeIssues(error: z.ZodError): string {
-  return error.issues
+export function describeIssues({ issues }: { issues: readonly Fault[] }): string {
+  return issues
     .slice(0, 5)
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
     .join('; ');

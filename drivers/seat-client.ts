@@ -1,9 +1,6 @@
-import { readFileSync } from 'node:fs';
-import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as z from 'zod';
-import { limitConnecting } from '../core/connect-limit.ts';
-import { LIMITS } from '../core/limits.ts';
 import { Refusal } from '../core/refusal.ts';
 import type { RoleInfo, SEAT_ENDPOINTS } from '../core/seat/endpoints.ts';
 import type { CityDetail, MapWindow, Path, Rules } from '../core/seat/lookups.ts';
@@ -11,13 +8,13 @@ import type { Move, MoveAnswer } from '../core/seat/move.ts';
 import type { Observation } from '../core/seat/observation.ts';
 import type { Report } from '../core/seat/report.ts';
 import type { TeamChannel } from '../core/seat/team.ts';
+import { tokenFrom, urlFrom } from './environment.ts';
+import { exchange } from './exchange.ts';
 
 /** Long enough for a match pod to be placed on another node and replay its journal. */
 const PATIENCE_SECONDS = 3600;
 const LONGEST_PAUSE_MS = 2000;
 const QUIET_ATTEMPTS = 7;
-/** A connection silent for longer than the longest `wait` is dead. */
-const SILENCE_MS = (LIMITS.waitSeconds + 30) * 1000;
 
 const TRANSIENT_STATUSES = new Set([429, 502, 503, 504]);
 const TRANSIENT_CODES = /^E(CONN|HOST|NET|PIPE|TIMEDOUT|NOTFOUND|AI_AGAIN|ADDRNOTAVAIL)/;
@@ -56,21 +53,13 @@ export class SeatClient {
   readonly #options: SeatClientOptions;
 
   constructor(options: SeatClientOptions) {
-    const base = URL.parse(`${options.url.trim().replace(/\/+$/, '')}/`);
-    if (base?.protocol !== 'http:' && base?.protocol !== 'https:') {
-      throw new Error("MEERKAT_URL is not an http or https URL; set it to the API's, such as http://127.0.0.1:8080");
-    }
-    if (!/^[!-~]+$/.test(options.token)) {
-      throw new Error("the seat token is empty or is not one word; give the seat's token alone, without Bearer");
-    }
-    this.#base = base;
+    this.#base = new URL(`${options.url.replace(/\/+$/, '')}/`);
     this.#options = options;
   }
 
   /** From MEERKAT_URL, and MEERKAT_TOKEN or MEERKAT_TOKEN_FILE. */
   static fromEnv(env: NodeJS.ProcessEnv = process.env, more: Partial<SeatClientOptions> = {}): SeatClient {
-    if (!env.MEERKAT_URL) throw new Error("MEERKAT_URL is not set; set it to the API's URL");
-    return new SeatClient({ url: env.MEERKAT_URL, token: tokenFrom(env).trim(), ...more });
+    return new SeatClient({ url: urlFrom(env), token: tokenFrom(env, 'seat token'), ...more });
   }
 
   /** The same role, with calls that the signal can end. */
@@ -172,46 +161,8 @@ export class SeatClient {
   }
 }
 
-function tokenFrom({ MEERKAT_TOKEN, MEERKAT_TOKEN_FILE }: NodeJS.ProcessEnv): string {
-  if (MEERKAT_TOKEN && MEERKAT_TOKEN_FILE) {
-    throw new Error('MEERKAT_TOKEN and MEERKAT_TOKEN_FILE are both set; unset one');
-  }
-  if (MEERKAT_TOKEN) return MEERKAT_TOKEN;
-  if (!MEERKAT_TOKEN_FILE) throw new Error("no seat token; set MEERKAT_TOKEN or MEERKAT_TOKEN_FILE to the seat's");
-  try {
-    return readFileSync(MEERKAT_TOKEN_FILE, 'utf8');
-  } catch (error) {
-    // The system's message repeats the path, which may be a token put in the wrong variable.
-    const { code } = error as NodeJS.ErrnoException;
-    throw new Error(`cannot read MEERKAT_TOKEN_FILE (${code}); set it to the path of a file holding the seat's token`);
-  }
-}
-
 /** A key only has to differ from the seat's others, which is not worth loading node:crypto for. */
 const newKey = (): string => `${Date.now()}-${Math.random()}`;
-
-function exchange(
-  url: URL,
-  headers: OutgoingHttpHeaders,
-  body: string | undefined,
-  signal: AbortSignal | undefined,
-): Promise<{ response: IncomingMessage; bytes: Buffer }> {
-  // Both fetch and an `import` of node:http load undici, which costs as much CPU as starting Node.
-  const { request } =
-    url.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
-  return new Promise((resolve, reject) => {
-    const sent = request(url, { method: body ? 'POST' : 'GET', headers, signal, timeout: SILENCE_MS }, (response) => {
-      const chunks: Buffer[] = [];
-      response.on('data', (chunk) => chunks.push(chunk));
-      response.on('end', () => resolve({ response, bytes: Buffer.concat(chunks) }));
-      response.on('error', reject);
-    });
-    limitConnecting(sent);
-    sent.on('timeout', () => sent.destroy(Object.assign(new Error('no answer'), { code: 'ETIMEDOUT' })));
-    sent.on('error', reject);
-    sent.end(body);
-  });
-}
 
 function refusalOf({ statusCode = 0, statusMessage, headers }: IncomingMessage, body: string): Refusal {
   // A proxy in front of the API answers in its own words.

@@ -2,6 +2,7 @@ import Router, { type RouterContext } from '@koa/router';
 import * as z from 'zod';
 import { jsonBody } from '../../core/http.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { checkPlayerRecord } from '../../core/seat/report.ts';
 import { mintMatchToken } from '../../core/tokens/match-token.ts';
 import { parseOrRefuse } from '../../core/validation.ts';
 import { isolationOf, playerGroup } from '../../experiments/credential.ts';
@@ -12,9 +13,6 @@ import { whileConnected } from '../matches.ts';
 
 const SERVICE = '/bench/players/:player/services/:id';
 const addressSchema = z.object({ player: z.string(), id: z.uuid('a service id is a UUID') });
-
-/** A player's record is copied into every seat that it plays, and a match's order must fit an environment variable. */
-export const PLAYER_RECORD_BYTES = 8192;
 
 /** Where player services announce themselves, and are given their roles. */
 export function serviceRoutes(context: ApiContext): Router {
@@ -35,16 +33,11 @@ export function serviceRoutes(context: ApiContext): Router {
 
   router.put(SERVICE, async (ctx) => {
     const { player, id, groups } = await admit(ctx);
-    await jsonBody()(ctx, async () => {});
-    const heartbeat = parseOrRefuse(heartbeatSchema, ctx.request.body, 'the heartbeat');
+
+    const heartbeat = parseOrRefuse(heartbeatSchema, await jsonBody(ctx), 'the heartbeat');
     if (heartbeat.player.name !== player)
       throw new Refusal(403, `this address is for ${player} alone; player.name must be that`);
-    if (Buffer.byteLength(JSON.stringify(heartbeat.player)) > PLAYER_RECORD_BYTES) {
-      throw new Refusal(
-        413,
-        `the player's identity and capabilities are over ${PLAYER_RECORD_BYTES} bytes; shorten them`,
-      );
-    }
+    checkPlayerRecord(heartbeat.player);
     const instruction = await (await registry()).beat(id, heartbeat, isolationOf(groups), whileConnected(ctx));
     // A token is made for what the matcher assigned, and never for what a service says that it plays.
     const answer: HeartbeatAnswer = {};

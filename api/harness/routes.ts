@@ -17,7 +17,7 @@ import { createSchema, listQuerySchema, resumeSchema, statusQuerySchema } from '
 function parseBody<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
   const parsed = parseAsTyped(schema, body);
   if (parsed.success) return parsed.data;
-  throw new Refusal(400, `the request is not valid: ${describeIssues({ issues: parsed.faults } as z.ZodError)}`);
+  throw new Refusal(400, `the request is not valid: ${describeIssues({ issues: parsed.faults })}`);
 }
 
 export function harnessRoutes(context: ApiContext): Router {
@@ -39,8 +39,8 @@ export function harnessRoutes(context: ApiContext): Router {
     ctx.body = context.scenarios;
   });
 
-  router.post('/bench/matches', harness, jsonBody(), async (ctx) => {
-    const request = parseBody(createSchema, ctx.request.body);
+  router.post('/bench/matches', harness, async (ctx) => {
+    const request = parseBody(createSchema, await jsonBody(ctx));
     await startMatch(context, ctx, ctx.state.caller, orderToCreate(context, request));
   });
 
@@ -87,8 +87,8 @@ export function harnessRoutes(context: ApiContext): Router {
     ctx.body = { match: id, saves: turns.map((turn) => ({ turn, file: saveName(turn) })) };
   });
 
-  router.post('/bench/matches/:id/resume', harness, jsonBody(), async (ctx) => {
-    const request = parseBody(resumeSchema, ctx.request.body);
+  router.post('/bench/matches/:id/resume', harness, async (ctx) => {
+    const request = parseBody(resumeSchema, await jsonBody(ctx));
     const order = orderToResume(await findManifest(context, ctx.params.id), request);
     await startMatch(context, ctx, ctx.state.caller, order);
   });

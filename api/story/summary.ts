@@ -1,6 +1,6 @@
 import { MatchDirectory } from '../../core/match/directory.ts';
 import type { Manifest } from '../../core/match/manifest.ts';
-import { storedScoreboard } from '../../core/recap/stored-scoreboard.ts';
+import { storedScoreboard } from '../../core/match/stored-scoreboard.ts';
 import type { ApiContext } from '../context.ts';
 import { currentScoreboard, findManifest, isMatchId } from '../matches.ts';
 import type { Summary } from '../pages/summary.ts';

@@ -41,12 +41,12 @@ async function policyPlayer(name: string): Promise<Player> {
 }
 
 async function profilePlayer(file: string | undefined): Promise<Player> {
-  const { MEERKAT_PROFILE = '' } = process.env;
-  if (!file && !MEERKAT_PROFILE) throw new Error('say who plays, with --policy NAME or --profile FILE');
-  const { parseProfile, playerRecord, readProfile } = await import('../../core/profile/index.ts');
-  const profile = file ? await readProfile(file) : parseProfile(MEERKAT_PROFILE, 'MEERKAT_PROFILE');
+  const { givenProfile } = await import('../../core/profile/read.ts');
+  const profile = await givenProfile(file);
+  if (!profile) throw new Error('say who plays, with --policy NAME or --profile FILE');
   const { policy } = profile.spec;
   if (policy) {
+    const { playerRecord } = await import('../../core/profile/fingerprint.ts');
     const { playWithPolicy } = await import('../../drivers/drive.ts');
     return (client) => playWithPolicy(client, policy, playerRecord(profile));
   }

@@ -10,9 +10,10 @@ import { Matcher } from '../../experiments/matcher.ts';
 import { type Experiment, type Plan, planExperiment, playersOf, profileOf } from '../../experiments/planning/plan.ts';
 import { ServiceRegistry } from '../../experiments/registry.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
+import { checkModels } from '../check-models.ts';
 import { claim } from '../local/claim.ts';
 import { type LocalServer, startLocalServer } from '../local/server.ts';
-import { checkModel, serve } from './player.ts';
+import { serve } from './player.ts';
 import { startPrivateRedis } from './redis.ts';
 
 export interface RunOptions {
@@ -122,7 +123,7 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
   cleanUp.defer(release);
 
   const names = playersOf(plan);
-  await Promise.all(names.flatMap((player) => profileOf(experiment, player) ?? []).map(checkModel));
+  await checkModels(names.map((player) => profileOf(experiment, player)));
 
   const redis = await startPrivateRedis(() => say('Redis died and is being started again; nothing is lost.'));
   cleanUp.defer(redis.close);

@@ -1,19 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { createLogger } from '../../core/log.ts';
 import { playerRecord } from '../../core/profile/fingerprint.ts';
-import { parseProfile, readProfile } from '../../core/profile/read.ts';
+import { givenProfile } from '../../core/profile/read.ts';
 import type { Profile } from '../../core/profile/schema.ts';
+import { tokenFrom, urlFrom } from '../../drivers/environment.ts';
 import { PlayerService, type PlayerServiceOptions } from '../../drivers/player-service.ts';
+import { checkModels } from '../check-models.ts';
 import { startDriver } from '../local/driver.ts';
 import { stopSignal } from '../signals.ts';
-import { printable } from '../table.ts';
+import { printable } from '../terminal.ts';
 
 export type ServiceSettings = Pick<PlayerServiceOptions, 'url' | 'credential' | 'direct'> & { quiet?: boolean };
-
-/** Makes one call to the profile's model, so that a wrong key or name costs no match. */
-export async function checkModel(profile: Profile): Promise<void> {
-  if (profile.spec.model) await (await import('../../drivers/model/index.ts')).preflight(profile);
-}
 
 /** Runs services of one player until the signal aborts, or one of them is refused for good. */
 export async function serve(
@@ -32,30 +28,14 @@ export async function serve(
   if (failed) throw failed.reason;
 }
 
-function settingsFromEnv({
-  MEERKAT_URL: url = '',
-  MEERKAT_TOKEN = '',
-  MEERKAT_TOKEN_FILE,
-}: NodeJS.ProcessEnv): ServiceSettings {
-  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
-    throw new Error("set MEERKAT_URL to the API's address, such as http://127.0.0.1:8080");
-  const credential = (): string => {
-    const token = (MEERKAT_TOKEN_FILE ? readFileSync(MEERKAT_TOKEN_FILE, 'utf8') : MEERKAT_TOKEN).trim();
-    if (/^[!-~]+$/.test(token)) return token;
-    throw new Error(
-      'set MEERKAT_TOKEN to the player\'s credential, from "meerkat token --name YOU --groups player:NAME"',
-    );
-  };
-  credential();
-  return { url, credential };
-}
-
 export async function player(flags: { profile?: string; services: number; direct?: boolean }): Promise<void> {
-  const { MEERKAT_PROFILE = '' } = process.env;
-  if (!flags.profile && !MEERKAT_PROFILE) throw new Error('say who plays, with --profile FILE');
-  const profile = flags.profile ? await readProfile(flags.profile) : parseProfile(MEERKAT_PROFILE, 'MEERKAT_PROFILE');
-  const settings = { ...settingsFromEnv(process.env), direct: flags.direct };
-  await checkModel(profile);
+  const profile = await givenProfile(flags.profile);
+  if (!profile) throw new Error('say who plays, with --profile FILE');
+  const credential = (): string => tokenFrom(process.env, 'credential from "meerkat token --groups player:NAME"');
+  const settings = { url: urlFrom(process.env), credential, direct: flags.direct };
+  // Without one, the model check would be paid for in vain.
+  credential();
+  await checkModels([profile]);
   console.error(printable(`Offering ${profile.spec.capabilities.playerName} to ${settings.url}`));
   await serve(profile, flags.services, settings, stopSignal());
 }

@@ -3,7 +3,7 @@ import { Leaderboards } from '../../experiments/ratings/boards.ts';
 import { leaderboardCsv } from '../../experiments/ratings/csv.ts';
 import type { Leaderboard } from '../../experiments/ratings/leaderboard.ts';
 import { boardSummary, COLUMNS, suiteTitle } from '../../experiments/ratings/wording.ts';
-import { table } from '../table.ts';
+import { table } from '../terminal.ts';
 
 export function leaderboardText(board: Leaderboard): string {
   const columns = COLUMNS.map(({ title, text }) => {

@@ -2,9 +2,8 @@ import { MatchArchive } from '../../experiments/archive.ts';
 import { Leaderboards } from '../../experiments/ratings/boards.ts';
 import { readExperiment } from '../../experiments/read.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
-import { showProgress } from '../play/report.ts';
 import { stopSignal } from '../signals.ts';
-import { printable } from '../table.ts';
+import { printable, showProgress } from '../terminal.ts';
 import { runExperiment } from './local-run.ts';
 import { leaderboardText } from './ratings.ts';
 

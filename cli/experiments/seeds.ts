@@ -9,8 +9,8 @@ import { engineVersion, localEngines } from '../../engine-image/freeciv/process.
 import { Session } from '../../engine-image/freeciv/session.ts';
 import { engineSettings } from '../../engine-image/freeciv/settings.ts';
 import { areFair } from '../../experiments/planning/fair-starts.ts';
-import { showProgress } from '../play/report.ts';
 import { stopSignal } from '../signals.ts';
+import { showProgress } from '../terminal.ts';
 
 /** Gives up on a scenario where fewer than about one world in this many is fair. */
 const DRAWS_PER_SEED = 300;

@@ -6,7 +6,7 @@ import { LIMITS } from '../../core/limits.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { type MatchOrder, matchOrderSchema } from '../../core/match/order.ts';
 import type { Scoreboard } from '../../core/match/scoreboard.ts';
-import type { Profile } from '../../core/profile/index.ts';
+import type { Profile } from '../../core/profile/schema.ts';
 import { pagePath } from '../../core/recap/media.ts';
 import { loadScenarios, scenarioNamed } from '../../core/scenario-file.ts';
 import { SEATS } from '../../core/seats.ts';
@@ -14,12 +14,14 @@ import { turnDeadlineSeconds } from '../../core/settings.ts';
 import { mintMatchToken } from '../../core/tokens/match-token.ts';
 import { parseOrRefuse } from '../../core/validation.ts';
 import { SeatClient } from '../../drivers/seat-client.ts';
+import { checkModels } from '../check-models.ts';
 import { startDriver } from '../local/driver.ts';
 import { type LocalServer, startLocalServer } from '../local/server.ts';
 import { isPresent } from '../setup/packages.ts';
 import { stopSignal } from '../signals.ts';
-import { progressText, showProgress, standingsText } from './report.ts';
-import { checkModels, type Roster, readRoster, seatsOf } from './roster.ts';
+import { showProgress } from '../terminal.ts';
+import { progressText, standingsText } from './report.ts';
+import { type Roster, readRoster, seatsOf } from './roster.ts';
 
 /** How long drivers get, once the match is done, to leave by themselves. */
 const FAREWELL_MS = 5000;

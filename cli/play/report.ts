@@ -1,5 +1,5 @@
 import type { Row, Scoreboard } from '../../core/match/scoreboard.ts';
-import { printable, table } from '../table.ts';
+import { table } from '../terminal.ts';
 
 function remarkOn({ dnf, dnfCause, dnfTurn, elimTurn }: Row): string {
   if (dnf) return `DNF on turn ${dnfTurn}: ${dnfCause}`;
@@ -40,11 +40,4 @@ export function progressText({ phase, turn, turns, rank, waiting, outage }: Scor
     slowest && `waiting ${slowest.seconds} s for ${waiting.map(({ seat }) => nameOf(seat)).join(', ')}`,
   ];
   return parts.filter(Boolean).join(' · ');
-}
-
-/** Rewrites one line on a terminal, and prints nothing elsewhere. No text clears it. */
-export function showProgress(text = ''): void {
-  const { isTTY, columns } = process.stderr;
-  // The cursor goes back to the margin, so that a log line overwrites the text.
-  if (isTTY) process.stderr.write(`\x1b[K${printable(text).slice(0, (columns || 80) - 1)}\r`);
 }

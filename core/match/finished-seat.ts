@@ -64,8 +64,7 @@ export async function serveFinishedSeat(
       });
     }
     case 'move': {
-      await jsonBody()(ctx, async () => {});
-      const { actions } = parseOrRefuse(moveSchema, ctx.request.body, 'the move');
+      const { actions } = parseOrRefuse(moveSchema, await jsonBody(ctx), 'the move');
       const results = actions.map(() => ({ ok: false, error: MATCH_OVER }));
       const { feedbackAfterAction } = describeRole(manifest, claims, undefined).protocol;
       ctx.body =

@@ -21,6 +21,13 @@ export function parseProfile(text: string, source: string): Profile {
   return onlyProfile(splitDocuments(text, source), source);
 }
 
+/** The profile that a command was given, as a file or else in MEERKAT_PROFILE. Undefined with neither. */
+export async function givenProfile(file: string | undefined): Promise<Profile | undefined> {
+  const { MEERKAT_PROFILE: text } = process.env;
+  if (file) return readProfile(file);
+  return text ? parseProfile(text, 'MEERKAT_PROFILE') : undefined;
+}
+
 function defaultProfile(playerName: string, choice: object): Profile {
   const spec = { ...choice, capabilities: { playerName } };
   const value = { apiVersion: API_VERSION, kind: 'Player', metadata: { name: playerName }, spec };

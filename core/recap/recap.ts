@@ -4,13 +4,13 @@ import { ifPresent } from '../files.ts';
 import type { MatchDirectory } from '../match/directory.ts';
 import type { Manifest } from '../match/manifest.ts';
 import type { Row, Scoreboard } from '../match/scoreboard.ts';
+import { storedScoreboard } from '../match/stored-scoreboard.ts';
 import type { TurnRecord } from '../match/turn-record.ts';
 import { playerName, ROLES, SEATS, seatColour } from '../seats.ts';
 import { Cast, stintsOf } from './cast.ts';
 import { RECAP_FORMAT, type Recap, type RecapSeat } from './format.ts';
 import { videoName } from './media.ts';
 import { momentsOf } from './moments/index.ts';
-import { storedScoreboard } from './stored-scoreboard.ts';
 
 async function reportsOf(directory: MatchDirectory, rows: Row[]): Promise<RecapSeat['reportedByDriver'][]> {
   const players = await directory.reportedPlayers();

@@ -48,6 +48,9 @@ export const UNIT_ACTIONS = [
 ] as const;
 export type UnitActionName = (typeof UNIT_ACTIONS)[number];
 
+/** In the engine's own order. */
+export const SPECIALISTS = ['entertainer', 'scientist', 'taxman'] as const;
+
 export const CLAUSES = [
   'ceasefire',
   'peace',
@@ -125,7 +128,7 @@ export const actionSchema = z.discriminatedUnion('type', [
   ),
   action(
     'set_specialist',
-    { ...city, specialist: z.enum(['entertainer', 'scientist', 'taxman']), ...optionalTile },
+    { ...city, specialist: z.enum(SPECIALISTS), ...optionalTile },
     'Make a specialist: from the tile at x and y, else from another specialist or the worst tile.',
   ),
   action('research', { tech: name }, 'Research a technology; a distant one becomes the goal.'),

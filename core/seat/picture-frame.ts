@@ -1,13 +1,9 @@
+import { type Point, wrapX } from './directions.ts';
 import type { Observation } from './observation.ts';
 
 export interface Size {
   width: number;
   height: number;
-}
-
-export interface Point {
-  x: number;
-  y: number;
 }
 
 /** Which tiles a picture shows, and at which pixels. */
@@ -27,15 +23,13 @@ export interface PictureFrame {
 export const MARGIN = { side: 24, top: 40, bottom: 18 } as const;
 const LARGEST_TILE = 64;
 
-export const wrap = (x: number, width: number): number => ((x % width) + width) % width;
-
 /** The shortest run of columns, around the world if need be, that holds every known one and one more on each side. */
 function columnSpan(known: readonly number[], width: number): { first: number; count: number } {
   let span = { first: 0, count: width };
   known.forEach((x, index) => {
     const previous = known.at(index - 1) ?? x;
-    const count = wrap(previous - x, width) + 3;
-    if (count < span.count) span = { first: wrap(x - 1, width), count };
+    const count = wrapX(previous - x, width) + 3;
+    if (count < span.count) span = { first: wrapX(x - 1, width), count };
   });
   return span;
 }
@@ -64,21 +58,16 @@ export function observationFrame(map: Observation['map'], picture: Size): Pictur
   return pictureFrame(map, (x, y) => map.terrain[y]?.[x] !== '?', picture);
 }
 
-const holds = (frame: PictureFrame, column: number, row: number): boolean =>
-  column >= 0 && column < frame.columns && row >= 0 && row < frame.rows;
+/** The tile under a pixel. The grid runs on past the picture's edges. */
+export function tileUnder({ origin, first, tile, mapWidth }: PictureFrame, pixel: Point): Point {
+  const [column, row] = [Math.floor((pixel.x - origin.x) / tile), Math.floor((pixel.y - origin.y) / tile)];
+  return { x: wrapX(first.x + column, mapWidth), y: first.y + row };
+}
 
 /** The pixel at the middle of a tile; undefined for a tile outside the frame. */
 export function tileCentre(frame: PictureFrame, { x, y }: Point): Point | undefined {
-  const column = wrap(x - frame.first.x, frame.mapWidth);
+  const column = wrapX(x - frame.first.x, frame.mapWidth);
   const row = y - frame.first.y;
-  if (!holds(frame, column, row)) return undefined;
+  if (column >= frame.columns || row < 0 || row >= frame.rows) return undefined;
   return { x: frame.origin.x + (column + 0.5) * frame.tile, y: frame.origin.y + (row + 0.5) * frame.tile };
-}
-
-/** The tile under a pixel; undefined for a pixel outside the map. */
-export function tileAt(frame: PictureFrame, pixel: Point): Point | undefined {
-  const column = Math.floor((pixel.x - frame.origin.x) / frame.tile);
-  const row = Math.floor((pixel.y - frame.origin.y) / frame.tile);
-  if (!holds(frame, column, row)) return undefined;
-  return { x: wrap(frame.first.x + column, frame.mapWidth), y: frame.first.y + row };
 }

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { LIMITS } from '../limits.ts';
+import { Refusal } from '../refusal.ts';
 
 const count = z.number().min(0).max(1e15);
 
@@ -25,6 +27,14 @@ export const playerRecordSchema = z.strictObject({
   capabilities: z.record(z.string(), z.unknown()),
 });
 export type PlayerRecord = z.output<typeof playerRecordSchema>;
+
+export function checkPlayerRecord(player: PlayerRecord): void {
+  if (Buffer.byteLength(JSON.stringify(player)) <= LIMITS.playerRecordBytes) return;
+  throw new Refusal(
+    413,
+    `the player's identity and capabilities are over ${LIMITS.playerRecordBytes} bytes; shorten them`,
+  );
+}
 
 export const reportSchema = z.strictObject({
   usage: usageSchema.optional(),

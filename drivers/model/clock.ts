@@ -24,45 +24,45 @@ function throwIf(isOver: boolean): void {
 /** The defuser's deadline in one turn. Moves and messages restart it. */
 export class TurnClock implements Clock {
   readonly callSeconds: number;
-  readonly #client: SeatClient;
-  readonly #turn: number;
-  readonly #deadlineSeconds: number;
-  #startedAt = performance.now();
+  private readonly client: SeatClient;
+  private readonly turn: number;
+  private readonly deadlineSeconds: number;
+  private startedAt = performance.now();
 
   constructor(client: SeatClient, turn: number, deadlineSeconds: number) {
-    this.#client = client;
-    this.#turn = turn;
-    this.#deadlineSeconds = Math.max(1, deadlineSeconds);
-    this.callSeconds = this.#deadlineSeconds * LONGEST_CALL;
+    this.client = client;
+    this.turn = turn;
+    this.deadlineSeconds = Math.max(1, deadlineSeconds);
+    this.callSeconds = this.deadlineSeconds * LONGEST_CALL;
   }
 
-  get #elapsedSeconds(): number {
-    return (performance.now() - this.#startedAt) / 1000;
+  private get elapsedSeconds(): number {
+    return (performance.now() - this.startedAt) / 1000;
   }
 
   restarted(): void {
-    this.#startedAt = performance.now();
+    this.startedAt = performance.now();
   }
 
   hasTimeFor(seconds: number): boolean {
-    return this.#elapsedSeconds + seconds < this.#deadlineSeconds * SAFE;
+    return this.elapsedSeconds + seconds < this.deadlineSeconds * SAFE;
   }
 
   /** Lookups and unusable answers send no move, so an empty one stands in for them. */
   async renew(): Promise<void> {
-    if (this.#elapsedSeconds < this.#deadlineSeconds * RENEW_AFTER) return;
+    if (this.elapsedSeconds < this.deadlineSeconds * RENEW_AFTER) return;
     this.restarted();
-    await this.#client.move({ turn: this.#turn, actions: [] }).catch(unlessOvertaken);
+    await this.client.move({ turn: this.turn, actions: [] }).catch(unlessOvertaken);
   }
 
   async checkSeat(): Promise<void> {
-    const { done, alive } = await this.#client.observe();
+    const { done, alive } = await this.client.observe();
     throwIf(done || !alive);
   }
 
   /** Seconds since the last restart by the barrier's count, which stands still in a pause or an outage. */
   async countedSeconds(): Promise<number> {
-    return this.#deadlineSeconds - (await this.#client.observe()).deadlineSeconds;
+    return this.deadlineSeconds - (await this.client.observe()).deadlineSeconds;
   }
 }
 

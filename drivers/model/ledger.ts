@@ -22,13 +22,13 @@ export class Ledger {
   readonly usage: Usage;
   /** Stamped on each entry. */
   turn = 0;
-  readonly #client: SeatClient;
-  readonly #redact: (text: string) => string;
-  #unsent: Entry[] = [];
+  private readonly client: SeatClient;
+  private readonly redact: (text: string) => string;
+  private unsent: Entry[] = [];
 
   constructor(client: SeatClient, redact: (text: string) => string, spent: Usage | undefined) {
-    this.#client = client;
-    this.#redact = redact;
+    this.client = client;
+    this.redact = redact;
     this.usage = spent ?? {
       calls: 0,
       inputTokens: 0,
@@ -42,9 +42,9 @@ export class Ledger {
   write(entry: Entry): void {
     const fields = Object.entries(entry).map(([name, value]) => [
       name,
-      typeof value === 'string' ? clipped(this.#redact(value), TEXT_LENGTH) : value,
+      typeof value === 'string' ? clipped(this.redact(value), TEXT_LENGTH) : value,
     ]);
-    this.#unsent.push({ turn: this.turn, ...Object.fromEntries(fields) });
+    this.unsent.push({ turn: this.turn, ...Object.fromEntries(fields) });
   }
 
   countCall(spend: Spend, latencyMs: number): void {
@@ -65,16 +65,16 @@ export class Ledger {
   /** Sends the usage and whatever is new in the transcript. */
   async report(more: Pick<Report, 'outage'> = {}): Promise<void> {
     do {
-      await this.#client.report({ ...more, usage: this.usage, transcript: this.#nextBatch() });
-    } while (this.#unsent.length > 0);
+      await this.client.report({ ...more, usage: this.usage, transcript: this.nextBatch() });
+    } while (this.unsent.length > 0);
   }
 
-  #nextBatch(): Entry[] {
+  private nextBatch(): Entry[] {
     let bytes = 0;
-    const tooMany = this.#unsent.findIndex((entry, index) => {
+    const tooMany = this.unsent.findIndex((entry, index) => {
       bytes += Buffer.byteLength(JSON.stringify(entry));
       return index > 0 && (bytes > BATCH_BYTES || index === BATCH_ENTRIES);
     });
-    return this.#unsent.splice(0, tooMany === -1 ? this.#unsent.length : tooMany);
+    return this.unsent.splice(0, tooMany === -1 ? this.unsent.length : tooMany);
   }
 }

@@ -1,16 +1,16 @@
+import type { JsonObject } from '../../core/json.ts';
 import type { Capabilities } from '../../core/profile/capabilities.ts';
-import { offsetBetween, type Point, wrapX } from '../../core/seat/directions.ts';
+import { offsetBetween, type Point } from '../../core/seat/directions.ts';
 import type { Observation } from '../../core/seat/observation.ts';
-import { observationFrame } from '../../core/seat/picture-frame.ts';
+import { observationFrame, type Size, tileUnder } from '../../core/seat/picture-frame.ts';
 import type { Locate } from '../../core/seat/text/index.ts';
 import { CallFailure } from './provider/failure.ts';
-import type { Json } from './provider/transport.ts';
 
 /** How places are written for a model, and read back from it. Absolute coordinates need none. */
 export interface Places {
   locate: Locate;
   /** An action or a lookup with its place, if it names one, as the x and y of a tile. */
-  toTile(fields: Json): Json;
+  toTile(fields: JsonObject): JsonObject;
 }
 
 const LETTERS = 26;
@@ -34,8 +34,9 @@ const MARKS: Places = {
 };
 
 /** The grid runs on past the picture's edges, since units walk out of it within a turn. */
-function normalised(map: Observation['map'], size: { width: number; height: number }, scale: number): Places {
-  const { first, origin, tile, columns } = observationFrame(map, size);
+function normalised(map: Observation['map'], size: Size, scale: number): Places {
+  const frame = observationFrame(map, size);
+  const { first, origin, tile, columns } = frame;
   const half = Math.floor((columns - 1) / 2);
   const middle = { x: first.x + half, y: first.y };
   const decimals = Math.max(0, Math.ceil(Math.log10((2 * Math.max(size.width, size.height)) / (scale * tile))));
@@ -51,9 +52,7 @@ function normalised(map: Observation['map'], size: { width: number; height: numb
       if (typeof x !== 'number' || typeof y !== 'number') {
         throw new CallFailure('parseFailure', 'x and y must both be numbers');
       }
-      const column = Math.floor(((x / scale) * size.width - origin.x) / tile);
-      const row = Math.floor(((y / scale) * size.height - origin.y) / tile);
-      return { ...fields, x: wrapX(first.x + column, map.width), y: first.y + row };
+      return { ...fields, ...tileUnder(frame, { x: (x / scale) * size.width, y: (y / scale) * size.height }) };
     },
   };
 }
@@ -64,12 +63,4 @@ export function placesFor(
 ): Places | undefined {
   if (locations === 'set-of-marks') return MARKS;
   return imageSize && coordinateScale ? normalised(map, imageSize, coordinateScale) : undefined;
-}
-
-/** Rewrites each `(x,y)` in the server's sentences. Quoted text is somebody's words, and stays. */
-export function relocated(text: string, places: Places | undefined): string {
-  if (!places) return text;
-  return text.replace(/"(?:[^"\\\n]|\\.)*"|\((\d+), ?(\d+)\)/g, (whole, x?: string, y?: string) =>
-    x === undefined ? whole : `(${places.locate({ x: Number(x), y: Number(y) })})`,
-  );
 }

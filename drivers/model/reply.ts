@@ -1,19 +1,18 @@
 import * as z from 'zod';
+import { isJsonObject, type JsonObject, nestsDeeperThan } from '../../core/json.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { nestsDeeperThan } from '../../core/nesting.ts';
 import type { Capabilities } from '../../core/profile/capabilities.ts';
 import { describeIssues } from '../../core/validation.ts';
 import { finalAnswer, parseJson, withoutReasoning } from './final-answer.ts';
 import type { Places } from './locations.ts';
 import type { Answer } from './provider/connection.ts';
 import { CallFailure } from './provider/failure.ts';
-import type { Json } from './provider/transport.ts';
 import { type Call, isLookup, TOOLS, type ToolName } from './tools.ts';
 
 const CALLS_PER_ANSWER = 50;
 
 /** A call, read from an answer. `given` is in the model's own location form. */
-export type Asked = Call & { given: Json; toolCallId?: string };
+export type Asked = Call & { given: JsonObject; toolCallId?: string };
 
 export interface Reading {
   capabilities: Capabilities;
@@ -37,7 +36,7 @@ function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, what:
 
 /** Models often write null for a field that they mean to leave out. */
 function decoded(value: unknown, places: Places | undefined): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (!isJsonObject(value)) return value;
   const fields = Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
   return places ? places.toTile(fields) : fields;
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import type { JsonObject } from '../../core/json.ts';
 import type { Capabilities } from '../../core/profile/capabilities.ts';
 import { type RoleInfo, SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { allowedActions } from '../../core/seat/manual/index.ts';
-import type { Json } from './provider/transport.ts';
 
 const { observe, move, map, city, path, rules, sendMessage } = SEAT_ENDPOINTS;
 const withoutFormat = { format: true } as const;
@@ -49,7 +49,7 @@ const LEFT_OUT = [
   'description',
 ];
 
-function jsonSchema(schema: z.ZodType, { locations }: Capabilities): Json {
+function jsonSchema(schema: z.ZodType, { locations }: Capabilities): JsonObject {
   return z.toJSONSchema(schema, {
     io: 'input',
     target: 'openapi-3.0',
@@ -79,12 +79,12 @@ function actionsSchema({ protocol }: Seating): z.ZodType {
   return z.array(z.union(variants));
 }
 
-export function toolSchema(tool: ToolName, seating: Seating, capabilities: Capabilities): Json {
+export function toolSchema(tool: ToolName, seating: Seating, capabilities: Capabilities): JsonObject {
   return jsonSchema(tool === 'move' ? z.object({ actions: actionsSchema(seating) }) : TOOLS[tool].input, capabilities);
 }
 
 /** The one JSON object that stands for a set of tool calls, in every output mode but `tool`. */
-export function answerSchema(seating: Seating, capabilities: Capabilities): Json {
+export function answerSchema(seating: Seating, capabilities: Capabilities): JsonObject {
   const tools = toolsOf(seating);
   const lookups = tools.filter(isLookup).map((tool) => z.object({ type: z.literal(tool), ...TOOLS[tool].input.shape }));
   const answer = z.object({

@@ -12,7 +12,7 @@ import { lines } from '../../core/seat/text/words.ts';
 import { TurnClock } from './clock.ts';
 import type { Opening, Task } from './conversation.ts';
 import { clipped } from './ledger.ts';
-import { type Places, placesFor, relocated } from './locations.ts';
+import { type Places, placesFor } from './locations.ts';
 import type { Player } from './player.ts';
 import type { Asked } from './reply.ts';
 import type { TeamLine } from './team-line.ts';
@@ -25,55 +25,55 @@ export class Turn implements Task {
   places: Places | undefined;
   finished = false;
   begun = false;
-  readonly #player: Player;
-  readonly #team: TeamLine | undefined;
-  readonly #memory: string;
-  readonly #opening: Observation;
-  #isFresh = true;
+  private readonly player: Player;
+  private readonly team: TeamLine | undefined;
+  private readonly memory: string;
+  private readonly opening: Observation;
+  private isFresh = true;
   /** The moves and messages of this turn, with what came of them. */
-  readonly #deeds: string[] = [];
+  private readonly deeds: string[] = [];
 
   constructor(player: Player, observation: Observation, team: TeamLine | undefined, earlierTurns: readonly string[]) {
-    this.#player = player;
-    this.#opening = observation;
-    this.#team = team;
-    this.#memory = earlierTurns.join('\n\n');
+    this.player = player;
+    this.opening = observation;
+    this.team = team;
+    this.memory = earlierTurns.join('\n\n');
     this.clock = new TurnClock(player.client, observation.turn, observation.deadlineSeconds);
   }
 
   async open(): Promise<Opening> {
-    const { client, capabilities } = this.#player;
-    const observation = this.#isFresh ? this.#opening : await client.observe();
-    this.#isFresh = false;
+    const { client, capabilities } = this.player;
+    const observation = this.isFresh ? this.opening : await client.observe();
+    this.isFresh = false;
     this.places = placesFor(capabilities, observation.map);
-    const [picture, advice] = await Promise.all([this.#picture(observation), this.#advice()]);
-    return { memory: this.#memory, present: lines('## Now', this.#describe(observation), advice), picture };
+    const [picture, advice] = await Promise.all([this.picture(observation), this.advice()]);
+    return { memory: this.memory, present: lines('## Now', this.describe(observation), advice), picture };
   }
 
   async perform(call: Asked): Promise<string> {
-    const result = await this.#resultOf(call);
-    return lines(result, !this.finished && (await this.#advice()));
+    const result = await this.resultOf(call);
+    return lines(result, !this.finished && (await this.advice()));
   }
 
   /** This turn as later ones recall it. Notes are left out, since every observation repeats them. */
   recollection(): string {
     return lines(
-      `## Earlier: turn ${this.#opening.turn}`,
-      this.#describe({ ...this.#opening, notes: [] }, { map: false }),
-      this.#deeds.length > 0 && clipped(lines('# What you did', ...this.#deeds), DEEDS_LENGTH),
+      `## Earlier: turn ${this.opening.turn}`,
+      this.describe({ ...this.opening, notes: [] }, { map: false }),
+      this.deeds.length > 0 && clipped(lines('# What you did', ...this.deeds), DEEDS_LENGTH),
     );
   }
 
-  async #resultOf(call: Asked): Promise<string> {
-    const { client } = this.#player;
+  private async resultOf(call: Asked): Promise<string> {
+    const { client } = this.player;
     const style = { locate: this.places?.locate };
     switch (call.tool) {
       case 'move':
-        return this.#remembered(call, await this.#move(call.input.actions));
+        return this.remembered(call, await this.move(call.input.actions));
       case 'send_message':
-        return this.#remembered(call, await this.#consult(call.input.text));
+        return this.remembered(call, await this.consult(call.input.text));
       case 'observe':
-        return this.#describe(await client.observe(), call.input);
+        return this.describe(await client.observe(), call.input);
       case 'map':
         return mapWindowText(await client.map(call.input), style);
       case 'city':
@@ -85,42 +85,41 @@ export class Turn implements Task {
     }
   }
 
-  async #move(actions: unknown[]): Promise<string> {
-    const { turn } = this.#opening;
-    const answer = await this.#player.client.move({ turn, actions });
+  private async move(actions: unknown[]): Promise<string> {
+    const { turn } = this.opening;
+    const answer = await this.player.client.move({ turn, actions });
     this.clock.restarted();
     this.begun = true;
     this.finished = !answer.turnOpen || answer.turn !== turn;
-    return relocated(moveAnswerText(answer), this.places);
+    return moveAnswerText(answer, { locate: this.places?.locate });
   }
 
-  async #consult(text: string): Promise<string> {
-    const { seating, capabilities } = this.#player;
-    await this.#team?.tell(text);
+  private async consult(text: string): Promise<string> {
+    const { seating, capabilities } = this.player;
+    await this.team?.tell(text);
     this.clock.restarted();
-    if (!this.#team || seating.protocol.communicationStyle === 'async') return 'Sent.';
-    return this.#team.reply(this.clock, Math.min(capabilities.modelSettings.timeout, this.clock.callSeconds));
+    if (!this.team || seating.protocol.communicationStyle === 'async') return 'Sent.';
+    return this.team.reply(this.clock, Math.min(capabilities.modelSettings.timeout, this.clock.callSeconds));
   }
 
-  async #advice(): Promise<string> {
-    const news = await this.#team?.news();
+  private async advice(): Promise<string> {
+    const news = await this.team?.news();
     if (!news) return '';
-    this.#deeds.push(news);
+    this.deeds.push(news);
     return `# From your expert\n${news}`;
   }
 
-  #remembered({ tool, given }: Asked, result: string): string {
-    this.#deeds.push(`${tool} ${JSON.stringify(given)}`, result);
+  private remembered({ tool, given }: Asked, result: string): string {
+    this.deeds.push(`${tool} ${JSON.stringify(given)}`, result);
     return result;
   }
 
-  #describe(observation: Observation, options: TextOptions = {}): string {
-    const attention = observation.attention.map((each) => ({ ...each, text: relocated(each.text, this.places) }));
-    return observationText({ ...observation, attention }, { ...options, locate: this.places?.locate });
+  private describe(observation: Observation, options: TextOptions = {}): string {
+    return observationText(observation, { ...options, locate: this.places?.locate });
   }
 
-  async #picture(observation: Observation): Promise<Buffer | undefined> {
-    const { client, capabilities } = this.#player;
+  private async picture(observation: Observation): Promise<Buffer | undefined> {
+    const { client, capabilities } = this.player;
     if (!capabilities.imageSize) return undefined;
     const png = await client.png(capabilities.imageSize);
     return capabilities.locations === 'set-of-marks' ? (await import('./marks.ts')).withMarks(png, observation) : png;

@@ -20,42 +20,42 @@ const WORKABLE = SPAN.flatMap((x) => SPAN.map((y) => ({ x, y }))).filter(
 
 /** The observation's map as tiles. Each place has one Tile object, so tiles can be keys. */
 export class Land {
-  readonly #map: Observation['map'];
-  readonly #tiles = new Map<number, Tile>();
+  private readonly map: Observation['map'];
+  private readonly tiles = new Map<number, Tile>();
 
   constructor(map: Observation['map']) {
-    this.#map = map;
+    this.map = map;
     for (const [extra, places] of Object.entries(map.extras)) {
       for (const [x, y] of places) this.at({ x, y }).extras.push(extra);
     }
   }
 
   at(place: Point): Tile {
-    const { width, legend, terrain: terrains, owner: owners } = this.#map;
+    const { width, legend, terrain: terrains, owner: owners } = this.map;
     const x = wrapX(place.x, width);
     const { y } = place;
-    const made = this.#tiles.get(y * width + x);
+    const made = this.tiles.get(y * width + x);
     if (made) return made;
     const letter = terrains[y]?.[x] ?? '?';
     const terrain = letter === '?' ? undefined : legend[letter];
     const seat = Number(owners[y]?.[x]);
     const owner = Number.isNaN(seat) ? undefined : seat;
     const tile = { x, y, terrain, isLand: terrain !== undefined && terrain in LAND, extras: [], owner };
-    this.#tiles.set(y * width + x, tile);
+    this.tiles.set(y * width + x, tile);
     return tile;
   }
 
   neighbours(place: Point): Tile[] {
-    return this.#around(place, NEIGHBOURS);
+    return this.around(place, NEIGHBOURS);
   }
 
   /** The twenty tiles that a city here could work. */
   workable(place: Point): Tile[] {
-    return this.#around(place, WORKABLE);
+    return this.around(place, WORKABLE);
   }
 
   steps(from: Point, to: Point): number {
-    return stepsBetween(from, to, this.#map.width);
+    return stepsBetween(from, to, this.map.width);
   }
 
   /** The known land within so many allowed steps, nearest first, with the steps to each tile. */
@@ -74,10 +74,10 @@ export class Land {
     return new Set(places.map((place) => this.at(place)));
   }
 
-  #around({ x, y }: Point, offsets: Point[]): Tile[] {
+  private around({ x, y }: Point, offsets: Point[]): Tile[] {
     const tiles: Tile[] = [];
     for (const offset of offsets) {
-      if (y + offset.y >= 0 && y + offset.y < this.#map.height) {
+      if (y + offset.y >= 0 && y + offset.y < this.map.height) {
         tiles.push(this.at({ x: x + offset.x, y: y + offset.y }));
       }
     }

@@ -14,8 +14,8 @@ export class Situation {
   readonly enemies: Observation['foreignUnits'];
   /** The tiles of our cities. */
   readonly towns: Set<Tile>;
-  readonly #foreign: Set<Tile>;
-  readonly #controlled: Set<Tile>;
+  private readonly foreign: Set<Tile>;
+  private readonly controlled: Set<Tile>;
 
   constructor(seen: Observation) {
     const land = new Land(seen.map);
@@ -25,8 +25,8 @@ export class Situation {
     this.soldiers = seen.units.filter((unit) => !CIVILIANS.includes(unit.type));
     this.enemies = seen.foreignUnits.filter((unit) => this.atWar(unit.seat) && !CIVILIANS.includes(unit.type));
     const foreign = [...seen.foreignUnits, ...seen.foreignCities];
-    this.#foreign = land.tilesOf(foreign);
-    this.#controlled = new Set(foreign.flatMap((other) => land.neighbours(other)));
+    this.foreign = land.tilesOf(foreign);
+    this.controlled = new Set(foreign.flatMap((other) => land.neighbours(other)));
     this.towns = land.tilesOf(seen.cities);
   }
 
@@ -65,10 +65,10 @@ export class Situation {
   /** Where a unit can walk in so many steps, past foreigners, their zones of control and closed borders. */
   reach(unit: OwnUnit, steps: number): Walk {
     const soldier = !CIVILIANS.includes(unit.type);
-    const pinned = (tile: Tile): boolean => this.#controlled.has(tile) && !this.towns.has(tile);
+    const pinned = (tile: Tile): boolean => this.controlled.has(tile) && !this.towns.has(tile);
     const closed = (tile: Tile): boolean => soldier && this.relation(tile.owner) === 'peace';
     return this.land.walk(unit, steps, (from, to) => {
-      return !this.#foreign.has(to) && !(pinned(from) && pinned(to)) && !closed(to);
+      return !this.foreign.has(to) && !(pinned(from) && pinned(to)) && !closed(to);
     });
   }
 

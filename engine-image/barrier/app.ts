@@ -6,7 +6,6 @@ import { answerErrors, jsonBody } from '../../core/http.ts';
 import type { Logger } from '../../core/log.ts';
 import { barrierDown } from '../../core/match/barrier-client.ts';
 import { serveFinishedSeat } from '../../core/match/finished-seat.ts';
-import type { Painter } from '../../core/match/painter.ts';
 import type { Scoreboard } from '../../core/match/scoreboard.ts';
 import { METRICS_PATH, metricsEndpoint } from '../../core/metrics/endpoint.ts';
 import { SeatLimits } from '../../core/rate-limit.ts';
@@ -17,13 +16,11 @@ import { agentManual } from '../../core/seat/manual/index.ts';
 import { ROLES, SEAT_COUNT } from '../../core/seats.ts';
 import { type MatchTokenVerifier, matchTokenVerifier, type SeatClaims } from '../../core/tokens/match-token.ts';
 import { parseOrRefuse } from '../../core/validation.ts';
+import { paint } from '../render/lazy-painter.ts';
+import { SEAT_CALLS } from './calls/index.ts';
 import type { Match } from './match.ts';
 import { barrierMetrics } from './metrics.ts';
 import type { Suspects } from './move.ts';
-import { SEAT_CALLS } from './seat-calls.ts';
-
-/** The painter loads a native canvas, which most matches never need. */
-const paint: Painter = async (view, options) => (await import('../render/picture.ts')).paintPng(view, options);
 
 const statusQuery = z.object({
   wait: z.coerce.number().min(0).max(600).default(0),
@@ -75,8 +72,8 @@ function controlRoutes(router: Router, match: Match, verify: MatchTokenVerifier)
       const claims = await verify(ctx.get('Authorization'));
       if (claims.role !== 'control' || claims.match !== match.published.value.match)
         throw new Refusal(403, "this needs the match's control token");
-      await jsonBody()(ctx, async () => {});
-      const entry = entryOf(ctx.request.body);
+
+      const entry = entryOf(await jsonBody(ctx));
       const { run } = match;
       if (!run && !match.published.value.done) throw barrierDown();
       await run?.write(async () => {
@@ -102,11 +99,10 @@ function controlRoutes(router: Router, match: Match, verify: MatchTokenVerifier)
 function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, log: Logger): void {
   const limits = new SeatLimits();
   const suspects: Suspects = new Map();
-  const parseBody = jsonBody();
 
   const answer = async (ctx: Context, claims: SeatClaims, endpoint: EndpointName): Promise<void> => {
     // The body is read before the queue is joined, so a slow sender holds up nobody.
-    if (ctx.method === 'POST') await parseBody(ctx, async () => {});
+    if (ctx.method === 'POST') await jsonBody(ctx);
     try {
       const { run } = match;
       if (!run) throw barrierDown();

@@ -4,6 +4,7 @@ import type { Logger } from '../../core/log.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import type { MatchOrder } from '../../core/match/order.ts';
 import { blankScoreboard, failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
+import { openingScoreboard } from '../../core/match/stored-scoreboard.ts';
 import { playerName, SEATS } from '../../core/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import type { EngineHost } from '../freeciv/process.ts';
@@ -15,7 +16,6 @@ import { lockMatch } from './lock.ts';
 import { readInheritance, settleManifest } from './origin.ts';
 import { publishJson } from './publish.ts';
 import { Run } from './run.ts';
-import { openingScoreboard } from './scoreboard.ts';
 import { Watched } from './watched.ts';
 
 export interface MatchOptions {

@@ -1,15 +1,7 @@
-import type { Manifest } from '../../core/match/manifest.ts';
-import { blankScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
+import type { Scoreboard } from '../../core/match/scoreboard.ts';
+import { openingScoreboard } from '../../core/match/stored-scoreboard.ts';
 import { playerName } from '../../core/seats.ts';
 import type { Game } from './game.ts';
-
-export function openingScoreboard({ id, scenario, turns, seats, resumedFrom, resumedTurn }: Manifest): Scoreboard {
-  return {
-    ...blankScoreboard({ id, scenario: scenario.id, turns, challengers: seats.map(({ challenger }) => challenger) }),
-    resumedFrom,
-    resumedTurn,
-  };
-}
 
 /** All that follows from the journal; the clocks and the count of recoveries do not. */
 export function scoreboardOf(game: Game): Scoreboard {

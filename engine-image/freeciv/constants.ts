@@ -145,7 +145,7 @@ export const FUTURE_TECH = 201;
 export const NO_EXTRA = -1;
 
 /** By the engine's number for them. */
-export const SPECIALISTS = ['entertainer', 'scientist', 'taxman'] as const;
+
 export const CLAUSE_TYPES = [
   'tech',
   'gold',

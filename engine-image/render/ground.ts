@@ -1,5 +1,6 @@
 import { type MapView, NONE, Sight } from '../../core/match/views.ts';
-import { type PictureFrame, wrap } from '../../core/seat/picture-frame.ts';
+import { wrapX } from '../../core/seat/directions.ts';
+import type { PictureFrame } from '../../core/seat/picture-frame.ts';
 import { type Corner, each, hash } from './blend.ts';
 import { Raster } from './raster.ts';
 import { AROUND, relief, resourceMark, type TerrainLook, terrainLook, type Way, way, work } from './scenery.ts';
@@ -57,7 +58,7 @@ export class Ground {
     const { first, columns, rows, tile, mapWidth } = this.frame;
     for (let row = 0; row < rows; row++) {
       for (let column = 0; column < columns; column++) {
-        const x = wrap(first.x + column, mapWidth);
+        const x = wrapX(first.x + column, mapWidth);
         const level = stale[this.index(x, first.y + row)];
         if (level) this.paintTile(x, first.y + row, column * tile, row * tile, level);
       }
@@ -67,7 +68,7 @@ export class Ground {
   /** Past a pole, the nearest tile of the map. */
   private index(x: number, y: number): number {
     const { width, height } = this.view;
-    return Math.max(0, Math.min(height - 1, y)) * width + wrap(x, width);
+    return Math.max(0, Math.min(height - 1, y)) * width + wrapX(x, width);
   }
 
   private paintTile(x: number, y: number, left: number, top: number, level: number): void {

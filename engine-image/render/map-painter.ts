@@ -1,5 +1,6 @@
 import { type MapView, Sight } from '../../core/match/views.ts';
-import { type PictureFrame, type Point, tileCentre } from '../../core/seat/picture-frame.ts';
+import type { Point } from '../../core/seat/directions.ts';
+import { type PictureFrame, tileCentre } from '../../core/seat/picture-frame.ts';
 import { Ground } from './ground.ts';
 import type { Box, Raster } from './raster.ts';
 import { burst, cityBadge, emblem, INK, text } from './sprites.ts';

@@ -1,7 +1,8 @@
 import type { Painter } from '../../core/match/painter.ts';
 import { Sight } from '../../core/match/views.ts';
 import { dateText } from '../../core/recap/wording.ts';
-import { MARGIN, type PictureFrame, pictureFrame, wrap } from '../../core/seat/picture-frame.ts';
+import { wrapX } from '../../core/seat/directions.ts';
+import { MARGIN, type PictureFrame, pictureFrame } from '../../core/seat/picture-frame.ts';
 import { SEATS } from '../../core/seats.ts';
 import { MapPainter } from './map-painter.ts';
 import { encodePng } from './png.ts';
@@ -14,7 +15,7 @@ function paintGrid(picture: Raster, { origin, first, columns, rows, tile, mapWid
   const step = [1, 2, 5, 10].find((tiles) => tiles * tile >= 20) ?? 20;
   const number = (value: number): Raster => text(String(value), { size: 12, bold: true });
   for (let column = 0; column < columns; column++) {
-    const [x, left] = [wrap(first.x + column, mapWidth), origin.x + column * tile];
+    const [x, left] = [wrapX(first.x + column, mapWidth), origin.x + column * tile];
     if (tile >= 8) picture.fill({ x: left, y: origin.y, width: 1, height }, NIGHT, 0.25);
     if (x % step !== 0) continue;
     for (const y of [origin.y - 9, origin.y + height + 9]) picture.stampCentred(number(x), left + tile / 2, y);

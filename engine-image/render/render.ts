@@ -6,10 +6,10 @@ import { ifPresent } from '../../core/files.ts';
 import type { MatchDirectory } from '../../core/match/directory.ts';
 import type { Manifest } from '../../core/match/manifest.ts';
 import type { Scoreboard } from '../../core/match/scoreboard.ts';
+import { storedScoreboard } from '../../core/match/stored-scoreboard.ts';
 import type { Recap } from '../../core/recap/format.ts';
 import { pagePath, type Receipt, receiptPath, renderErrorPath } from '../../core/recap/media.ts';
 import { recapOf } from '../../core/recap/recap.ts';
-import { storedScoreboard } from '../../core/recap/stored-scoreboard.ts';
 import { renderFilms } from './films.ts';
 
 /** Leaves the processors to live matches. Linux keeps a priority for each thread, which new threads and ffmpeg inherit. */

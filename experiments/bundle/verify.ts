@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { counted } from '../../core/counted.ts';
 import { readJson } from '../../core/files.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { isAnchor, ROLES } from '../../core/seats.ts';
@@ -10,7 +11,7 @@ import { MatchArchive, participants, type StoredMatch } from '../archive.ts';
 import { hasResult } from '../outcome.ts';
 import { type Plan, type PlannedMatch, planSuite, teamsOf } from '../planning/plan.ts';
 import { leaderboardOf } from '../ratings/leaderboard.ts';
-import { counted } from '../ratings/wording.ts';
+
 import { BUNDLE_FILE, bundleSchema } from './format.ts';
 
 export const isBundle = (root: string): boolean => existsSync(join(root, BUNDLE_FILE));

@@ -1,3 +1,4 @@
+import { counted } from '../../core/counted.ts';
 import type { Entry, Leaderboard } from './leaderboard.ts';
 import type { Strength } from './strengths.ts';
 
@@ -82,9 +83,6 @@ export const COLUMNS: readonly Column[] = [
     text: ({ costUsd }) => (costUsd === null ? NONE : `$${costUsd.toFixed(2)}`),
   },
 ];
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 
 export const suiteTitle = ({ name, revision }: { name: string; revision: number }): string =>
   `${name}, revision ${revision}`;

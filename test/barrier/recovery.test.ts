@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Journal, readJournal } from '../../engine-image/barrier/journal.ts';
 import { verifyMatch } from '../../engine-image/barrier/verify.ts';
 import { END_TURN, seatsNamed, startMatch } from '../support/barrier.ts';
-import { playScripted } from '../support/scripted.ts';
+import { playScripted } from '../support/policies.ts';
 
 const TWO = seatsNamed('a', 'b');
 

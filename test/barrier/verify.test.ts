@@ -6,7 +6,7 @@ import { MatchDirectory } from '../../core/match/directory.ts';
 import { buildRecap } from '../../core/recap/recap.ts';
 import { Journal, readJournal } from '../../engine-image/barrier/journal.ts';
 import { seatsNamed, startMatch } from '../support/barrier.ts';
-import { playScripted } from '../support/scripted.ts';
+import { playScripted } from '../support/policies.ts';
 import { meerkat } from '../support/server.ts';
 
 let match;

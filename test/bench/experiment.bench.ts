@@ -2,8 +2,8 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { POLICY_NAMES } from '../../core/policies.ts';
 import { experimentDocument, playerDocument, writeDocuments } from '../experiments/fixtures.ts';
-import { timed } from '../experiments/timed.ts';
 import { scratchDirectory } from '../support/server.ts';
+import { timedCommand } from './measure.ts';
 
 // A short match's processes fill most of two cores by themselves. In an arena, the engine's one thread sets the pace.
 const SUITES = {
@@ -17,7 +17,14 @@ async function matchesAMinute(suite, parallelism) {
     experimentDocument({ suite, roster: POLICY_NAMES, parallelism }),
     ...POLICY_NAMES.map((policy) => playerDocument(policy, { policy })),
   ]);
-  const { seconds, output } = await timed(['run', file, '--json', '--no-render', '--data', join(folder, 'data')]);
+  const { seconds, output } = await timedCommand([
+    'run',
+    file,
+    '--json',
+    '--no-render',
+    '--data',
+    join(folder, 'data'),
+  ]);
   await rm(folder, { recursive: true });
   return (60 * output.status.finished) / seconds;
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { get } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { meerkat } from '../support/server.ts';
 
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 export const median = (values) => quantile(values, 0.5);
@@ -21,4 +22,11 @@ export async function latencies(url, token, count) {
   const all = [];
   while (all.length < count) all.push((await timed(fetchOnce)).ms);
   return all;
+}
+
+/** The wall time of a whole `meerkat` command, and the JSON that it printed. */
+export async function timedCommand(args, options = {}) {
+  const { value, ms } = await timed(() => meerkat(args, { maxBuffer: 2 ** 28, ...options }));
+  if (value.code !== 0) throw new Error(`meerkat ${args[0]} failed: ${value.stderr}`);
+  return { seconds: ms / 1000, output: JSON.parse(value.stdout) };
 }

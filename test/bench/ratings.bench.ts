@@ -2,8 +2,8 @@ import { rm } from 'node:fs/promises';
 import { deal } from '../../experiments/planning/deal.ts';
 import { numbered, storedMatch, storeMatch } from '../experiments/fixtures.ts';
 import { simulate, uniform } from '../experiments/simulation.ts';
-import { timed } from '../experiments/timed.ts';
 import { scratchDirectory } from '../support/server.ts';
+import { timedCommand } from './measure.ts';
 
 const MATCHES = 10_000;
 
@@ -24,7 +24,7 @@ async function rate(entries) {
     }));
     await storeMatch(data, storedMatch(seats, { seed }));
   }
-  const { seconds, output } = await timed(['ratings', '--json', '--data', data]);
+  const { seconds, output } = await timedCommand(['ratings', '--json', '--data', data]);
   await rm(data, { recursive: true });
   const [board] = output;
   if (!board.entries.every(({ interval }) => interval)) throw new Error('an entry has no interval');

@@ -1,8 +1,8 @@
 // A scripted arena is killed on turn 120, and replayed from its journal.
 import { SEATS } from '../../core/seats.ts';
 import { ARENA, startMatch } from '../support/barrier.ts';
+import { playScripted } from '../support/policies.ts';
 import { cpuMsOf, descendants } from '../support/processes.ts';
-import { playScripted } from '../support/scripted.ts';
 import { meerkat } from '../support/server.ts';
 import { timed } from './measure.ts';
 

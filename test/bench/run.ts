@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { table } from '../../cli/table.ts';
+import { table } from '../../cli/terminal.ts';
 
 const SUFFIX = '.bench.ts';
 

@@ -1,4 +1,5 @@
 // The size of what a model reads, with the scripted baseline's empires.
+
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { agentManual } from '../../core/seat/manual/index.ts';
 import { observationText } from '../../core/seat/text/index.ts';
@@ -6,6 +7,7 @@ import { SEATS } from '../../core/seats.ts';
 import { playWithPolicy } from '../../drivers/drive.ts';
 import { SeatClient } from '../../drivers/seat-client.ts';
 import { ARENA, startMatch } from '../support/barrier.ts';
+import { median } from './measure.ts';
 
 const TARGETS = { 30: 1200, 120: 2500 };
 
@@ -25,11 +27,6 @@ async function openingObservations(seed) {
     SEATS.map((seat) => playWithPolicy(new Watched({ url: match.url, token: match.tokens[seat] }), 'scripted')),
   );
   return [...openings.values()];
-}
-
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 export default async function measure() {

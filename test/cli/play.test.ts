@@ -11,7 +11,7 @@ import { progressText, standingsText } from '../../cli/play/report.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { blankScoreboard, scoreboardSchema } from '../../core/match/scoreboard.ts';
 import { PROGRAM } from '../../core/package.ts';
-import { profileOfChallenger } from '../../core/profile/index.ts';
+import { profileOfChallenger } from '../../core/profile/read.ts';
 import { descendants, environmentOf, isRunning } from '../support/processes.ts';
 import { standIn, startProviders } from '../support/providers/index.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';

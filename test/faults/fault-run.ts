@@ -5,7 +5,7 @@ import { chmod, readdir, rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startDriver } from '../../cli/local/driver.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
-import { profileOfChallenger } from '../../core/profile/index.ts';
+import { profileOfChallenger } from '../../core/profile/read.ts';
 import { SeatClient } from '../../drivers/seat-client.ts';
 import { descendants, environmentOf } from '../support/processes.ts';
 import { scratchDirectory, startServer } from '../support/server.ts';

@@ -1,8 +1,12 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readJson } from '../../core/files.ts';
 import { observationFrame, tileCentre } from '../../core/seat/picture-frame.ts';
-import { markOf, placesFor, relocated } from '../../drivers/model/locations.ts';
+import { moveAnswerText } from '../../core/seat/text/index.ts';
+import { markOf, placesFor } from '../../drivers/model/locations.ts';
+import { Turn } from '../../drivers/model/turn.ts';
 
+const STORED_OBSERVATION = 'test/stored/format-1/final/seat-0.json';
 const [width, height] = [80, 50];
 const tile = fc.record({ x: fc.nat(width - 1), y: fc.nat(height - 1) });
 
@@ -55,6 +59,26 @@ test('a mark leads back to its tile, in any letter case', async () => {
   );
 });
 
-test("places in the server's sentences are rewritten, and those in quoted words are not", () => {
-  expect(relocated('"Fort (1,1)" at (10,7) is empty', marks)).toBe('"Fort (1,1)" at (K7) is empty');
+test("places in a move's results are rewritten, and those in quoted words are not", () => {
+  const results = [
+    { ok: false, error: '"Fort (1,1)" at (10,7) is empty' },
+    { ok: true, detail: 'Arrived at (10,8).' },
+  ];
+  const text = moveAnswerText({ turn: 1, turnOpen: true, done: false, alive: true, results }, marks);
+  expect(text).toContain('1. refused: "Fort (1,1)" at (K7) is empty\n2. ok "Arrived at (K8)."');
+});
+
+test('a place in a warning or an event is rewritten once', async () => {
+  const stored = await readJson(STORED_OBSERVATION);
+  const observation = {
+    ...stored,
+    attention: [{ kind: 'undefended', text: 'an enemy is at (10,7)' }],
+    events: [{ turn: 1, text: 'Pollution at (10,7).' }],
+  };
+  const turn = new Turn({}, observation, undefined, []);
+  const imageSize = { width: 768, height: 576 };
+  turn.places = placesFor({ locations: 'normalised', imageSize, coordinateScale: 1000 }, observation.map);
+  const place = turn.places.locate({ x: 10, y: 7 });
+  expect(turn.recollection()).toContain(`an enemy is at (${place})`);
+  expect(turn.recollection()).toContain(`"Pollution at (${place})."`);
 });

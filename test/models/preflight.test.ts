@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { profileOfChallenger } from '../../core/profile/index.ts';
 import { PROVIDERS } from '../../core/profile/providers.ts';
+import { profileOfChallenger } from '../../core/profile/read.ts';
 import { preflight } from '../../drivers/model/index.ts';
 import { KEY, standIn, startProviders } from '../support/providers/index.ts';
 import { modelProfile } from './profiles.ts';

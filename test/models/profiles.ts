@@ -1,4 +1,4 @@
-import { profileSchema } from '../../core/profile/index.ts';
+import { profileSchema } from '../../core/profile/schema.ts';
 
 export const playerDocument = (spec) => ({
   apiVersion: 'meerkat.bench/v1alpha1',

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { PROGRAM } from '../../core/package.ts';
-import { fingerprint } from '../../core/profile/index.ts';
+import { fingerprint } from '../../core/profile/fingerprint.ts';
 import { FAULTS, faultyStandIn, KEY, startProviders } from '../support/providers/index.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 import { modelProfile } from './profiles.ts';

@@ -6,7 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import * as z from 'zod';
 import { DOCUMENT_LIMITS, parseDocument, readDocuments, splitDocuments } from '../../core/documents.ts';
-import { readProfile } from '../../core/profile/index.ts';
+import { readProfile } from '../../core/profile/read.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'meerkat-documents-'));
 afterAll(() => rmSync(folder, { recursive: true }));

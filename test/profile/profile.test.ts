@@ -1,14 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { PROGRAM } from '../../core/package.ts';
-import {
-  driverEnvNames,
-  effectiveCapabilities,
-  fingerprint,
-  parseProfile,
-  playerRecord,
-  profileOfChallenger,
-} from '../../core/profile/index.ts';
+import { driverEnvNames } from '../../core/profile/environment.ts';
+import { fingerprint, playerRecord } from '../../core/profile/fingerprint.ts';
+import { parseProfile, profileOfChallenger } from '../../core/profile/read.ts';
+import { effectiveCapabilities } from '../../core/profile/schema.ts';
 import { modelProfile, playerDocument } from '../models/profiles.ts';
 
 const model = { provider: 'openai', name: 'sol-1' };

@@ -13,6 +13,15 @@ export async function playOut(match) {
   return match.untilDone();
 }
 
+/** Plays some seats with the scripted baseline, in this process, until they are over or `signal` aborts. */
+export async function playScripted(match, seats, signal = undefined) {
+  await Promise.all(seats.map((seat) => playWithPolicy(clientOf(match, seat, { signal }), 'scripted'))).catch(
+    (error) => {
+      if (!signal?.aborted) throw error;
+    },
+  );
+}
+
 export const total = (rows, field) => rows.reduce((sum, row) => sum + row[field], 0);
 
 export const illegalPct = (rows) => (100 * total(rows, 'illegal')) / (total(rows, 'illegal') + total(rows, 'actions'));

@@ -10,15 +10,16 @@ function state({ turn, turnOpen, done, alive }: MoveAnswer): string {
 
 /** One numbered line for each action, then the state of the turn. */
 export function moveAnswerText(answer: MoveAnswer, options: TextOptions = {}): string {
+  const { locate } = styleOf(options);
   const results = (answer.results ?? []).map(({ ok, error, detail, city }, index) =>
     oneLine(
       words(
         `${index + 1}.`,
-        ok ? 'ok' : `refused: ${error}`,
-        detail && quote(detail),
+        ok ? 'ok' : `refused: ${relocate(error ?? '', locate)}`,
+        detail && quote(relocate(detail, locate)),
         city !== undefined && `(city ${city})`,
       ),
     ),
   );
-  return relocate(lines(...results, state(answer)), styleOf(options).locate);
+  return lines(...results, state(answer));
 }

@@ -26,7 +26,7 @@ export function attentionSection({ attention }: Observation, { full, locate }: S
 
 export function eventsSection({ events }: Observation, style: Style): string {
   const row = ({ text, x, y }: Observation['events'][number]): string =>
-    words(quote(text), x !== undefined && y !== undefined && `@${style.locate({ x, y })}`);
+    words(quote(relocate(text, style.locate)), x !== undefined && y !== undefined && `@${style.locate({ x, y })}`);
   const { high = [], usual = [], low = [] } = Object.groupBy(events, ({ importance }) => importance ?? 'usual');
   const notable = [...high, ...usual];
   const rows = [...new Set([...notable, ...low].map(row))];

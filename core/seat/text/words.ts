@@ -6,9 +6,11 @@ export type Locate = (point: Point) => string;
 
 export const absolute: Locate = ({ x, y }) => `${x},${y}`;
 
-/** Rewrites each `(x,y)` in one of the barrier's sentences. */
+/** Rewrites each `(x,y)` in one of the barrier's sentences. Quoted text is somebody's words, and stays. */
 export const relocate = (sentence: string, locate: Locate): string =>
-  sentence.replace(/\((\d+),(\d+)\)/g, (_, x, y) => `(${locate({ x: Number(x), y: Number(y) })})`);
+  sentence.replace(/"(?:[^"\\\n]|\\.)*"|\((\d+), ?(\d+)\)/g, (whole, x?: string, y?: string) =>
+    x === undefined ? whole : `(${locate({ x: Number(x), y: Number(y) })})`,
+  );
 
 /** Characters that JSON leaves bare, though they break a line, reorder it or cannot be seen. */
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;

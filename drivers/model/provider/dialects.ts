@@ -5,11 +5,11 @@ import type {
   LanguageModelV4Prompt,
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
+import type { JsonObject } from '../../../core/json.ts';
 import type { ModelSettings } from '../../../core/profile/capabilities.ts';
 import type { WireFormat } from '../../../core/profile/providers.ts';
 import type { ModelChoice } from '../../../core/profile/schema.ts';
 import type { Endpoint } from './endpoint.ts';
-import type { Json } from './transport.ts';
 
 /** What one wire format needs beyond the SDK's common options. */
 export interface Dialect {
@@ -29,8 +29,8 @@ interface Setup {
 const EPHEMERAL = { type: 'ephemeral' } as const;
 
 /** Anthropic's models cache only where asked to, through OpenRouter too. */
-function withCacheBreakpoints(body: Json): Json {
-  const [system, ...rest] = body.messages as Json[];
+function withCacheBreakpoints(body: JsonObject): JsonObject {
+  const [system, ...rest] = body.messages as JsonObject[];
   const content = [{ type: 'text', text: system?.content, cache_control: EPHEMERAL }];
   return { ...body, messages: [{ ...system, content }, ...rest], cache_control: EPHEMERAL };
 }
@@ -42,7 +42,7 @@ async function openai({ choice, settings, endpoint, fetch }: Setup): Promise<Dia
     throw new Error(`${provider} takes no reasoningBudget; use reasoningEffort, or its own field in extraBody`);
   }
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  const transformRequestBody = ({ max_tokens, ...rest }: Json): Json => {
+  const transformRequestBody = ({ max_tokens, ...rest }: JsonObject): JsonObject => {
     const body = {
       ...rest,
       // OpenAI's reasoning models refuse the older name, and some other servers know no other.

@@ -1,22 +1,18 @@
 import { EnvHttpProxyAgent, request } from 'undici';
+import { isJsonObject, type JsonObject } from '../../../core/json.ts';
 import { failureOf, Outage } from './failure.ts';
 
 const ANSWER_BYTES = 16 * 1024 * 1024;
-
-export type Json = Record<string, unknown>;
 
 export interface Transport {
   fetch: typeof fetch;
   close(): Promise<void>;
 }
 
-const isObject = (value: unknown): value is Json =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
-function merged(base: Json, extra: Json): Json {
+function merged(base: JsonObject, extra: JsonObject): JsonObject {
   const overrides = Object.entries(extra).map(([key, value]) => {
     const under = base[key];
-    return [key, isObject(under) && isObject(value) ? merged(under, value) : value];
+    return [key, isJsonObject(under) && isJsonObject(value) ? merged(under, value) : value];
   });
   return { ...base, ...Object.fromEntries(overrides) };
 }
@@ -27,7 +23,7 @@ function merged(base: Json, extra: Json): Json {
  */
 export function createTransport(
   env: NodeJS.ProcessEnv,
-  extraBody: Json | undefined,
+  extraBody: JsonObject | undefined,
   redact: (text: string) => string,
 ): Transport {
   const dispatcher = new EnvHttpProxyAgent({

@@ -20,25 +20,25 @@ function tileWorth({ terrain, extras }: Tile): number {
 
 /** Rates places for a new city, given the cities that stand and those that are planned. */
 export class Sites {
-  readonly #situation: Situation;
-  readonly #tooClose = new Set<Tile>();
+  private readonly situation: Situation;
+  private readonly tooClose = new Set<Tile>();
   /** How many cities could work each tile. */
-  readonly #claims = new Map<Tile, number>();
+  private readonly claims = new Map<Tile, number>();
 
   constructor(situation: Situation) {
-    this.#situation = situation;
+    this.situation = situation;
     for (const city of [...situation.seen.cities, ...situation.seen.foreignCities]) this.claim(city);
   }
 
   claim(place: Point): void {
-    const { land } = this.#situation;
-    for (const tile of [land.at(place), ...land.neighbours(place)]) this.#tooClose.add(tile);
-    for (const tile of land.workable(place)) this.#claims.set(tile, (this.#claims.get(tile) ?? 0) + 1);
+    const { land } = this.situation;
+    for (const tile of [land.at(place), ...land.neighbours(place)]) this.tooClose.add(tile);
+    for (const tile of land.workable(place)) this.claims.set(tile, (this.claims.get(tile) ?? 0) + 1);
   }
 
   /** Claims the nearest site that is worth settling from a city, and says whether there was one. */
   claimNear(city: Point): boolean {
-    const situation = this.#situation;
+    const situation = this.situation;
     const near = situation.land.walk(city, FAR, (_from, to) => !situation.isForeignSoil(to));
     const [site] = near.find(([tile]) => this.value(tile) >= POOR_SITE) ?? [];
     if (site) this.claim(site);
@@ -47,13 +47,13 @@ export class Sites {
 
   /** Zero where no city may stand. */
   value(site: Tile): number {
-    const situation = this.#situation;
-    if (!site.isLand || site.terrain === 'Glacier' || this.#tooClose.has(site) || situation.isForeignSoil(site))
+    const situation = this.situation;
+    if (!site.isLand || site.terrain === 'Glacier' || this.tooClose.has(site) || situation.isForeignSoil(site))
       return 0;
     const gains = situation.land
       .workable(site)
       .filter((tile) => !situation.isForeignSoil(tile))
-      .map((tile) => Math.max(0, tileWorth(tile) - KEEP) / (1 + (this.#claims.get(tile) ?? 0)))
+      .map((tile) => Math.max(0, tileWorth(tile) - KEEP) / (1 + (this.claims.get(tile) ?? 0)))
       .sort((a, b) => b - a);
     // The centre is worked for nothing, and is irrigated, given a road and raised to one shield.
     const [food, shields] = LAND[site.terrain ?? ''] ?? WATER;

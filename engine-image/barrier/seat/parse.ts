@@ -1,9 +1,10 @@
 import type * as z from 'zod';
+import { isJsonObject, type JsonObject } from '../../../core/json.ts';
 import { foldName } from '../../../core/names.ts';
-import { type Action, actionSchema, CLAUSES, JOBS, UNIT_ACTIONS } from '../../../core/seat/actions.ts';
+import { type Action, actionSchema, CLAUSES, JOBS, SPECIALISTS, UNIT_ACTIONS } from '../../../core/seat/actions.ts';
 import { DIRECTIONS } from '../../../core/seat/directions.ts';
 import { parseAsTyped } from '../../../core/spelling.ts';
-import { SPECIALISTS } from '../../freeciv/constants.ts';
+
 import { Illegal, named } from './desk.ts';
 
 const VARIANTS = actionSchema.options.map((schema) => ({
@@ -36,14 +37,11 @@ const NUMBER_FIELDS = new Set([
 ]);
 const KEYWORD_FIELDS = new Set(['dir', 'job', 'action', 'specialist', 'type', 'from']);
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Forgives what has one meaning: letter case, "north", a number in quotes, and null for an unused field. */
-function tidy(fields: Record<string, unknown>): Record<string, unknown> {
+function tidy(fields: JsonObject): JsonObject {
   const spell = (field: string, value: unknown): unknown => {
     if (field === 'clauses' && Array.isArray(value))
-      return value.map((clause) => (isRecord(clause) ? tidy(clause) : clause));
+      return value.map((clause) => (isJsonObject(clause) ? tidy(clause) : clause));
     if (typeof value !== 'string') return value;
     if (NUMBER_FIELDS.has(field) && /^-?\d+$/.test(value)) return Number(value);
     return KEYWORD_FIELDS.has(field) ? (KEYWORDS.get(foldName(value)) ?? value) : value;
@@ -54,7 +52,7 @@ function tidy(fields: Record<string, unknown>): Record<string, unknown> {
 }
 
 export function parseAction(input: unknown): Action {
-  if (!isRecord(input) || typeof input.type !== 'string')
+  if (!isJsonObject(input) || typeof input.type !== 'string')
     throw new Illegal('an action is an object with a type, such as {"type":"end_turn"}');
   const type = input.type.slice(0, 40);
   const { name, schema } = VARIANTS.find((variant) => variant.name === type) ?? named(VARIANTS, type, 'action');

@@ -1,4 +1,5 @@
-import { Genus, Output, SPECIALISTS } from '../../../freeciv/constants.ts';
+import { SPECIALISTS } from '../../../../core/seat/actions.ts';
+import { Genus, Output } from '../../../freeciv/constants.ts';
 import { buildingsIn, tileOutput, whyNotBuy, whyNotWorkTile, workedTiles } from '../../../freeciv/rules/cities.ts';
 import { allItems, currentItem, isUnit, productionOf, whyNotBuild } from '../../../freeciv/rules/production.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';

@@ -14,3 +14,10 @@ export function table(heading: readonly string[], rows: readonly Cell[][]): stri
     columns.map(({ width, isNumeric }, column) => (line[column] ?? '')[isNumeric ? 'padStart' : 'padEnd'](width));
   return lines.map((line) => layOut(line).join('  ').trimEnd()).join('\n');
 }
+
+/** Rewrites one line on a terminal, and prints nothing elsewhere. No text clears it. */
+export function showProgress(text = ''): void {
+  const { isTTY, columns } = process.stderr;
+  // The cursor goes back to the margin, so that a log line overwrites the text.
+  if (isTTY) process.stderr.write(`\x1b[K${printable(text).slice(0, (columns || 80) - 1)}\r`);
+}
