@@ -9,9 +9,8 @@ import { startUpPlugins } from './start-up-plugins.js';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 
-const { outputFiles } = await build({
+const options = {
   absWorkingDir: root,
-  entryPoints: { meerkat: 'cli/main.ts' },
   outdir: dist,
   write: false,
   bundle: true,
@@ -32,7 +31,24 @@ const { outputFiles } = await build({
   // Bundled CommonJS libraries still require Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   logLevel: 'warning',
-}).catch(() => process.exit(1));
+};
+
+// Creating a match waits for its barrier to load. Bundled apart, that is a few files and not forty shared chunks.
+const barrierApart = {
+  name: 'barrier-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /barrier\/main\.ts$/ }, () => ({ path: './barrier.js', external: true })),
+};
+
+const bundles = await Promise.all([
+  build({ ...options, entryPoints: { barrier: 'engine-image/barrier/main.ts' } }),
+  build({
+    ...options,
+    entryPoints: { meerkat: 'cli/main.ts' },
+    plugins: [barrierApart, ...startUpPlugins],
+  }),
+]).catch(() => process.exit(1));
+const outputFiles = bundles.flatMap((bundle) => bundle.outputFiles);
 
 // Each file is swapped in whole, the entry last, because a running server starts its children from here.
 mkdirSync(dist, { recursive: true });

@@ -44,4 +44,13 @@ const zodInEnglish = {
   },
 };
 
-export const startUpPlugins = [requireBuiltins, koaWithoutFetch, zodInEnglish];
+/** `debug` looks for this optional package in every folder up to the root. */
+const withoutColours = {
+  name: 'without-colours',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^supports-color$/ }, ({ path }) => ({ path, namespace: 'absent' }));
+    bundler.onLoad({ filter: /^/, namespace: 'absent' }, () => ({ contents: '' }));
+  },
+};
+
+export const startUpPlugins = [requireBuiltins, withoutColours, koaWithoutFetch, zodInEnglish];

@@ -2,7 +2,9 @@ import * as z from 'zod';
 import { LIMITS } from '../../core/limits.ts';
 import { scoreboardSchema } from '../../core/match/scoreboard.ts';
 import { scenarioSchema } from '../../core/scenario.ts';
+import type { EndpointName } from '../../core/seat/access.ts';
 import { actionSchema } from '../../core/seat/actions.ts';
+import { SEAT_ANSWERS } from '../../core/seat/answers.ts';
 import { SEAT_ENDPOINTS, type SeatEndpoint } from '../../core/seat/endpoints.ts';
 import { moveSchema } from '../../core/seat/move.ts';
 import { heartbeatSchema } from '../../experiments/heartbeat.ts';
@@ -23,10 +25,17 @@ export interface Operation {
 /** The barrier takes any list, and checks its actions one by one. A client wants their shapes. */
 const describedMove = moveSchema.extend({ actions: z.array(actionSchema).max(LIMITS.actionsPerMove) });
 
-const seatOperations = Object.values<SeatEndpoint>(SEAT_ENDPOINTS).flatMap(({ method, path, body, ...rest }) => {
-  const operation: Operation = { ...rest, credential: 'seat', body: body === moveSchema ? describedMove : body };
-  return [`/bench/matches/{id}/${path}`, `/${path}`].map((route) => [`${method} ${route}`, operation]);
-});
+const seatOperations = Object.entries<SeatEndpoint>(SEAT_ENDPOINTS).flatMap(
+  ([name, { method, path, body, ...rest }]) => {
+    const operation: Operation = {
+      ...rest,
+      credential: 'seat',
+      body: body === moveSchema ? describedMove : body,
+      answer: SEAT_ANSWERS[name as EndpointName],
+    };
+    return [`/bench/matches/{id}/${path}`, `/${path}`].map((route) => [`${method} ${route}`, operation]);
+  },
+);
 
 const JSON_TYPE = 'application/json';
 const pausing = { credential: 'harness', answer: z.object({ match: z.string(), paused: z.boolean() }) } as const;

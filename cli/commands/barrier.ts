@@ -9,14 +9,12 @@ export function register(program: Command): void {
     .description('Run one match. A runtime starts this, with the match in its environment.')
     .option('--host <address>', 'where to listen', '127.0.0.1')
     .option('--port <number>', 'the port; 0 picks a free one', wholeNumber(0, 65535), 0)
-    .option('--engine <dir>', 'get engines from "meerkat engine" on this shared folder')
-    .action(async ({ engine, ...address }: { host: string; port: number; engine?: string }) => {
+    .option('--engine <dir>', 'get engines from the process that serves them in this folder')
+    .action(async (flags: { host: string; port: number; engine?: string }) => {
       const stop = stopSignal();
-      const { localEngines, startedEarly } = await import('../../engine-image/freeciv/process.ts');
-      const { sidecarEngines } = await import('../../engine-image/freeciv/sidecar.ts');
-      const engines = engine ? sidecarEngines(engine) : await startedEarly(localEngines());
+
       const { runBarrier } = await import('../../engine-image/barrier/main.ts');
-      await runBarrier({ ...address, engines }, stop);
+      await runBarrier(flags, stop);
       process.exit(0);
     });
 
@@ -30,7 +28,7 @@ export function register(program: Command): void {
       const server = await serveEngines(shared);
       await stopped;
       // The barrier is stopped at the same moment, and needs its engine to finish the task in hand.
-      await once(server.close(), 'close');
+      await server[Symbol.asyncDispose]();
       process.exit(0);
     });
 }

@@ -6,6 +6,7 @@ import type { Logger } from '../../core/log.ts';
 import { barrierStatus } from '../../core/match/barrier-client.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
+import { serveEngines } from '../../engine-image/freeciv/sidecar.ts';
 import { backOff, startChild } from './child.ts';
 import type { Ledger, LocalMatch } from './ledger.ts';
 import { makeScratch, removeScratch } from './scratch.ts';
@@ -38,7 +39,9 @@ async function runBarrier(
   match: LocalMatch,
   by: Supervision,
 ): Promise<{ opened: boolean; failure: string | undefined }> {
-  const scratch = await makeScratch(match.id);
+  await using cleanUp = new AsyncDisposableStack();
+  const scratch = cleanUp.adopt(await makeScratch(match.id), () => removeScratch(match.id));
+
   const ended = new AbortController();
   const signal = AbortSignal.any([by.signal, ended.signal]);
   const env = {
@@ -46,13 +49,14 @@ async function runBarrier(
     MEERKAT_MATCH: match.id,
     MEERKAT_ORDER: JSON.stringify(match.order),
     MEERKAT_MATCH_PUBLIC_KEY: by.matchPublicKey,
-    ...scratch,
   };
-  const barrier = startChild(['barrier'], { env, signal });
+  const barrier = startChild(['barrier', '--engine', scratch], { env, signal });
   const failure = barrier.failure.finally(() => ended.abort());
   let opening: Scoreboard | undefined;
   try {
     const listening = new Promise<{ port: number }>((resolve) => barrier.process.once('message', resolve));
+    // The barrier went first, since it takes longer to load than the engine does.
+    cleanUp.use(await serveEngines(scratch));
     const address = await Promise.race([listening, failure]);
     if (typeof address === 'object') {
       const url = `http://127.0.0.1:${address.port}`;
@@ -67,7 +71,6 @@ async function runBarrier(
     await by.ledger.setBarrierUrl(match.id, undefined);
     ended.abort();
     await failure;
-    await removeScratch(match.id);
   }
   return { opened: opening !== undefined, failure: await failure };
 }

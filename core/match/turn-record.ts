@@ -1,4 +1,5 @@
-import type { ChatMessage, Note, Relation } from '../seat/observation.ts';
+import type { ChatMessage, Note } from '../seat/observation.ts';
+import type { Relation } from '../seat/relations.ts';
 import type { Counters } from './scoreboard.ts';
 
 interface CityAt {

@@ -3,7 +3,8 @@ import type { Scoreboard } from '../match/scoreboard.ts';
 import { Refusal } from '../refusal.ts';
 import { isAnchor, type Role } from '../seats.ts';
 import type { MatchClaims, SeatClaims } from '../tokens/match-token.ts';
-import type { RoleInfo, SEAT_ENDPOINTS } from './endpoints.ts';
+import type { RoleInfo } from './answers.ts';
+import type { SEAT_ENDPOINTS } from './endpoints.ts';
 import type { Usage } from './report.ts';
 
 export type EndpointName = keyof typeof SEAT_ENDPOINTS;

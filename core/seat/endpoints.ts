@@ -1,26 +1,14 @@
 import * as z from 'zod';
 import { LIMITS } from '../limits.ts';
-import { ROLES } from '../seats.ts';
-import { cityDetailSchema, mapWindowSchema, pathSchema, RULE_KINDS, rulesSchema } from './lookups.ts';
-import { moveAnswerSchema, moveSchema } from './move.ts';
-import { observationSchema } from './observation.ts';
-import { roleProtocolSchema } from './protocol.ts';
-import { reportSchema, usageSchema } from './report.ts';
-import { teamChannelSchema, teamMessageRequestSchema } from './team.ts';
+import { moveSchema } from './move.ts';
+import { reportSchema } from './report.ts';
+import { teamMessageRequestSchema } from './team.ts';
+
+export const RULE_KINDS = ['unit', 'building', 'tech', 'government', 'terrain', 'resource'] as const;
 
 const whole = z.coerce.number().int();
 const format = z.enum(['json', 'text']).default('json');
 const wait = z.coerce.number().min(0).default(0).describe(`Seconds to wait, cut to ${LIMITS.waitSeconds}.`);
-
-export const roleInfoSchema = z.object({
-  match: z.string(),
-  seat: z.int(),
-  role: z.enum(ROLES),
-  team: z.boolean(),
-  protocol: roleProtocolSchema,
-  usage: usageSchema.optional().describe('As last reported, so that a restarted driver can carry on from it.'),
-});
-export type RoleInfo = z.output<typeof roleInfoSchema>;
 
 export interface SeatEndpoint {
   method: 'GET' | 'POST';
@@ -29,7 +17,6 @@ export interface SeatEndpoint {
   summary: string;
   query?: z.ZodObject;
   body?: z.ZodType;
-  answer: z.ZodType;
 }
 
 /** The seat plane. A barrier serves it, and the API forwards it. */
@@ -45,35 +32,30 @@ export const SEAT_ENDPOINTS = {
       width: whole.min(64).max(2048).default(1024).describe('Of the png.'),
       height: whole.min(64).max(2048).default(768),
     }),
-    answer: observationSchema,
   },
   move: {
     method: 'POST',
     path: 'move',
     summary: 'Apply actions in order.',
     body: moveSchema,
-    answer: moveAnswerSchema,
   },
   map: {
     method: 'GET',
     path: 'map',
     summary: 'The known tiles around a point, with their yields and age.',
     query: z.object({ x: whole, y: whole, radius: whole.min(0).max(10).default(3), format }),
-    answer: mapWindowSchema,
   },
   city: {
     method: 'GET',
     path: 'city',
     summary: 'One of your cities in full: citizens, tiles and all that it can build.',
     query: z.object({ id: whole, format }),
-    answer: cityDetailSchema,
   },
   path: {
     method: 'GET',
     path: 'path',
     summary: 'The way that goto would take.',
     query: z.object({ unit: whole, x: whole, y: whole, format }),
-    answer: pathSchema,
   },
   rules: {
     method: 'GET',
@@ -81,33 +63,28 @@ export const SEAT_ENDPOINTS = {
     summary:
       'The rules of one unit, building, technology, government, terrain or resource by name, or of a whole kind.',
     query: z.object({ name: z.string().max(100).optional(), kind: z.enum(RULE_KINDS).optional(), format }),
-    answer: rulesSchema,
   },
   readMessages: {
     method: 'GET',
     path: 'messages',
     summary: "Your team's messages. With wait, answers once there is a new one, a new turn, or the seat is over.",
     query: z.object({ after: whole.min(0).default(0), wait }),
-    answer: teamChannelSchema,
   },
   sendMessage: {
     method: 'POST',
     path: 'messages',
     summary: 'Write to the other role of your team.',
     body: teamMessageRequestSchema,
-    answer: teamChannelSchema,
   },
   role: {
     method: 'GET',
     path: 'role',
     summary: 'Whose token this is, and under which protocol.',
-    answer: roleInfoSchema,
   },
   report: {
     method: 'POST',
     path: 'report',
     summary: "Report the driver's usage, transcript or a provider outage.",
     body: reportSchema,
-    answer: z.object({ ok: z.boolean() }),
   },
 } as const satisfies Record<string, SeatEndpoint>;

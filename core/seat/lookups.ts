@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { RULE_KINDS } from './endpoints.ts';
 import { citySchema } from './observation.ts';
 
 const int = z.int();
@@ -37,8 +38,6 @@ export const pathSchema = z.object({
   steps: z.array(z.object(at)),
 });
 export type Path = z.output<typeof pathSchema>;
-
-export const RULE_KINDS = ['unit', 'building', 'tech', 'government', 'terrain', 'resource'] as const;
 
 export const ruleSchema = z.object({
   kind: z.enum(RULE_KINDS),

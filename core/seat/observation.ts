@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { clauseSchema, JOBS, UNIT_ACTIONS } from './actions.ts';
+import { RELATIONS } from './relations.ts';
 
 const int = z.int();
 const text = z.string();
@@ -61,9 +62,6 @@ const researchSchema = z.object({
   known: names,
   options: z.array(z.object({ tech: text, cost: int, unlocks: names })),
 });
-
-export const RELATIONS = ['armistice', 'war', 'ceasefire', 'peace', 'alliance', 'no_contact'] as const;
-export type Relation = (typeof RELATIONS)[number];
 
 const rivalSchema = z.object({
   seat: int,

@@ -1,4 +1,4 @@
-import type { RoleInfo } from '../../core/seat/endpoints.ts';
+import type { RoleInfo } from '../../core/seat/answers.ts';
 import { actionReference, gameManual, rankingManual, textManual } from '../../core/seat/manual/index.ts';
 import { paragraphs, words } from '../../core/seat/text/words.ts';
 

@@ -1,7 +1,8 @@
 import type { CallToolResult, McpServer, ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits.ts';
-import { type RoleInfo, SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
+import type { RoleInfo } from '../../core/seat/answers.ts';
+import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { type Allowances, allowedActions } from '../../core/seat/manual/index.ts';
 import { moveSchema } from '../../core/seat/move.ts';
 import { moveAnswerText, teamChannelText } from '../../core/seat/text/index.ts';

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { JsonObject } from '../../core/json.ts';
 import type { Capabilities } from '../../core/profile/capabilities.ts';
-import { type RoleInfo, SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
+import type { RoleInfo } from '../../core/seat/answers.ts';
+import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { allowedActions } from '../../core/seat/manual/index.ts';
 
 const { observe, move, map, city, path, rules, sendMessage } = SEAT_ENDPOINTS;

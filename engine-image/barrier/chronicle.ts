@@ -1,5 +1,5 @@
 import type { WorldEvent } from '../../core/match/turn-record.ts';
-import { RELATIONS } from '../../core/seat/observation.ts';
+import { RELATIONS } from '../../core/seat/relations.ts';
 import { ExtraFlag } from '../freeciv/constants.ts';
 import { hasBit } from '../freeciv/wire/fields.ts';
 import type { Incoming, Info } from '../freeciv/wire/incoming.ts';

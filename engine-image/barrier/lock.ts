@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { openSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { mkdirSync, openSync } from 'node:fs';
+
 import type { MatchDirectory } from '../../core/match/directory.ts';
 
 /**
@@ -9,7 +9,7 @@ import type { MatchDirectory } from '../../core/match/directory.ts';
  * Node has no flock, but a lock that a child takes on our descriptor stays with us.
  */
 export async function lockMatch(directory: MatchDirectory): Promise<void> {
-  await mkdir(directory.root, { recursive: true });
+  mkdirSync(directory.root, { recursive: true });
   const descriptor = openSync(directory.lockPath(), 'a');
   const locker = spawn('setpriv', ['--pdeathsig', 'KILL', 'flock', '--exclusive', '3'], {
     stdio: ['ignore', 'ignore', 'inherit', descriptor],

@@ -6,7 +6,8 @@ import { listen } from '../../core/http-server.ts';
 import { createLogger } from '../../core/log.ts';
 import { matchIdSchema, matchOrderSchema } from '../../core/match/order.ts';
 import { parseOrRefuse } from '../../core/validation.ts';
-import type { EngineHost } from '../freeciv/process.ts';
+import { localEngines } from '../freeciv/process.ts';
+import { sidecarEngines } from '../freeciv/sidecar.ts';
 import { Match } from './match.ts';
 
 const environmentSchema = z.object({
@@ -22,18 +23,19 @@ const environmentSchema = z.object({
 export interface BarrierOptions {
   host: string;
   port: number;
-  engines: EngineHost;
+  /** The folder in which another process serves engines. Without it, they are the barrier's own children. */
+  engine?: string;
 }
 
 /** Serves one match until `stop`, even after it is done. */
-export async function runBarrier({ host, port, engines }: BarrierOptions, stop: AbortSignal): Promise<void> {
+export async function runBarrier({ host, port, engine }: BarrierOptions, stop: AbortSignal): Promise<void> {
   const env = parseOrRefuse(environmentSchema, process.env, 'the environment');
   const log = createLogger('barrier').child({ match: env.MEERKAT_MATCH });
   const match = new Match({
     dataDirectory: env.MEERKAT_DATA,
     id: env.MEERKAT_MATCH,
     order: env.MEERKAT_ORDER,
-    engines,
+    engines: engine ? sidecarEngines(engine) : localEngines(),
     log,
   });
   await match.showStored();

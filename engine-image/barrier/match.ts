@@ -7,7 +7,7 @@ import { blankScoreboard, failedScoreboard, type Scoreboard } from '../../core/m
 import { openingScoreboard } from '../../core/match/stored-scoreboard.ts';
 import { playerName, SEATS } from '../../core/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
-import type { EngineHost } from '../freeciv/process.ts';
+import { type EngineHost, engineVersion } from '../freeciv/process.ts';
 import { countRecoveries, isCrashLooping } from './crash-loop.ts';
 import type { LifeEntry } from './entries.ts';
 import { Game } from './game.ts';
@@ -40,10 +40,13 @@ export class Match {
   /** Undefined while the match starts or recovers, and once it is done. */
   run: Run | undefined;
   private readonly options: MatchOptions;
+  /** Asked for at once, so that the answer is there when the lock is. */
+  private readonly engineVersion = engineVersion();
 
   constructor(options: MatchOptions) {
     const { dataDirectory, id, order } = options;
     this.options = options;
+    this.engineVersion.catch(() => {});
     this.directory = MatchDirectory.of(dataDirectory, id);
     const challengers = order.seats?.map(({ challenger }) => challenger) ?? [];
     this.published = new Watched(
@@ -99,7 +102,7 @@ export class Match {
   private async live(stop: AbortSignal, stopped: Promise<void>, lastCause: string): Promise<void> {
     const { directory, published } = this;
     const { dataDirectory, id, order, engines, log } = this.options;
-    const manifest = await settleManifest(dataDirectory, id, order);
+    const manifest = await settleManifest(dataDirectory, id, order, await this.engineVersion);
     if (published.value.phase === 'Pending') published.set(openingScoreboard(manifest));
 
     await using cleanUp = new AsyncDisposableStack();

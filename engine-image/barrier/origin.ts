@@ -10,7 +10,6 @@ import { VERSION } from '../../core/package.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { ANCHOR, SEATS } from '../../core/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
-import { engineVersion } from '../freeciv/process.ts';
 import { engineSettings } from '../freeciv/settings.ts';
 import { publishFile } from './publish.ts';
 
@@ -76,7 +75,12 @@ async function resumedWorld(dataDirectory: string, directory: MatchDirectory, or
 }
 
 /** The stored manifest; on a match's first start, the order is settled into one. */
-export async function settleManifest(dataDirectory: string, id: string, order: MatchOrder): Promise<Manifest> {
+export async function settleManifest(
+  dataDirectory: string,
+  id: string,
+  order: MatchOrder,
+  engine: string,
+): Promise<Manifest> {
   const directory = MatchDirectory.of(dataDirectory, id);
   const stored = await directory.manifest();
   if (stored) return stored;
@@ -86,7 +90,7 @@ export async function settleManifest(dataDirectory: string, id: string, order: M
     id,
     createdAt: new Date().toISOString(),
     meerkat: VERSION,
-    engine: await engineVersion(),
+    engine,
     turnDeadlineSeconds: order.turnDeadlineSeconds,
     outageGraceSeconds: order.outageGraceSeconds,
     ...(order.resume ? await resumedWorld(dataDirectory, directory, order) : newWorld(order)),

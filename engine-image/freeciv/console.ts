@@ -1,23 +1,22 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { type Duplex, finished } from 'node:stream';
+import { finished } from 'node:stream';
 import { EngineLost, Unplayable } from './errors.ts';
-import type { Engine } from './process.ts';
+import type { Terminal } from './process.ts';
 
 /** The engine's admin console. Commands run one after another. */
 export class EngineConsole {
   /** Resolves once the engine listens. */
   readonly port: Promise<number>;
-  private readonly home: string;
+  private readonly home: Promise<string>;
   private saves = 0;
-  private readonly terminal: Duplex;
+  private readonly terminal: Terminal;
   private lines: string[] = [];
   private readonly awaited: { marker: RegExp; output: PromiseWithResolvers<string> }[] = [];
   private lost: EngineLost | undefined;
 
-  constructor({ home, terminal }: Engine) {
-    this.home = home;
+  constructor(terminal: Terminal) {
     this.terminal = terminal;
     createInterface({ input: terminal })
       .on('line', (line) => this.receive(line))
@@ -27,21 +26,22 @@ export class EngineConsole {
       this.lost = new EngineLost(`it exited, saying: ${this.lines.slice(-3).join(' ')}`);
       for (const { output } of this.awaited.splice(0)) output.reject(this.lost);
     });
+    this.home = this.outputUntil(/^/);
     this.port = this.outputUntil(/Now accepting/).then((greeting) => Number(/on port (\d+)/.exec(greeting)?.[1]));
-    this.port.catch(() => {});
+    for (const opening of [this.home, this.port]) opening.catch(() => {});
   }
 
   /** Runs commands from a file, which is quicker than typing them. */
   async runScript(commands: readonly string[]): Promise<string> {
     await this.port;
-    await writeFile(join(this.home, 'script.serv'), `${commands.join('\n')}\n`);
+    await writeFile(join(await this.home, 'script.serv'), `${commands.join('\n')}\n`);
     return this.run('read script.serv');
   }
 
   /** Replaces the world with an uncompressed save's. */
   async load(save: Buffer): Promise<void> {
     await this.port;
-    await writeFile(join(this.home, 'origin.sav'), save);
+    await writeFile(join(await this.home, 'origin.sav'), save);
     // The engine does not exit over an unreadable save: it offers a new world.
     if (/Could not load savefile|Failure loading savegame/.test(await this.run('load origin.sav'))) {
       throw new Unplayable('the engine cannot read the save; resume from another turn');
@@ -53,7 +53,7 @@ export class EngineConsole {
     const name = `save-${this.saves++}.sav`;
     const output = await this.run(`save ${name}`);
     if (!output.includes('Game saved as')) throw new EngineLost(`it could not save: ${output}`);
-    const path = join(this.home, name);
+    const path = join(await this.home, name);
     return readFile(path).finally(() => rm(path, { force: true }));
   }
 

@@ -12,16 +12,14 @@ import { Unplayable } from './errors.ts';
 const ENGINE = 'freeciv-server';
 const NOBODY = 65534;
 
-/** A Freeciv that has loaded the rules and has no game yet. */
-export interface Engine {
-  /** Its private folder, which the barrier can write too. It goes when the engine does. */
-  home: string;
-  /** Its console. Destroying this kills the engine, and it closes when the engine dies. */
-  terminal: Duplex;
-}
+/**
+ * The console of a fresh Freeciv. Its first line is the path of the engine's private folder, which the barrier can
+ * write too. Destroying it kills the engine and removes the folder, and it closes when the engine dies.
+ */
+export type Terminal = Duplex;
 
-/** Where engines come from: this machine, or the container next door. */
-export type EngineHost = () => Promise<Engine>;
+/** Where engines come from: this process, or another that serves them. */
+export type EngineHost = () => Promise<Terminal>;
 
 /** Without `cmdlevel none`, which no save remembers, any connection could observe or take a seat. */
 const FIRST_COMMANDS = 'cmdlevel none\nset aifill 0\n';
@@ -46,23 +44,12 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-/** Runs `launch` in a new home under `parent`. */
-export async function inNewHome(parent: string, launch: (home: string) => Promise<Duplex>): Promise<Engine> {
-  const home = mkdtempSync(join(parent, 'meerkat-engine-'));
-  const { uid, gid } = account();
-  if (uid && gid) chownSync(home, uid, gid);
-  try {
-    return { home, terminal: await launch(home) };
-  } catch (error) {
-    removeHome(home);
-    throw error;
-  }
-}
-
 /** Synchronous, so that it is done even when the process is about to exit. */
 const removeHome = (home: string): void => rmSync(home, { recursive: true, force: true, maxRetries: 3 });
 
-export async function launchEngine(home: string): Promise<Duplex> {
+async function launchIn(home: string): Promise<Terminal> {
+  const { uid, gid } = account();
+  if (uid && gid) chownSync(home, uid, gid);
   writeFileSync(join(home, 'first.serv'), FIRST_COMMANDS);
   const listening = ['-b', '127.0.0.1', '-p', String(await freePort()), '--Announce', 'none'];
   const flags = [...listening, '--ruleset', 'classic', '-e', '-r', 'first.serv'];
@@ -84,23 +71,21 @@ export async function launchEngine(home: string): Promise<Duplex> {
       done(error);
     },
   });
+  terminal.push(`${home}\n`);
   for (const output of [engine.stdout, engine.stderr]) output.on('data', (chunk) => terminal.push(chunk));
   engine.stdin.on('error', () => {});
   engine.on('close', () => terminal.push(null));
   return terminal;
 }
 
-export const localEngines = (): EngineHost => () => inNewHome(tmpdir(), launchEngine);
-
-/** Starts the first engine at once, so that it loads its rules while the caller loads its own code. */
-export async function startedEarly(host: EngineHost): Promise<EngineHost> {
-  let early: Promise<Engine> | undefined = host();
-  // Loading code blocks the event loop, so the process must exist first. A failure shows when it is taken.
-  await early.catch(() => {});
-  return () => {
-    const engine = early ?? host();
-    early = undefined;
-    return engine;
+/** Engines that are children of this process, each with a new home in `folder`. */
+export function localEngines(folder: string = tmpdir()): EngineHost {
+  return async () => {
+    const home = mkdtempSync(join(folder, 'meerkat-engine-'));
+    return launchIn(home).catch((error) => {
+      removeHome(home);
+      throw error;
+    });
   };
 }
 

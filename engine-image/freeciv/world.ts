@@ -1,4 +1,4 @@
-import { RELATIONS, type Relation } from '../../core/seat/observation.ts';
+import { RELATIONS, type Relation } from '../../core/seat/relations.ts';
 import { SEATS } from '../../core/seats.ts';
 import type { PacketListener } from './connection.ts';
 import { Meetings } from './meetings.ts';

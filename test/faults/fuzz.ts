@@ -1,5 +1,5 @@
-import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
-import { RULE_KINDS } from '../../core/seat/lookups.ts';
+import { SEAT_ANSWERS } from '../../core/seat/answers.ts';
+import { RULE_KINDS } from '../../core/seat/endpoints.ts';
 import { meerkat } from '../support/server.ts';
 import { dice } from './dice.ts';
 import { actionDrawer } from './fuzz-actions.ts';
@@ -27,8 +27,7 @@ export async function fuzzMatch({ world, seed, turns, movesPerTurn }) {
   async function ask(seat, endpoint, query, body = undefined) {
     const path = `/${endpoint}?${new URLSearchParams(query)}`;
     const answer = await match.call(seat, path, body);
-    const misshapen =
-      answer.status === 200 && !query.format && SEAT_ENDPOINTS[endpoint].answer.safeParse(answer.body).error;
+    const misshapen = answer.status === 200 && !query.format && SEAT_ANSWERS[endpoint].safeParse(answer.body).error;
     if (answer.status >= 500 || misshapen) {
       const { turn } = await match.untilStarted();
       found.faults.push({ seed, turn, seat, path, body, error: misshapen?.message ?? answer.body.error });

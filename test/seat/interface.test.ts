@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { actionSchema } from '../../core/seat/actions.ts';
+import { SEAT_ANSWERS } from '../../core/seat/answers.ts';
 import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
 import { agentManual, INTERFACE_VERSION } from '../../core/seat/manual/index.ts';
 
@@ -13,7 +14,7 @@ const DIGESTS = {
 test('the manual and the seat schemas do not change without INTERFACE_VERSION', () => {
   const schemas = [
     actionSchema,
-    ...Object.values(SEAT_ENDPOINTS).flatMap(({ query, body, answer }) => [query, body, answer]),
+    ...Object.entries(SEAT_ENDPOINTS).flatMap(([name, { query, body }]) => [query, body, SEAT_ANSWERS[name]]),
   ];
   const described = schemas.map((schema) => schema && z.toJSONSchema(schema, { io: 'input' }));
   const digest = createHash('sha256')

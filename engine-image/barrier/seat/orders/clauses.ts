@@ -1,5 +1,5 @@
 import type { Clause } from '../../../../core/seat/actions.ts';
-import type { Relation } from '../../../../core/seat/observation.ts';
+import type { Relation } from '../../../../core/seat/relations.ts';
 import { playerName } from '../../../../core/seats.ts';
 import { CLAUSE_TYPES } from '../../../freeciv/constants.ts';
 import type { TreatyClause } from '../../../freeciv/meetings.ts';
