@@ -1,5 +1,5 @@
 import Koa from 'koa';
-import { answerErrors } from '../core/http.ts';
+import { answerErrors } from '../core/http-errors.ts';
 import type { ApiContext } from './context.ts';
 import { experimentRoutes } from './experiments/routes.ts';
 import { harnessRoutes } from './harness/routes.ts';

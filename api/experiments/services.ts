@@ -1,6 +1,6 @@
 import Router, { type RouterContext } from '@koa/router';
 import * as z from 'zod';
-import { jsonBody } from '../../core/http.ts';
+import { jsonBody } from '../../core/json-body.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { checkPlayerRecord } from '../../core/seat/report.ts';
 import { mintMatchToken } from '../../core/tokens/match-token.ts';

@@ -1,7 +1,7 @@
 import { Router, type RouterMiddleware } from '@koa/router';
 import type * as z from 'zod';
 import { CAPABILITIES } from '../../core/engine.ts';
-import { jsonBody } from '../../core/http.ts';
+import { jsonBody } from '../../core/json-body.ts';
 import { MatchDirectory, saveName } from '../../core/match/directory.ts';
 import { VERSION } from '../../core/package.ts';
 import { Refusal } from '../../core/refusal.ts';

@@ -1,6 +1,6 @@
 import type { Context } from 'koa';
 import { ifPresent, readJson } from '../files.ts';
-import { jsonBody } from '../http.ts';
+import { jsonBody } from '../json-body.ts';
 import { Refusal } from '../refusal.ts';
 import { checkAccess, checkStillSeated, describeRole, type EndpointName, type Generations } from '../seat/access.ts';
 import { SEAT_ENDPOINTS } from '../seat/endpoints.ts';

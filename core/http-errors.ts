@@ -1,7 +1,4 @@
-import { bodyParser } from '@koa/bodyparser';
-import type { Context, Middleware } from 'koa';
-import { nestsDeeperThan } from './json.ts';
-import { LIMITS } from './limits.ts';
+import type { Middleware } from 'koa';
 import type { Logger } from './log.ts';
 import { Refusal } from './refusal.ts';
 
@@ -25,23 +22,4 @@ export function answerErrors(log: Logger): Middleware {
       ctx.body = { error: refusal.message, ...refusal.fields };
     }
   };
-}
-
-const parseJsonBody = bodyParser({
-  detectJSON: () => true,
-  jsonLimit: LIMITS.bodyBytes,
-  onError: (error) => {
-    throw 'status' in error && error.status === 413
-      ? new Refusal(413, `the body is over ${LIMITS.bodyBytes} bytes; send less at a time`)
-      : new Refusal(400, `the body is not JSON: ${error.message}`);
-  },
-});
-
-/** The body as JSON whatever its Content-Type, since `curl -d` sends another. It may be asked for again. */
-export async function jsonBody(ctx: Context): Promise<unknown> {
-  await parseJsonBody(ctx, async () => {});
-  if (nestsDeeperThan(ctx.request.body, LIMITS.bodyNesting)) {
-    throw new Refusal(400, `the body nests deeper than ${LIMITS.bodyNesting} levels; flatten it`);
-  }
-  return ctx.request.body;
 }
