@@ -12,8 +12,10 @@ alone_in() {
   ) 9<"$1"
 }
 
+# Sets $version.
 is_recent_node() {
-  case $("$1" --version 2>/dev/null) in
+  version=$("$1" --version 2>/dev/null) || return 1
+  case $version in
     v2[4-9].* | v[3-9][0-9].*) return 0 ;;
     *) return 1 ;;
   esac
@@ -30,13 +32,23 @@ install_node() {
   "$conda" create --yes --quiet --prefix "$node_cache" --override-channels --channel conda-forge nodejs=24
 }
 
-# Sets $node.
+# conda-forge builds Node without its start-up snapshot, which costs each of a match's processes 40 to 70 ms.
+make_snapshot() {
+  "$node" --snapshot-blob "$snapshot.draft" --build-snapshot "$root/bin/snapshot.cjs" && mv "$snapshot.draft" "$snapshot"
+}
+
+# Sets $node, and $snapshot where it has one.
 find_node() {
-  node=$(command -v node) && is_recent_node "$node" && return
+  snapshot=
+  node=$(command -v node) && [ "$node" != "$node_cache/bin/node" ] && is_recent_node "$node" && return
   node=$node_cache/bin/node
-  is_recent_node "$node" && return
-  mkdir -p "${node_cache%/*}"
-  alone_in "${node_cache%/*}" install_node
+  if ! is_recent_node "$node"; then
+    mkdir -p "${node_cache%/*}"
+    alone_in "${node_cache%/*}" install_node
+    is_recent_node "$node"
+  fi
+  snapshot=$node-$version.snapshot
+  [ -f "$snapshot" ] || alone_in "$node_cache" make_snapshot 2>/dev/null || snapshot=
 }
 
 has_packages() { cmp -s "$root/package-lock.json" "$root/node_modules/.installed-lock.json"; }

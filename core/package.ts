@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -8,5 +9,10 @@ export function packagePath(relative: string): string {
   return fileURLToPath(new URL(`../${relative}`, import.meta.url));
 }
 
-/** The script that a child process runs, followed by a command. */
 export const PROGRAM = packagePath('dist/meerkat.js');
+
+/** Node's arguments for running meerkat, with the start-up snapshot if the launcher has made one for this Node. */
+export function nodeArguments(...args: string[]): string[] {
+  const snapshot = `${process.execPath}-${process.version}.snapshot`;
+  return [...(existsSync(snapshot) ? ['--snapshot-blob', snapshot] : []), PROGRAM, ...args];
+}

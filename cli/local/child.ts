@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { PROGRAM } from '../../core/package.ts';
+import { nodeArguments } from '../../core/package.ts';
 
 /** All that a child inherits unasked. No credential may be named here. */
 const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'TZ', 'MEERKAT_LOG_LEVEL'];
@@ -35,7 +35,7 @@ function killGroup({ pid }: ChildProcess): void {
 export function startChild(args: string[], { env, inherit = [], signal, background = false }: ChildOptions): Child {
   const inherited = Object.fromEntries([...INHERITED, ...inherit].map((name) => [name, process.env[name]]));
   const [command, before] = background ? ['nice', ['-n', '19', process.execPath]] : [process.execPath, []];
-  const child = spawn(command, [...before, PROGRAM, ...args], {
+  const child = spawn(command, [...before, ...nodeArguments(...args)], {
     env: { ...inherited, ...env },
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     // Its own session keeps Ctrl-C from a child, but Linux weighs niceness only within a session.

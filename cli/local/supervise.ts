@@ -42,6 +42,7 @@ async function runBarrier(
   await using cleanUp = new AsyncDisposableStack();
   const scratch = cleanUp.adopt(await makeScratch(match.id), () => removeScratch(match.id));
 
+  cleanUp.use(await serveEngines(scratch));
   const ended = new AbortController();
   const signal = AbortSignal.any([by.signal, ended.signal]);
   const env = {
@@ -55,8 +56,7 @@ async function runBarrier(
   let opening: Scoreboard | undefined;
   try {
     const listening = new Promise<{ port: number }>((resolve) => barrier.process.once('message', resolve));
-    // The barrier went first, since it takes longer to load than the engine does.
-    cleanUp.use(await serveEngines(scratch));
+
     const address = await Promise.race([listening, failure]);
     if (typeof address === 'object') {
       const url = `http://127.0.0.1:${address.port}`;

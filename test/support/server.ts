@@ -4,7 +4,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { PROGRAM } from '../../core/package.ts';
+import { nodeArguments } from '../../core/package.ts';
 import { mintHarnessToken } from '../../core/tokens/harness-token.ts';
 import { loadKey } from '../../core/tokens/keys.ts';
 
@@ -14,7 +14,7 @@ export const scratchDirectory = () => mkdtemp(join(tmpdir(), 'meerkat-test-'));
 export function meerkat(args, { env = {}, ...options } = {}) {
   return new Promise((resolve) => {
     const settings = { ...options, env: { ...process.env, ...env } };
-    execFile(process.execPath, [PROGRAM, ...args], settings, (error, stdout, stderr) =>
+    execFile(process.execPath, nodeArguments(...args), settings, (error, stdout, stderr) =>
       resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
     );
   });
@@ -26,7 +26,7 @@ export function meerkat(args, { env = {}, ...options } = {}) {
  */
 export async function startServer({ dataDirectory = undefined, env = {}, port = 0, render = true } = {}) {
   const data = dataDirectory ?? (await scratchDirectory());
-  const args = [PROGRAM, 'serve', '--port', String(port), '--data', data, ...(render ? [] : ['--no-render'])];
+  const args = nodeArguments('serve', '--port', String(port), '--data', data, ...(render ? [] : ['--no-render']));
   const child = spawn(process.execPath, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'exit');
   let log = '';

@@ -1,0 +1,4 @@
+// What goes into Node's start-up snapshot besides Node itself: the modules that meerkat uses and snapshots support.
+for (const name of 'crypto dns fs/promises net os stream/promises timers/promises url util v8 zlib'.split(' ')) {
+  require(`node:${name}`);
+}
