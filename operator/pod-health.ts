@@ -48,3 +48,6 @@ export function isLost({ status, spec }: Pod): boolean {
   const disrupted = status.conditions?.some(({ type, status }) => type === 'DisruptionTarget' && status === 'True');
   return disrupted || spec?.restartPolicy === 'Always';
 }
+
+/** Not yet made, placed or pulled. */
+export const isStarting = (pod: Pod | undefined): boolean => (pod?.status?.phase ?? 'Pending') === 'Pending';

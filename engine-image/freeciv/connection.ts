@@ -3,6 +3,7 @@ import { CAPABILITIES, ENGINE_SERIES } from '../../core/engine.ts';
 import { EngineLost } from './errors.ts';
 import { Decoder } from './wire/decoder.ts';
 import { encodeRequest } from './wire/encoder.ts';
+import { type Cursor, u8, u16 } from './wire/fields.ts';
 import { Framer } from './wire/framing.ts';
 import { GAME_PACKETS } from './wire/game-packets.ts';
 import { ALL_PACKETS, bodiesOf, type Incoming } from './wire/incoming.ts';
@@ -114,9 +115,9 @@ export class Connection {
     this.awaited.push(null);
   }
 
-  private receive(bytes: Buffer): void {
-    const idSize = this.id === undefined ? 1 : 2;
-    const packet = this.decoder.decode(bytes.readUIntBE(2, idSize), { bytes, at: 2 + idSize });
+  private receive(cursor: Cursor): void {
+    const id = (this.id === undefined ? u8 : u16).read(cursor, {}, 0);
+    const packet = this.decoder.decode(id, cursor);
     if (!packet) return;
     if (packet.name === 'PROCESSING_STARTED') {
       this.answer = [];

@@ -6,8 +6,9 @@ import type { Cluster } from '../cluster.ts';
 import type { Match } from '../kube/kinds.ts';
 import type { Finding } from '../kube/status.ts';
 import { notYet, OBSTACLE_RETRY_MS, obstacleTo, ready, trouble } from '../obstacle.ts';
-import { type PodProblem, podProblem } from '../pod-health.ts';
+import { isStarting, type PodProblem, podProblem } from '../pod-health.ts';
 import { STARTING } from './admit.ts';
+import { hasDriver } from './launch.ts';
 import type { Scoreboards } from './scoreboards.ts';
 import { hasBegun } from './state.ts';
 import { ended, type Outcome, scoreboardOf } from './status.ts';
@@ -18,6 +19,7 @@ const RESTARTS_BEFORE_PLAY = 3;
 const RESTARTS_DURING_PLAY = 12;
 
 const RECOVERING: Finding = { ...notYet('Recovering', 'replaying the journal; no deadline runs'), warning: true };
+const DRIVERS_STARTING = notYet('DriversStarting', "the deadline clock is stopped until every driver's pod runs");
 const RUNNING = ready('Running', 'the match is being played');
 const PAUSED = ready('Paused', 'the deadline clock is stopped');
 
@@ -32,9 +34,10 @@ function stopsTheClock({ reason }: { reason: string }, { turn, resumedTurn = 1 }
   return reason !== 'Crashing' || turn <= resumedTurn;
 }
 
-function progress({ phase, paused }: Scoreboard): Finding {
-  if (phase === 'Running') return paused ? PAUSED : RUNNING;
-  return phase === 'Pending' ? STARTING : RECOVERING;
+function progress({ phase, paused }: Scoreboard, awaitsDrivers: boolean): Finding {
+  if (phase !== 'Running') return phase === 'Pending' ? STARTING : RECOVERING;
+  if (awaitsDrivers) return DRIVERS_STARTING;
+  return paused ? PAUSED : RUNNING;
 }
 
 /** A live match: keeps its pods there, and brings its scoreboard into the status. */
@@ -59,18 +62,21 @@ export async function play(
   if (crash && hasGivenUp(crash, scoreboard)) return ended(failedScoreboard(scoreboard, crash.message), launch);
 
   const isOut = (seat: number): boolean => scoreboard.rank.some((row) => row.seat === seat && (row.dnf || !row.alive));
+  const tenants = launch.tenants.filter(({ seat }) => !isOut(seat));
+  // Drivers wait for turn 1: until then they would only take the node from the pod that they need.
+  const driven = scoreboard.turn > 0 ? tenants.filter(hasDriver) : [];
   const [matchObstacle, ...driverTroubles] = await Promise.all([
     obstacleTo(workloads.keepMatch(match, launch)),
-    ...launch.tenants
-      .filter(({ seat }) => !isOut(seat))
-      .map(async (tenant) => {
-        const driver = findDriverPod(cluster, tenant);
-        return (await obstacleTo(workloads.keepTenant(match, launch, tenant))) ?? (driver && podProblem(driver));
-      }),
+    ...tenants.map(async (tenant) => {
+      const driver = findDriverPod(cluster, tenant);
+      const keeping = workloads.keepTenant(match, launch, tenant, driven.includes(tenant));
+      return (await obstacleTo(keeping)) ?? (driver && podProblem(driver));
+    }),
   ]);
 
   const holding = driverTroubles.find((found) => found && stopsTheClock(found, scoreboard));
-  const paused = match.spec.paused || !!holding;
+  const awaitsDrivers = driven.some((tenant) => isStarting(findDriverPod(cluster, tenant)));
+  const paused = match.spec.paused || !!holding || awaitsDrivers;
   if (live?.phase === 'Running' && live.paused !== paused) {
     await pauseBarrier({ id, barrierUrl }, cluster.keys.match, paused);
     live.paused = paused;
@@ -81,7 +87,7 @@ export async function play(
   return {
     scoreboard,
     launch,
-    findings: [worst ? trouble(worst) : progress(scoreboard)],
+    findings: [worst ? trouble(worst) : progress(scoreboard, awaitsDrivers)],
     againMs: worst && OBSTACLE_RETRY_MS,
   };
 }

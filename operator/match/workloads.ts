@@ -5,7 +5,7 @@ import { mintMatchToken } from '../../core/tokens/match-token.ts';
 import type { Cluster } from '../cluster.ts';
 import { readCredentials } from '../credentials.ts';
 import { keyOf } from '../kube/cache.ts';
-import { type Match, ownedBy, type Pod } from '../kube/kinds.ts';
+import { type Match, ownedBy, type Pod, type Reference } from '../kube/kinds.ts';
 import { DRIVER, HTTP_PORT, LABELS, labelsOf, matchName } from '../names.ts';
 import { disruptionBudget } from '../objects/disruption-budget.ts';
 import { driverPod } from '../objects/driver-pod.ts';
@@ -20,6 +20,7 @@ import { Obstacle } from '../obstacle.ts';
 import { isLost } from '../pod-health.ts';
 import { closeNamespace, openNamespace } from '../tenancy.ts';
 import { hasDriver } from './launch.ts';
+import { hasBegun } from './state.ts';
 
 /** Pods, Services and namespaces are watched. The objects around them are looked at again this often. */
 const RECHECK_MS = 5 * 60_000;
@@ -33,6 +34,14 @@ export const findMatchPod = ({ pods, config }: Watched, id: string): Pod | undef
 
 export const findDriverPod = ({ pods }: Watched, { namespace }: Tenant): Pod | undefined =>
   pods.get(keyOf({ namespace, name: DRIVER }));
+
+function driverMetadata(
+  id: string,
+  { namespace, seat, role }: Tenant,
+): Required<Reference> & { labels: Record<string, string> } {
+  const labels = labelsOf('driver', { [LABELS.match]: id, [LABELS.seat]: String(seat), [LABELS.role]: role });
+  return { name: DRIVER, namespace, labels };
+}
 
 export function barrierUrlOf(pod: Pod | undefined): string | undefined {
   const address = pod?.status?.podIP;
@@ -64,33 +73,20 @@ export class Workloads {
     this.checked.set(metadata.name, true);
   }
 
-  async keepTenant(match: Match, launch: Launch, tenant: Tenant): Promise<void> {
-    const { kube, config, keys, namespaces } = this.cluster;
-    const { namespace, seat, role } = tenant;
-    const driven = hasDriver(tenant);
+  /** The role's namespace and Secret; and once `driverIsDue`, its pod. */
+  async keepTenant(match: Match, launch: Launch, tenant: Tenant, driverIsDue: boolean): Promise<void> {
+    const { kube, config, namespaces } = this.cluster;
+    const { namespace } = tenant;
     const pod = findDriverPod(this.cluster, tenant);
     if (pod && isLost(pod)) return this.clearAway(pod);
-    if (driven ? !pod : !namespaces.get(keyOf({ name: namespace }))) this.checked.delete(namespace);
-    if (this.checked.has(namespace)) return;
-
-    const id = matchIdOf(match);
-    const labels = labelsOf('driver', { [LABELS.match]: id, [LABELS.seat]: String(seat), [LABELS.role]: role });
-    const metadata = { name: DRIVER, namespace, labels };
-    await openNamespace(
-      this.cluster,
-      tenantNamespace(namespace, labels, ownedBy(match)),
-      tenantNetworkPolicy(config, namespace, [matchSelector(id)]),
-    );
-    if (!(await kube.get('Secret', metadata))) {
-      const url = driven ? matchServiceUrl(config, id) : config.publicUrl;
-      const token = await mintMatchToken(keys.match, { match: id, seat, role, generation: 0 });
-      await kube.create(driverSecret(metadata, { url, token }, await readCredentials(this.cluster, tenant)));
+    const metadata = driverMetadata(matchIdOf(match), tenant);
+    // A first pod follows its namespace closely. Whatever took a later one may have taken more.
+    const isReplaced = driverIsDue && !pod && hasBegun(match);
+    if (isReplaced || !namespaces.get(keyOf({ name: namespace })) || !this.checked.has(namespace)) {
+      await this.furnish(match, tenant);
+      this.checked.set(namespace, true);
     }
-    if (driven) {
-      await kube.ensure(disruptionBudget(metadata));
-      await kube.ensure(driverPod(config, metadata, launch.image, tenant));
-    }
-    this.checked.set(namespace, true);
+    if (driverIsDue && !pod) await kube.ensure(driverPod(config, metadata, launch.image, tenant));
   }
 
   /** Deletes them all. Resolves with whether the barrier has exited, by the API server's word and not the cache's. */
@@ -106,6 +102,24 @@ export class Workloads {
       ...(match.status?.launch?.tenants ?? []).map(({ namespace }) => closeNamespace(this.cluster, namespace)),
     ]);
     return !pod;
+  }
+
+  private async furnish(match: Match, tenant: Tenant): Promise<void> {
+    const { kube, config, keys } = this.cluster;
+    const { namespace, seat, role } = tenant;
+    const id = matchIdOf(match);
+    const metadata = driverMetadata(id, tenant);
+    await openNamespace(
+      this.cluster,
+      tenantNamespace(namespace, metadata.labels, ownedBy(match)),
+      tenantNetworkPolicy(config, namespace, [matchSelector(id)]),
+    );
+    if (!(await kube.get('Secret', metadata))) {
+      const url = hasDriver(tenant) ? matchServiceUrl(config, id) : config.publicUrl;
+      const token = await mintMatchToken(keys.match, { match: id, seat, role, generation: 0 });
+      await kube.create(driverSecret(metadata, { url, token }, await readCredentials(this.cluster, tenant)));
+    }
+    if (hasDriver(tenant)) await kube.ensure(disruptionBudget(metadata));
   }
 
   /** Its successor is made when the cache sees it go. */

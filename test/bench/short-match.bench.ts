@@ -30,16 +30,27 @@ async function playMatch(server, seed) {
   await server.harness('DELETE', `/bench/matches/${match}`);
   const { phase, rank } = played.value.scoreboard;
   if (phase !== 'Finished' || rank.some(({ dnf }) => dnf)) throw new Error(`seed ${seed} was not played out`);
-  return { createMs: created.ms, totalMs: created.ms + played.ms, megabytes };
+  return { totalMs: created.ms + played.ms, megabytes };
+}
+
+/** Many rounds, since each is over in a moment. */
+async function timeCreating(server) {
+  const rounds = [];
+  for (let seed = 201; seed <= 225; seed++) {
+    const bareMs = await bareStart(scenario, seed);
+    const { value, ms } = await timed(() => server.create({ seed, challengers: [...'abcdef'] }));
+    await server.harness('DELETE', `/bench/matches/${value.match}`);
+    rounds.push({ bareMs, ms });
+  }
+  return { bareMs: median(rounds.map(({ bareMs }) => bareMs)), ms: median(rounds.map(({ ms }) => ms)) };
 }
 
 export default async () => {
   const server = await startServer({ render: false });
   const runs = [];
-  for (const seed of SEEDS) {
-    const bare = { autogameMs: await bareAutogame(scenario, seed), startMs: await bareStart(scenario, seed) };
-    runs.push({ ...bare, ...(await playMatch(server, seed)) });
-  }
+  for (const seed of SEEDS)
+    runs.push({ autogameMs: await bareAutogame(scenario, seed), ...(await playMatch(server, seed)) });
+  const creating = await timeCreating(server);
   await server.stop();
 
   const typical = (of) => median(runs.map(of));
@@ -52,11 +63,11 @@ export default async () => {
       unit: 'x',
       target: { atMost: 3 },
     },
-    { name: "the engine's own time to turn 1", value: typical((run) => run.startMs), unit: 'ms' },
-    { name: 'POST /bench/matches', value: typical((run) => run.createMs), unit: 'ms' },
+    { name: "the engine's own time to turn 1", value: creating.bareMs, unit: 'ms' },
+    { name: 'POST /bench/matches', value: creating.ms, unit: 'ms' },
     {
       name: '  against the engine',
-      value: typical((run) => run.createMs / run.startMs),
+      value: creating.ms / creating.bareMs,
       unit: 'x',
       target: { atMost: 1.6 },
     },

@@ -1,14 +1,16 @@
 // The cluster's benchmarks. It prints their figures as JSON, for test/bench/cluster.bench.ts.
+
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
 import { matchIdOf } from '../../core/resources/match.ts';
 import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
 import { bareStart } from '../bench/bare-engine.ts';
+import { median } from '../bench/measure.ts';
 import { apply, IMAGE, kube, kubectl, listed, NAMESPACE, remainsOf, resource, statusOf } from './support/cluster.ts';
 import { install, setup } from './support/install.ts';
 
-const SEEDS = [21, 22, 23, 24, 25];
+const SEEDS = [21, 22, 23, 24, 25, 26, 27];
 const RESOURCES = 500;
 const CHURNED = 200;
 /** Longer than the operator's resync, so that every resource is reconciled within it. */
@@ -22,7 +24,7 @@ async function until(holds, everyMs = 25) {
 async function medianOverSeeds(measure) {
   const values = [];
   for (const seed of SEEDS) values.push(await measure(seed));
-  return values.sort((a, b) => a - b)[SEEDS.length >> 1];
+  return median(values);
 }
 
 /** From `kubectl apply` until `isUp`. It then waits until the cluster is at rest again. */
@@ -52,11 +54,13 @@ function barePod() {
   return timeToStart({ apiVersion: 'v1', kind: 'Pod', metadata, spec: { containers, securityContext } }, isReady);
 }
 
-const matchWith = (spec) => (seed) =>
-  timeToStart(
-    resource('Match', 'timed', { ...spec, seed, render: false }),
-    async () => (await statusOf('timed'))?.turn > 0,
-  );
+const matchWith =
+  (spec, turn = 1) =>
+  (seed) =>
+    timeToStart(
+      resource('Match', 'timed', { ...spec, seed, render: false }),
+      async () => (await statusOf('timed'))?.turn >= turn,
+    );
 
 /** Requests that could change something, as the API server counts them. Leases and the node's own reports aside. */
 async function writesSoFar() {
@@ -121,6 +125,7 @@ const pod = await medianOverSeeds(barePod);
 const engine = await medianOverSeeds((seed) => bareStart(scenario, seed));
 const alone = await medianOverSeeds(matchWith({ scenario: scenario.id, seats: [{ challenger: 'remote' }] }));
 const driven = await medianOverSeeds(matchWith(example));
+const played = await medianOverSeeds(matchWith(example, scenario.turns));
 const left = await churn();
 const { settleSeconds, writes } = await atRest();
 
@@ -133,6 +138,7 @@ console.log(
     ratio('  against the bare pod plus the bare engine', alone),
     { name: 'a Match with six driver pods, apply to turn 1', value: driven, unit: 'ms' },
     ratio('  against the bare pod plus the bare engine', driven),
+    { name: '  apply to its last turn', value: played, unit: 'ms' },
     {
       name: `objects left by ${CHURNED} Matches, deleted as they started`,
       value: left,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { beforeAll, test } from 'vitest';
 import { matchIdOf } from '../../core/resources/match.ts';
+import { readJournal } from '../../engine-image/barrier/journal.ts';
 import { connectApi, inApiPod } from './support/api.ts';
 import {
   apply,
@@ -51,7 +52,14 @@ test.concurrent('examples/match.yaml is played by six pods in six namespaces, an
 
   await expect.poll(() => conditionOf('demo', 'Rendered')).toMatchObject({ status: 'True', observedGeneration: 1 });
   await expect.poll(() => remainsOf(id), { message: 'a finished match releases its pods' }).toEqual([]);
-  expect(await kubectl('events', '--namespace', 'default', '--for', 'match/demo')).toMatch(/Finished[\s\S]*Rendered/);
+  expect(await kubectl('events', '--namespace', 'default', '--for', 'match/demo')).toMatch(
+    /DriversStarting[\s\S]*Finished[\s\S]*Rendered/,
+  );
+  const { entries } = await readJournal(directoryOf(id));
+  expect(
+    entries.find(({ type }) => type === 'pause'),
+    'no deadline runs while the pods start',
+  ).toMatchObject({ paused: true, turn: 1 });
 
   await kubectl('delete', '-f', 'examples/match.yaml');
   expect(await remainsOf(id)).toEqual([]);

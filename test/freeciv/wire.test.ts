@@ -8,11 +8,15 @@ import { ALL_PACKETS } from '../../engine-image/freeciv/wire/incoming.ts';
 import { REQUESTS } from '../../engine-image/freeciv/wire/requests.ts';
 
 const SEEDED = { seed: 1, numRuns: 200 };
-const decode = (decoder, id, ...bytes) => decoder.decode(id, { bytes: Buffer.from(bytes.flat()), at: 0 })?.body;
+/** The packet is followed by another's bytes, which it must not read. */
+function decode(decoder, id, ...parts) {
+  const own = parts.flat();
+  return decoder.decode(id, { bytes: Buffer.from([...own, ...Array(64).fill(0)]), at: 0, end: own.length })?.body;
+}
 
 function framesOf(...chunks) {
   const frames = [];
-  const framer = new Framer((packet) => frames.push(Buffer.from(packet)));
+  const framer = new Framer(({ bytes, at, end }) => frames.push(sized(bytes.subarray(at, end))));
   for (const chunk of chunks) framer.push(chunk);
   return frames;
 }
@@ -98,6 +102,12 @@ describe('deltas', () => {
       expect(decode(decoder, UNIT_SHORT_INFO.id, [0, 0], unit7).owner).toBe(0);
       expect(decode(decoder, PLAYER_DIPLSTATE.id, 0, [0, 0, 0, 1]).player).toBe(4);
     }
+  });
+
+  test('a packet that ends inside its mask or a field is refused', () => {
+    expect(() => decode(new Decoder(ALL_PACKETS), UNIT_REMOVE.id)).toThrow(RangeError);
+    expect(() => decode(new Decoder(ALL_PACKETS), UNIT_REMOVE.id, 1, 0)).toThrow(RangeError);
+    expect(() => decode(new Decoder(ALL_PACKETS), ALL_PACKETS.CHAT_MSG.id, 1, 65)).toThrow(RangeError);
   });
 
   test('a request has the bytes that the engine expects', () => {

@@ -1,4 +1,4 @@
-import { bool, type Cursor, type Field, hasBit, isUnnamed } from './fields.ts';
+import { bool, type Cursor, type Field, hasBit, isUnnamed, take } from './fields.ts';
 import type { Layout, Packet, PacketTable } from './layout.ts';
 
 type Fields = Record<string, unknown>;
@@ -49,16 +49,16 @@ function readWhole({ fields }: Known, cursor: Cursor): Fields {
 
 function readDelta({ layout, fields, zero, last }: Known, cursor: Cursor): Fields {
   const keys = layout.keyed ? 1 : 0;
-  const mask = cursor.bytes.subarray(cursor.at);
-  cursor.at += Math.ceil((fields.length - keys) / 8);
+  const { bytes } = cursor;
+  const mask = 8 * take(cursor, Math.ceil((fields.length - keys) / 8));
   const key = layout.keyed ? fields[0]?.field.read(cursor, zero, 0) : undefined;
   const body = { ...(last.get(key) ?? zero) };
   let bit = -keys;
   for (const { name, field, kept } of fields) {
     if (bit < 0) body[name] = key;
     else if (field === bool) {
-      if (kept) body[name] = hasBit(mask, bit);
-    } else if (hasBit(mask, bit)) {
+      if (kept) body[name] = hasBit(bytes, mask + bit);
+    } else if (hasBit(bytes, mask + bit)) {
       const value = field.read(cursor, body, kept ? body[name] : field.zero);
       if (kept) body[name] = value;
     }

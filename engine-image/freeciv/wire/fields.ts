@@ -1,7 +1,8 @@
-/** A position in one packet's bytes. Buffer throws a RangeError on a read past the end. */
+/** What is left of one packet, which lies among others in `bytes`. A read past its end throws a RangeError. */
 export interface Cursor {
   readonly bytes: Buffer;
   at: number;
+  readonly end: number;
 }
 
 /** How one field lies on the wire. */
@@ -13,17 +14,24 @@ export interface Field<Value> {
   write(out: number[], value: Value): void;
 }
 
-function take(cursor: Cursor, size: number): number {
-  if (cursor.at + size > cursor.bytes.length) throw new RangeError('the packet ends inside a field');
+/** Moves past so many bytes, and gives where they begin. */
+export function take(cursor: Cursor, size: number): number {
+  if (cursor.at + size > cursor.end) throw new RangeError('the packet ends inside a field');
   cursor.at += size;
   return cursor.at - size;
 }
 
 function integer(size: number, signed: boolean): Field<number> {
+  const range = 256 ** size;
+  const largest = signed ? range / 2 - 1 : range;
   return {
     zero: 0,
-    read: (cursor) =>
-      signed ? cursor.bytes.readIntBE(take(cursor, size), size) : cursor.bytes.readUIntBE(take(cursor, size), size),
+    // Buffer's own methods check their arguments, which costs more than the read.
+    read(cursor) {
+      let value = 0;
+      for (let at = take(cursor, size); at < cursor.at; at++) value = value * 256 + (cursor.bytes[at] ?? 0);
+      return value > largest ? value - range : value;
+    },
     write(out, value) {
       for (let shift = 8 * (size - 1); shift >= 0; shift -= 8) out.push((value >> shift) & 0xff);
     },
@@ -37,7 +45,7 @@ export const s8 = integer(1, true);
 export const s16 = integer(2, true);
 export const s32 = integer(4, true);
 
-const byte = (cursor: Cursor): number => cursor.bytes.readUInt8(take(cursor, 1));
+const byte = (cursor: Cursor): number => cursor.bytes[take(cursor, 1)] ?? 0;
 
 export const bool: Field<boolean> = {
   zero: false,
@@ -63,7 +71,12 @@ export function bits(size: number): Field<Bits> {
   return {
     zero: new Uint8Array(size),
     // A copy, so that a kept packet does not pin a whole network buffer.
-    read: (cursor) => new Uint8Array(cursor.bytes.subarray(take(cursor, size), cursor.at)),
+    read(cursor) {
+      const set = new Uint8Array(size);
+      for (let from = take(cursor, size), index = 0; index < size; index++)
+        set[index] = cursor.bytes[from + index] ?? 0;
+      return set;
+    },
     write: (out, value) => out.push(...value),
   };
 }

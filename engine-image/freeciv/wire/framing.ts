@@ -1,15 +1,16 @@
 import { inflateSync } from 'node:zlib';
+import type { Cursor } from './fields.ts';
 
 const JUMBO = 0xffff;
 const COMPRESSED = 16385;
 const MAX_BYTES = 64 * 1024 * 1024;
 
-/** Cuts a byte stream into packets, each still with its header, and unpacks compressed runs of them. */
+/** Cuts a byte stream into packets, each without its length, and unpacks compressed runs of them. */
 export class Framer {
   private partial: Buffer = Buffer.alloc(0);
-  private readonly onPacket: (packet: Buffer) => void;
+  private readonly onPacket: (packet: Cursor) => void;
 
-  constructor(onPacket: (packet: Buffer) => void) {
+  constructor(onPacket: (packet: Cursor) => void) {
     this.onPacket = onPacket;
   }
 
@@ -21,7 +22,7 @@ export class Framer {
   private split(bytes: Buffer, mayBeCompressed: boolean): Buffer {
     let at = 0;
     while (bytes.length - at >= 2) {
-      const mark = bytes.readUInt16BE(at);
+      const mark = (bytes[at] ?? 0) * 256 + (bytes[at + 1] ?? 0);
       const header = mark === JUMBO ? 6 : 2;
       if (bytes.length - at < header) break;
       const compressed = mark >= COMPRESSED;
@@ -30,7 +31,7 @@ export class Framer {
         throw new RangeError(`no frame is ${size} bytes long here`);
       if (bytes.length - at < size) break;
       if (compressed) this.unpack(bytes.subarray(at + header, at + size));
-      else this.onPacket(bytes.subarray(at, at + size));
+      else this.onPacket({ bytes, at: at + header, end: at + size });
       at += size;
     }
     return bytes.subarray(at);
