@@ -44,7 +44,8 @@ export function matchPod(config: ClusterConfig, match: Match, launch: Launch, pu
     livenessProbe: { httpGet, periodSeconds: 20, timeoutSeconds: 10, failureThreshold: 6 },
   });
   const spec = podSpec(config, config.match, {
-    containers: [freeciv, barrier],
+    // They start in this order, and the barrier has more to load.
+    containers: [barrier, freeciv],
     volumes: [{ name: ENGINE_MOUNT.name, emptyDir: {} }],
   });
   return {
