@@ -27,6 +27,7 @@ It waits out a server's restart, and carries on from the present turn after its 
     .action(async (flags: Flags) => {
       const play = await (flags.policy === undefined ? profilePlayer(flags.profile) : policyPlayer(flags.policy));
       const { SeatClient } = await import('../../drivers/seat-client.ts');
+      (await import('../../core/v8.ts')).optimiseLightly();
       await play(SeatClient.fromEnv(process.env, { onTrouble: (message) => console.error(`meerkat: ${message}`) }));
     });
 }

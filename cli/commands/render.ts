@@ -4,7 +4,8 @@ import type { Command } from 'commander';
 async function render(path: string): Promise<void> {
   const { MatchDirectory } = await import('../../core/match/directory.ts');
   const { pagePath } = await import('../../core/recap/media.ts');
-  const { tuneCollector, renderMatch, yieldToMatches } = await import('../../engine-image/render/render.ts');
+  const { renderMatch, yieldToMatches } = await import('../../engine-image/render/render.ts');
+  const { collectSeldom, keepYoungGenerationSmall } = await import('../../core/v8.ts');
   const { offlinePage } = await import('../../api/pages/match/index.tsx');
 
   const directory = new MatchDirectory(resolve(path));
@@ -13,7 +14,8 @@ async function render(path: string): Promise<void> {
     throw new Error(`${path} holds no match.json; name one match's directory, DATA/matches/ID`);
   }
   await yieldToMatches();
-  tuneCollector();
+  collectSeldom();
+  keepYoungGenerationSmall();
   await renderMatch(directory, manifest, offlinePage);
   console.log(pagePath(directory));
 }

@@ -43,13 +43,22 @@ const LAYERS = {
 };
 const isLayer = (key: string): key is keyof typeof LAYERS => Object.hasOwn(LAYERS, key);
 
+function withTextLayers(view: MapView): object {
+  const base64 = ({ buffer, byteOffset, byteLength }: ArrayBufferView): string =>
+    Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+  return {
+    ...view,
+    ...Object.fromEntries(
+      Object.keys(LAYERS)
+        .filter(isLayer)
+        .map((name) => [name, base64(view[name])]),
+    ),
+  };
+}
+
 /** JSON under zstd, with each layer as the base64 of its little-endian bytes. */
 export function encodeViews(views: TurnViews): Promise<Buffer> {
-  const json = JSON.stringify(views, (_key, value: unknown) =>
-    ArrayBuffer.isView(value)
-      ? Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64')
-      : value,
-  );
+  const json = JSON.stringify({ ...views, world: withTextLayers(views.world), seats: views.seats.map(withTextLayers) });
   return promisify(zstdCompress)(json, { params: { [constants.ZSTD_c_compressionLevel]: 1 } });
 }
 

@@ -1,10 +1,10 @@
 import { createPublicKey } from 'node:crypto';
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import * as z from 'zod';
 import { listen } from '../../core/http-server.ts';
 import { createLogger } from '../../core/log.ts';
 import { matchIdSchema, matchOrderSchema } from '../../core/match/order.ts';
+import { keepYoungGenerationSmall, optimiseLightly } from '../../core/v8.ts';
 import { parseOrRefuse } from '../../core/validation.ts';
 import { localEngines } from '../freeciv/process.ts';
 import { sidecarEngines } from '../freeciv/sidecar.ts';
@@ -47,8 +47,8 @@ export async function runBarrier({ host, port, engine }: BarrierOptions, stop: A
       host,
       port,
     });
-    // The young generation would grow to most of a barrier's memory. Set earlier, a flag voids the compile cache.
-    setFlagsFromString('--semi-space-growth-factor=1');
+    keepYoungGenerationSmall();
+    optimiseLightly();
     // If the parent has gone, its channel's closing stops us.
     process.send?.({ port: server.port }, () => {});
     if (!stop.aborted) await once(stop, 'abort');

@@ -1,6 +1,5 @@
 import { readdir, rm } from 'node:fs/promises';
 import { constants, setPriority } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
 import writeFileAtomic from 'write-file-atomic';
 import { ifPresent } from '../../core/files.ts';
 import type { MatchDirectory } from '../../core/match/directory.ts';
@@ -16,15 +15,6 @@ import { renderFilms } from './films.ts';
 export async function yieldToMatches(): Promise<void> {
   const threads = (await ifPresent(readdir('/proc/self/task'))) ?? [process.pid];
   for (const thread of threads) setPriority(Number(thread), constants.priority.PRIORITY_LOW);
-}
-
-/**
- * V8 counts each frame's short-lived buffers against a very small heap, and would collect all of it every other
- * turn. It would also go on doubling its young generation, the longer the match.
- */
-export function tuneCollector(): void {
-  setFlagsFromString('--heap-growing-percent=400');
-  setFlagsFromString('--semi-space-growth-factor=1');
 }
 
 /** Writes a match's recap, page, frames and videos. */

@@ -1,43 +1,49 @@
+// An experiment, against the same matches played one after another.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { POLICY_NAMES } from '../../core/policies.ts';
+import { ANCHOR } from '../../core/seats.ts';
 import { experimentDocument, playerDocument, writeDocuments } from '../experiments/fixtures.ts';
 import { scratchDirectory } from '../support/server.ts';
 import { timedCommand } from './measure.ts';
 
-// A short match's processes fill most of two cores by themselves. In an arena, the engine's one thread sets the pace.
-const SUITES = {
-  '18 of arena-short': { seeds: [11, 12, 13] },
-  '6 of arena, 60 turns': { scenario: 'arena', turns: 60, seeds: [11] },
-};
+const PARALLELISM = 4;
+const SUITES = [
+  { scenario: 'arena-short', turns: 30, seeds: [11, 12, 13] },
+  { scenario: 'arena', turns: 60, seeds: [11, 12] },
+];
 
-async function matchesAMinute(suite, parallelism) {
+async function compare(suite) {
   const folder = await scratchDirectory();
-  const file = await writeDocuments(folder, [
-    experimentDocument({ suite, roster: POLICY_NAMES, parallelism }),
-    ...POLICY_NAMES.map((policy) => playerDocument(policy, { policy })),
-  ]);
-  const { seconds, output } = await timedCommand([
-    'run',
-    file,
-    '--json',
-    '--no-render',
-    '--data',
-    join(folder, 'data'),
-  ]);
+  const storedIn = (name) => ['--json', '--no-render', '--data', join(folder, name)];
+  const players = POLICY_NAMES.map((policy) => playerDocument(policy, { policy }));
+  const fileWith = (parallelism) =>
+    writeDocuments(folder, [experimentDocument({ suite, roster: POLICY_NAMES, parallelism }), ...players]);
+  const run = async (parallelism) =>
+    (await timedCommand(['run', await fileWith(parallelism), ...storedIn(`run-${parallelism}`)])).seconds;
+
+  const { pairings, matches } = (await timedCommand(['plan', await fileWith(1), '--json'])).output;
+  let played = 0;
+  for (const { seed, seats } of matches) {
+    const challengers = seats.map((index) => pairings[index]?.defuser ?? ANCHOR).join();
+    const order = ['--scenario', suite.scenario, '--turns', `${suite.turns}`, '--seed', `${seed}`];
+    played += (await timedCommand(['play', ...order, '--challengers', challengers, ...storedIn('play')])).seconds;
+  }
+  const [singly, together] = [await run(1), await run(PARALLELISM)];
   await rm(folder, { recursive: true });
-  return (60 * output.status.finished) / seconds;
+
+  const pace = (name, seconds) => ({ name, value: (60 * matches.length) / seconds, unit: 'matches/min' });
+  return [
+    pace(`${matches.length} of ${suite.scenario}, ${suite.turns} turns: meerkat play, one after another`, played),
+    pace('  meerkat run, parallelism 1', singly),
+    pace(`  meerkat run, parallelism ${PARALLELISM}`, together),
+    { name: '    against one play after another', value: played / together, unit: 'x', target: { atLeast: 1.5 } },
+    { name: '    against parallelism 1', value: singly / together, unit: 'x' },
+  ];
 }
 
 export default async () => {
   const figures = [];
-  for (const [name, suite] of Object.entries(SUITES)) {
-    const [serial, parallel] = [await matchesAMinute(suite, 1), await matchesAMinute(suite, 3)];
-    figures.push(
-      { name: `${name}, one after another`, value: serial, unit: 'matches/min' },
-      { name: '  three at once', value: parallel, unit: 'matches/min' },
-      { name: '  against one after another', value: parallel / serial, unit: 'x', target: { atLeast: 1.5 } },
-    );
-  }
+  for (const suite of SUITES) figures.push(...(await compare(suite)));
   return figures;
 };
