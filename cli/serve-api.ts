@@ -1,13 +1,10 @@
 import { createApi } from '../api/app.ts';
 import { type ApiParts, configureApi } from '../api/configure.ts';
 import type { ApiContext } from '../api/context.ts';
-import { type Listening, listen } from '../core/http-server.ts';
+import { type Address, type Listening, listen } from '../core/http-server.ts';
 import { paint } from '../engine-image/render/lazy-painter.ts';
 
-export interface ServeOptions extends Omit<ApiParts, 'paint'> {
-  host: string;
-  port: number;
-}
+export type ServeOptions = Omit<ApiParts, 'paint'> & Address;
 
 /** Serves the API on any runtime, configured from the environment. */
 export async function serveApi({ host, port, ...parts }: ServeOptions): Promise<Listening & { context: ApiContext }> {

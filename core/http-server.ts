@@ -6,6 +6,11 @@ import { LRUCache } from 'lru-cache';
 /** How long a caller may take to send. An answer may take longer. */
 export const SENDER_LIMITS = { headerSeconds: 10, requestSeconds: 30, connections: 8192 } as const;
 
+export interface Address {
+  host: string;
+  port: number;
+}
+
 export interface Listening {
   url: string;
   port: number;
@@ -23,7 +28,7 @@ function limitConnections(server: Server): void {
   server.on('request', ({ socket }) => open.get(socket));
 }
 
-export async function listen(handler: RequestListener, address: { host: string; port: number }): Promise<Listening> {
+export async function listen(handler: RequestListener, address: Address): Promise<Listening> {
   const server = createServer(
     {
       headersTimeout: SENDER_LIMITS.headerSeconds * 1000,

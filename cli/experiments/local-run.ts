@@ -117,7 +117,8 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
 
   await using cleanUp = new AsyncDisposableStack();
   await mkdir(dataDirectory, { recursive: true });
-  const release = await claim(join(await realpath(dataDirectory), 'experiments', name));
+  const claimed = join(await realpath(dataDirectory), 'experiments', name);
+  const release = await claim(claimed);
   if (!release)
     throw new Error(`another "meerkat run" is playing ${name} in ${dataDirectory}; wait for it, or stop it`);
   cleanUp.defer(release);
@@ -125,7 +126,7 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
   const names = playersOf(plan);
   await checkModels(names.map((player) => profileOf(experiment, player)));
 
-  const redis = await startPrivateRedis(() => say('Redis died and is being started again; nothing is lost.'));
+  const redis = await startPrivateRedis(claimed, () => say('Redis died and is being started again; nothing is lost.'));
   cleanUp.defer(redis.close);
   const server = await startLocalServer({
     dataDirectory,
@@ -133,6 +134,7 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
     port,
     render,
     keeper: `run:${name}`,
+    reuseBarriers: true,
     redisUrl: redis.url,
   });
   cleanUp.defer(server.close);

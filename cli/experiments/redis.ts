@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { makeScratch, removeScratch } from '../local/scratch.ts';
 
 export interface PrivateRedis {
   /** The path of its Unix socket, in a folder that only this user can enter. */
@@ -28,10 +28,11 @@ async function launch(socket: string): Promise<ChildProcess> {
   return server;
 }
 
-/** A Redis of this process's own, which stores nothing and is started again if it dies. */
-export async function startPrivateRedis(onRestart: () => void): Promise<PrivateRedis> {
-  const folder = await mkdtemp(join(tmpdir(), 'meerkat-redis-'));
-  const url = join(folder, 'socket');
+/** A Redis for the holder of a claim alone, which stores nothing and is started again if it dies. */
+export async function startPrivateRedis(claimed: string, onRestart: () => void): Promise<PrivateRedis> {
+  const work = `redis-${hash('sha256', claimed).slice(0, 16)}`;
+  await removeScratch(work);
+  const url = join(await makeScratch(work), 'socket');
   let closing = false;
   let server: Promise<ChildProcess | undefined>;
 
@@ -45,7 +46,7 @@ export async function startPrivateRedis(onRestart: () => void): Promise<PrivateR
     closing = true;
     const running = await server.catch(() => undefined);
     if (running?.kill('SIGKILL')) await once(running, 'exit');
-    await rm(folder, { recursive: true, force: true });
+    await removeScratch(work);
   };
 
   server = keepRunning();

@@ -7,7 +7,7 @@ const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'TZ', 'MEERKAT_LOG_LEVEL'];
 const STOP_GRACE_MS = 5000;
 
 export interface ChildOptions {
-  env?: Record<string, string>;
+  env?: NodeJS.ProcessEnv;
   /** More variables to pass on from this process. */
   inherit?: readonly string[];
   /** Stops the child: SIGTERM, then SIGKILL. */

@@ -9,6 +9,7 @@ import { Refusal } from '../../core/refusal.ts';
 import type { MatchHandle, MatchRuntime } from '../../core/runtime.ts';
 import { maxLiveMatches } from '../../core/settings.ts';
 import { type Keys, publicKeyPem } from '../../core/tokens/keys.ts';
+import { Barriers } from './barriers.ts';
 import { Job, type JobHost } from './job.ts';
 import { Ledger, type LocalMatch, type MatchRecord } from './ledger.ts';
 import { RenderQueue } from './renders.ts';
@@ -28,6 +29,8 @@ export interface LocalRuntimeOptions {
   keeper?: string;
   /** False leaves matches unrendered. */
   render?: boolean;
+  /** For matches that follow one another: a barrier that has finished one stays for the next, until closing. */
+  reuseBarriers?: boolean;
 }
 
 function matchesThatFitInMemory(): number {
@@ -58,13 +61,22 @@ export class LocalRuntime implements MatchRuntime {
   private readonly sweeper: NodeJS.Timeout;
 
   constructor(options: LocalRuntimeOptions) {
-    const { dataDirectory, keys, log, render = true } = options;
+    const { dataDirectory, keys, log, render = true, reuseBarriers = false } = options;
     const { signal } = this.closing;
     setMaxListeners(0, signal);
     this.options = options;
     this.ledger = new Ledger(dataDirectory, log, (id) => this.jobs.get(id)?.stopPlaying());
     const renders = render ? new RenderQueue() : undefined;
-    this.host = { dataDirectory, log, signal, renders, ledger: this.ledger, matchPublicKey: publicKeyPem(keys.match) };
+    const barriers = new Barriers(reuseBarriers);
+    this.host = {
+      dataDirectory,
+      log,
+      signal,
+      renders,
+      barriers,
+      ledger: this.ledger,
+      matchPublicKey: publicKeyPem(keys.match),
+    };
     this.sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
     this.sweep();
   }
@@ -112,6 +124,7 @@ export class LocalRuntime implements MatchRuntime {
     );
     await Promise.all(doomed.map(([id]) => this.ledger.remove(id)));
     await Promise.allSettled(jobs.map(([, job]) => job.finished));
+    await this.host.barriers.close();
     this.ledger.close();
   }
 

@@ -1,19 +1,15 @@
-// A match's engines live in a folder named after it, because a runtime that is killed cannot remove them.
-import { chmod, mkdtemp, readdir, rm } from 'node:fs/promises';
+// Temporary folders are named after their work: a process that is killed leaves them to the one that takes over.
+import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const prefixOf = (id: string): string => `meerkat-barrier-${id}-`;
+const prefixOf = (work: string): string => `meerkat-${work}-`;
 
-export async function makeScratch(id: string): Promise<string> {
-  const scratch = await mkdtemp(join(tmpdir(), prefixOf(id)));
-  // Under root, the engine runs as another user.
-  await chmod(scratch, 0o711);
-  return scratch;
-}
+/** Only this user can enter it. */
+export const makeScratch = (work: string): Promise<string> => mkdtemp(join(tmpdir(), prefixOf(work)));
 
-export async function removeScratch(id: string): Promise<void> {
-  const names = (await readdir(tmpdir())).filter((name) => name.startsWith(prefixOf(id)));
+export async function removeScratch(work: string): Promise<void> {
+  const names = (await readdir(tmpdir())).filter((name) => name.startsWith(prefixOf(work)));
   await Promise.allSettled(
     names.map((name) => rm(join(tmpdir(), name), { recursive: true, force: true, maxRetries: 3 })),
   );

@@ -16,11 +16,16 @@ export interface LocalServer {
 }
 
 /** The API on this machine's runtime. */
-export async function startLocalServer({ keeper, render, ...options }: LocalServerOptions): Promise<LocalServer> {
+export async function startLocalServer({
+  keeper,
+  render,
+  reuseBarriers,
+  ...options
+}: LocalServerOptions): Promise<LocalServer> {
   const { dataDirectory } = options;
   const engine = await engineVersion();
   const shared = { dataDirectory, keys: await loadKeys(dataDirectory), log: createLogger('api') };
-  const runtime = new LocalRuntime({ ...shared, keeper, render });
+  const runtime = new LocalRuntime({ ...shared, keeper, render, reuseBarriers });
   const api = await serveApi({ ...options, ...shared, runtime, engine }).catch(async (error) => {
     await runtime.close();
     throw error;

@@ -1,4 +1,5 @@
-import { mkdir } from 'node:fs/promises';
+import { once } from 'node:events';
+import { chmod, mkdir } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { LIMITS } from '../../core/limits.ts';
@@ -7,7 +8,8 @@ import { barrierStatus } from '../../core/match/barrier-client.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
 import { serveEngines } from '../../engine-image/freeciv/sidecar.ts';
-import { backOff, startChild } from './child.ts';
+import type { Barrier, Barriers } from './barriers.ts';
+import { backOff } from './child.ts';
 import type { Ledger, LocalMatch } from './ledger.ts';
 import { makeScratch, removeScratch } from './scratch.ts';
 
@@ -17,6 +19,7 @@ export interface Supervision {
   dataDirectory: string;
   matchPublicKey: string;
   ledger: Ledger;
+  barriers: Barriers;
   log: Logger;
   /** Stops the barrier and leaves the match as it is. */
   signal: AbortSignal;
@@ -34,45 +37,47 @@ async function waitUntil(url: string, until: 'started' | 'done', signal: AbortSi
   return undefined;
 }
 
-/** Runs one barrier until it dies, is stopped, or has finished the match. */
-async function runBarrier(
-  match: LocalMatch,
-  by: Supervision,
-): Promise<{ opened: boolean; failure: string | undefined }> {
-  await using cleanUp = new AsyncDisposableStack();
-  const scratch = cleanUp.adopt(await makeScratch(match.id), () => removeScratch(match.id));
+/** Follows a barrier until it dies, is to stop, or has ended the match. Gives the last that it said of the match. */
+async function follow(barrier: Barrier, id: string, by: Supervision): Promise<Scoreboard | undefined> {
+  const died = new AbortController();
+  void barrier.failure.then(() => died.abort());
+  const signal = AbortSignal.any([by.signal, died.signal]);
+  const [address] = await once(barrier.process, 'message', { signal }).catch(() => []);
+  if (!address) return undefined;
+  const url = `http://127.0.0.1:${address.port}`;
+  try {
+    await by.ledger.setBarrierUrl(id, url);
+    const opening = await waitUntil(url, 'started', signal);
+    by.ledger.refresh(id);
+    if (opening) by.onOpen(opening);
+    return (await waitUntil(url, 'done', signal)) ?? opening;
+  } finally {
+    // Before the barrier stops, so that no call is sent to it meanwhile.
+    await by.ledger.setBarrierUrl(id, undefined);
+  }
+}
 
-  cleanUp.use(await serveEngines(scratch));
-  const ended = new AbortController();
-  const signal = AbortSignal.any([by.signal, ended.signal]);
+/** Runs one barrier on the match, with its engines. */
+async function runBarrier(
+  { id, order }: LocalMatch,
+  by: Supervision,
+): Promise<{ opened: boolean; failure?: string | undefined }> {
+  await using cleanUp = new AsyncDisposableStack();
+  const engine = cleanUp.adopt(await makeScratch(id), () => removeScratch(id));
+  // Under root, the engine runs as another user.
+  await chmod(engine, 0o711);
+  cleanUp.use(await serveEngines(engine));
   const env = {
     MEERKAT_DATA: by.dataDirectory,
-    MEERKAT_MATCH: match.id,
-    MEERKAT_ORDER: JSON.stringify(match.order),
+    MEERKAT_MATCH: id,
+    MEERKAT_ORDER: JSON.stringify(order),
     MEERKAT_MATCH_PUBLIC_KEY: by.matchPublicKey,
   };
-  const barrier = startChild(['barrier', '--engine', scratch], { env, signal });
-  const failure = barrier.failure.finally(() => ended.abort());
-  let opening: Scoreboard | undefined;
-  try {
-    const listening = new Promise<{ port: number }>((resolve) => barrier.process.once('message', resolve));
-
-    const address = await Promise.race([listening, failure]);
-    if (typeof address === 'object') {
-      const url = `http://127.0.0.1:${address.port}`;
-      await by.ledger.setBarrierUrl(match.id, url);
-      opening = await waitUntil(url, 'started', signal);
-      by.ledger.refresh(match.id);
-      if (opening) by.onOpen(opening);
-      await waitUntil(url, 'done', signal);
-    }
-  } finally {
-    // First, so that no call is sent to a barrier that is about to stop.
-    await by.ledger.setBarrierUrl(match.id, undefined);
-    ended.abort();
-    await failure;
-  }
-  return { opened: opening !== undefined, failure: await failure };
+  const barrier = by.barriers.start({ env, engine });
+  const latest = await follow(barrier, id, by);
+  if (latest?.phase !== 'Finished') return { opened: latest !== undefined, failure: await by.barriers.stop(barrier) };
+  await by.barriers.release(barrier);
+  return { opened: true };
 }
 
 /** A barrier that dies while starting cannot say so itself. */

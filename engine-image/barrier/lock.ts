@@ -1,14 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, openSync } from 'node:fs';
-
+import { closeSync, mkdirSync, openSync } from 'node:fs';
 import type { MatchDirectory } from '../../core/match/directory.ts';
 
 /**
- * Waits until no other barrier holds the match, then holds it until this process ends, however it ends.
- * Node has no flock, but a lock that a child takes on our descriptor stays with us.
+ * Waits until no other barrier holds the match, then holds it until it is disposed or this process ends, however it
+ * ends. Node has no flock, but a lock that a child takes on our descriptor stays with us.
  */
-export async function lockMatch(directory: MatchDirectory): Promise<void> {
+export async function lockMatch(directory: MatchDirectory): Promise<Disposable> {
   mkdirSync(directory.root, { recursive: true });
   const descriptor = openSync(directory.lockPath(), 'a');
   const locker = spawn('setpriv', ['--pdeathsig', 'KILL', 'flock', '--exclusive', '3'], {
@@ -16,4 +15,5 @@ export async function lockMatch(directory: MatchDirectory): Promise<void> {
   });
   const [status] = await once(locker, 'exit');
   if (status !== 0) throw new Error(`${directory.lockPath()} cannot be locked; the volume must support flock`);
+  return { [Symbol.dispose]: () => closeSync(descriptor) };
 }

@@ -1,7 +1,7 @@
 import { createPublicKey } from 'node:crypto';
 import { once } from 'node:events';
 import * as z from 'zod';
-import { listen } from '../../core/http-server.ts';
+import { type Address, listen } from '../../core/http-server.ts';
 import { createLogger } from '../../core/log.ts';
 import { matchIdSchema, matchOrderSchema } from '../../core/match/order.ts';
 import { keepYoungGenerationSmall, optimiseLightly } from '../../core/v8.ts';
@@ -20,16 +20,16 @@ const environmentSchema = z.object({
   MEERKAT_MATCH_PUBLIC_KEY: z.string(),
 });
 
-export interface BarrierOptions {
-  host: string;
-  port: number;
+export interface Assignment {
+  /** Holds the variables above. */
+  env: NodeJS.ProcessEnv;
   /** The folder in which another process serves engines. Without it, they are the barrier's own children. */
-  engine?: string;
+  engine?: string | undefined;
 }
 
 /** Serves one match until `stop`, even after it is done. */
-export async function runBarrier({ host, port, engine }: BarrierOptions, stop: AbortSignal): Promise<void> {
-  const env = parseOrRefuse(environmentSchema, process.env, 'the environment');
+async function serveMatch({ engine, ...given }: Assignment, address: Address, stop: AbortSignal): Promise<void> {
+  const env = parseOrRefuse(environmentSchema, given.env, 'the environment');
   const log = createLogger('barrier').child({ match: env.MEERKAT_MATCH });
   const match = new Match({
     dataDirectory: env.MEERKAT_DATA,
@@ -41,12 +41,12 @@ export async function runBarrier({ host, port, engine }: BarrierOptions, stop: A
   await match.showStored();
 
   const serve = async (): Promise<void> => {
-    // The engine takes longer to start than the web server does to load, so it goes first.
+    // Loaded while the match waits for its lock and its engine.
     const { barrierApp } = await import('./app.ts');
-    const server = await listen(barrierApp(match, createPublicKey(env.MEERKAT_MATCH_PUBLIC_KEY), log).callback(), {
-      host,
-      port,
-    });
+    const server = await listen(
+      barrierApp(match, createPublicKey(env.MEERKAT_MATCH_PUBLIC_KEY), log).callback(),
+      address,
+    );
     keepYoungGenerationSmall();
     optimiseLightly();
     // If the parent has gone, its channel's closing stops us.
@@ -55,4 +55,17 @@ export async function runBarrier({ host, port, engine }: BarrierOptions, stop: A
     await server.close(200);
   };
   await Promise.all([match.keep(stop), serve()]);
+}
+
+/** Serves the match in the environment, and then in its place each one that the parent process sends. */
+export async function runBarrier(
+  { engine, ...address }: Address & { engine?: string },
+  stop: AbortSignal,
+): Promise<void> {
+  for (let assignment: Assignment = { env: process.env, engine }; !stop.aborted; ) {
+    const replaced = new AbortController();
+    process.once('message', (next: Assignment) => replaced.abort(next));
+    await serveMatch(assignment, address, AbortSignal.any([stop, replaced.signal]));
+    assignment = replaced.signal.reason;
+  }
 }

@@ -82,8 +82,8 @@ export class Match {
   /** Resolves when the match is done, or `stop` has been honoured. */
   async keep(stop: AbortSignal): Promise<void> {
     const { log } = this.options;
-    const stopped = new Promise<void>((resolve) => stop.addEventListener('abort', () => resolve()));
-    await Promise.race([lockMatch(this.directory), stopped]);
+    const stopped = new Promise<undefined>((resolve) => stop.addEventListener('abort', () => resolve(undefined)));
+    using _lock = await Promise.race([lockMatch(this.directory), stopped]);
     await this.showStored();
     let cause = 'the barrier was killed';
     while (!this.published.value.done && !stop.aborted) {
@@ -92,14 +92,14 @@ export class Match {
       } catch (error) {
         if (stop.aborted) return;
         cause = error instanceof Error ? error.message : String(error);
-        if (error instanceof Unplayable) return this.fail(cause);
+        if (error instanceof Unplayable) return await this.fail(cause);
         log.warn({ err: error }, 'recovering from the journal');
         if (isStorageFault(error)) await this.awaitRoom(stop);
       }
     }
   }
 
-  private async live(stop: AbortSignal, stopped: Promise<void>, lastCause: string): Promise<void> {
+  private async live(stop: AbortSignal, stopped: Promise<undefined>, lastCause: string): Promise<void> {
     const { directory, published } = this;
     const { dataDirectory, id, order, engines, log } = this.options;
     const manifest = await settleManifest(dataDirectory, id, order, await this.engineVersion);

@@ -9,7 +9,8 @@ import type { Terminal } from './process.ts';
 export class EngineConsole {
   /** Resolves once the engine listens. */
   readonly port: Promise<number>;
-  private readonly home: Promise<string>;
+  /** The folder in which the engine reads and writes files. */
+  readonly home: Promise<string>;
   private saves = 0;
   private readonly terminal: Terminal;
   private lines: string[] = [];

@@ -39,7 +39,7 @@ export default async () => {
     seed: 42,
     challengers: SEATS.map(() => 'scripted'),
   });
-  const [barrier, engine] = descendants(server.pid);
+  const [barrier, engine] = ['barrier', 'engine'].map((role) => descendants(server.pid, role)[0]);
   const played = await timed(() => Promise.all(seats.map(({ token }) => playUpToLastTurn(server.url, token))));
   const cpu = { api: cpuMsOf(server) - apiAtFirst, barrier: cpuMsOf(barrier), engine: cpuMsOf(engine) };
   const peak = { barrier: megabytesOf(barrier, 'VmHWM'), engine: megabytesOf(engine, 'VmHWM') };

@@ -117,7 +117,9 @@ describe.concurrent('the packed package', () => {
   test('in a checkout, the launcher builds only when a source has changed', async ({ expect }) => {
     const checkout = join(scratch, 'checkout');
     const source = join(checkout, 'cli', 'main.ts');
-    for (const folder of ['cli', 'node_modules']) await mkdir(join(checkout, folder), { recursive: true });
+    for (const folder of ['cli', 'node_modules', 'engine-image/barrier'])
+      await mkdir(join(checkout, folder), { recursive: true });
+    await writeFile(join(checkout, 'engine-image/barrier/main.ts'), '');
     await run('cp', ['-r', packagePath('bin'), packagePath('package.json'), checkout]);
     await symlink(packagePath('node_modules/esbuild'), join(checkout, 'node_modules', 'esbuild'));
     for (const lock of ['package-lock.json', 'node_modules/.installed-lock.json'])

@@ -38,7 +38,7 @@ beforeAll(async () => {
   vi.stubEnv('MEERKAT_HEARTBEAT_SECONDS', '0.4');
   vi.stubEnv('MEERKAT_LOG_LEVEL', 'silent');
   data = await scratchDirectory();
-  redis = await startPrivateRedis(() => {});
+  redis = await startPrivateRedis(randomUUID(), () => {});
   server = await startLocalServer({
     dataDirectory: data,
     host: '127.0.0.1',

@@ -1,9 +1,10 @@
-import { readdir, rm } from 'node:fs/promises';
+import { chmod, mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { POLICY_NAMES } from '../../core/policies.ts';
+import { MatchArchive } from '../../experiments/archive.ts';
 import { areFair } from '../../experiments/planning/fair-starts.ts';
 import { SHIPPED_SUITES } from '../../experiments/planning/shipped-suites.ts';
 import { readRecord } from '../../experiments/record.ts';
@@ -28,7 +29,10 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
     ...players,
   ]);
   const args = ['run', file, '--data', data, '--no-render', '--json'];
-  const env = { MEERKAT_HEARTBEAT_SECONDS: '0.5' };
+  const temporary = join(data, 'tmp');
+  await mkdir(temporary);
+  await chmod(data, 0o711);
+  const env = { MEERKAT_HEARTBEAT_SECONDS: '0.5', TMPDIR: temporary };
   const finished = () =>
     expect.poll(async () => (await readRecord(data, 'trial'))?.status.finished ?? 0, { timeout: 300_000 });
 
@@ -37,23 +41,29 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
   await finished().toBeGreaterThanOrEqual(1);
   expect((await meerkat(args)).stderr).toContain('another "meerkat run" is playing');
   await finished().toBeGreaterThanOrEqual(15);
+  const barriers = descendants(first.pid, 'barrier');
   const redis = descendants(first.pid).find(({ argv }) => argv[0].includes('redis-server'));
   process.kill(redis.pid, 'SIGKILL');
   await finished().toBeGreaterThanOrEqual(22);
   expect(first.stderr).toContain('Redis died');
+  expect(barriers.filter(isRunning), 'barriers that went on to other matches').not.toEqual([]);
   const children = descendants(first.pid);
   await first.stop('SIGKILL');
   await expect.poll(() => children.filter(isRunning)).toEqual([]);
-  await rm(/(\/[^: ]*meerkat-redis-\w+)/.exec(redis.argv.join(' '))[1], { recursive: true });
 
   const second = await meerkat(args, { env });
   expect(second.code, second.stderr).toBe(0);
+  expect((await readdir(temporary)).filter((name) => name.startsWith('meerkat'))).toEqual([]);
   const result = JSON.parse(second.stdout);
   leaderboard = result.leaderboard;
   expect(result.status).toMatchObject({ phase: 'Finished', finished: 30, voided: 0 });
   const ids = await readdir(join(data, 'matches'));
   expect(ids).toHaveLength(30);
   for (const id of ids) expect(areFair((await MatchDirectory.of(data, id).record(1)).starts)).toBe(true);
+  const latest = (await new MatchArchive(data).matches())
+    .sort((a, b) => a.manifest.createdAt.localeCompare(b.manifest.createdAt))
+    .at(-1);
+  expect((await meerkat(['verify', join(data, 'matches', latest.manifest.id)])).code).toBe(0);
   const [scripted, random, idle] = POLICY_NAMES.map((name) => leaderboard.entries.find(({ label }) => label === name));
   for (const entry of [scripted, random, idle]) expect(entry).toMatchObject({ matches: 30, dnfRate: 0 });
   expect(scripted.interval[0]).toBeGreaterThan(Math.max(random.interval[1], idle.interval[1]));

@@ -57,8 +57,8 @@ function processesOf(host, { match, seats }, victim) {
       having((env) => seats.some(({ token }) => token === env.MEERKAT_TOKEN)),
     );
   }
-  const barriers = descendants(host.server.pid, 'barrier').filter(having((env) => env.MEERKAT_MATCH === match));
-  return victim === 'barrier' ? barriers : barriers.flatMap(({ pid }) => descendants(pid, 'engine'));
+  // An engine's home is in a folder named after its match.
+  return descendants(host.server.pid, victim).filter(having((env) => (env.MEERKAT_MATCH ?? env.HOME).includes(match)));
 }
 
 /** False if there was no such process at that moment. */

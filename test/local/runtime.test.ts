@@ -48,7 +48,7 @@ describe.concurrent('the local runtime', () => {
 
     for (const signal of ['SIGINT', 'SIGKILL']) {
       const children = descendants(server.pid);
-      expect(children.map(({ role }) => role)).toEqual(['barrier', 'engine']);
+      expect(children.map(({ role }) => role).sort()).toEqual(['barrier', 'engine']);
       expect(await server.stop(signal)).toBe(signal === 'SIGINT' ? 0 : null);
       await expect.poll(() => children.filter(isRunning)).toEqual([]);
       server = await serve();

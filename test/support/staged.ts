@@ -19,11 +19,10 @@ function clear(seat) local all = {} for u in P(seat):units_iterate() do all[#all
 
 /** Has the engine load a save, run a Lua script on it and save it again. */
 export async function editWithLua(save, lua) {
-  const engine = await localEngines()();
-  const console = new EngineConsole(engine);
+  const console = new EngineConsole(await localEngines()());
   try {
     await console.load(save);
-    await writeFile(join(engine.home, 'stage.lua'), `${PRELUDE}\n${lua}\nlog.normal("staged well")\n`);
+    await writeFile(join(await console.home, 'stage.lua'), `${PRELUDE}\n${lua}\nlog.normal("staged well")\n`);
     await console.run('start');
     const output = await console.run('lua file stage.lua');
     if (!output.includes('staged well')) throw new Error(`the staging script failed:\n${output}`);
