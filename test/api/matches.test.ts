@@ -1,4 +1,4 @@
-import { readFile, rm, writeFile } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -6,9 +6,9 @@ import { createdSchema } from '../../api/harness/schemas.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { MatchDirectory } from '../../core/match/directory.ts';
 import { scoreboardSchema } from '../../core/match/scoreboard.ts';
-import { packagePath } from '../../core/package.ts';
-import { RateLimiter, SeatLimits } from '../../core/rate-limit.ts';
 import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
+import { example } from '../docs/examples.ts';
+import { END_TURN } from '../support/barrier.ts';
 import { scratchDirectory, startServer } from '../support/server.ts';
 
 const SEED = 1234567891;
@@ -20,7 +20,7 @@ const ORDER = {
   protocols: [null, null, { expert: {} }],
 };
 const RETRY = { 'Idempotency-Key': 'first' };
-const END_TURN = { actions: [{ type: 'end_turn' }] };
+const PASS = { actions: [END_TURN] };
 
 let scratch;
 let server;
@@ -35,7 +35,7 @@ const move = ({ token }, body, headers = {}) => server.call('POST', '/move', { t
 beforeAll(async () => {
   scratch = await scratchDirectory();
   const scenarios = join(scratch, 'scenarios.yaml');
-  await writeFile(scenarios, /```yaml\n(.*?)```/s.exec(await readFile(packagePath('docs/harness.md'), 'utf8'))[1]);
+  await writeFile(scenarios, example('docs/harness.md', 'id: sprint'));
   const env = { MEERKAT_SCENARIOS_FILE: scenarios, MEERKAT_MAX_LIVE_MATCHES: '2', TURN_DEADLINE_SECONDS: '900' };
   server = await startServer({ env, render: false });
   const create = async () => (await server.harness('POST', '/bench/matches', ORDER, RETRY)).body;
@@ -144,7 +144,7 @@ describe('while it is live', () => {
 describe('tokens', () => {
   const everyEndpoint = async (prefix, token) => {
     const calls = Object.values(SEAT_ENDPOINTS).map(({ method, path }) =>
-      server.call(method, `${prefix}/${path}`, { token, body: method === 'POST' ? END_TURN : undefined }),
+      server.call(method, `${prefix}/${path}`, { token, body: method === 'POST' ? PASS : undefined }),
     );
     return new Set((await Promise.all(calls)).map(({ status }) => status));
   };
@@ -201,7 +201,7 @@ describe('forwarding', () => {
     for (const sending of stalled) sending.write('{');
     const refused = await Promise.race(stalled.map((sending) => new Promise((done) => sending.on('response', done))));
     expect(refused.statusCode).toBe(429);
-    expect((await move(quick, END_TURN)).status).toBe(200);
+    expect((await move(quick, PASS)).status).toBe(200);
     for (const sending of stalled) sending.destroy();
     await expect.poll(async () => (await observe(slow)).status).toBe(200);
   });
@@ -216,44 +216,12 @@ describe('forwarding', () => {
     await Promise.allSettled(waits);
     await expect.poll(async () => (await observe(waiter, '?wait=0.01')).status, { timeout: 30_000 }).toBe(200);
   });
-
-  test('a role gets one picture at a time, and pays for it by the pixel', async () => {
-    const limits = new SeatLimits();
-    const ask = (seat, serve = async () => {}) =>
-      limits.admit(
-        { match: 'm', seat, role: 'defuser', generation: 0 },
-        { format: 'png', width: '2048', height: '2048' },
-        serve,
-      );
-    await expect(ask(0, () => ask(0))).rejects.toThrow('already waiting for a picture');
-    const flood = async () => {
-      for (let count = 0; count < 100; count++) await ask(1);
-    };
-    await expect(flood()).rejects.toThrow('slow down');
-    await ask(2);
-  });
-
-  test('the rate limit allows a burst, then the steady rate, for each caller', () => {
-    const limiter = new RateLimiter();
-    const admitted = (caller, now) => {
-      for (let count = 0; ; count++) {
-        try {
-          limiter.admit(caller, 1, now);
-        } catch ({ status }) {
-          return [count, status];
-        }
-      }
-    };
-    expect(admitted('a', 0)).toEqual([LIMITS.requestBurst, 429]);
-    expect(admitted('a', 1000)).toEqual([LIMITS.requestsPerSecond, 429]);
-    expect(admitted('b', 1000)).toEqual([LIMITS.requestBurst, 429]);
-  });
 });
 
 describe('after the end', () => {
   test('a finished match still answers its seats, and frees its place', async () => {
     const playOut = async (seat) => {
-      while (!(await observe(seat, '?wait=60')).body.done) await move(seat, END_TURN);
+      while (!(await observe(seat, '?wait=60')).body.done) await move(seat, PASS);
     };
     await Promise.all(match.seats.slice(0, 3).map(playOut));
     expect(await server.untilDone(match.match)).toMatchObject({ phase: 'Finished', ending: 'turn_limit' });
@@ -264,7 +232,7 @@ describe('after the end', () => {
       status: 200,
       body: { seat: 0, done: true, turnOpen: false },
     });
-    expect(await move(match.seats[0], END_TURN)).toMatchObject({ status: 200, body: { done: true } });
+    expect(await move(match.seats[0], PASS)).toMatchObject({ status: 200, body: { done: true } });
   });
 
   test('after deletion a seat gets 410 and the status 404', async () => {

@@ -30,7 +30,7 @@ test('whatever dies, the match goes on exactly where it was', async () => {
   );
   const before = await everythingSeen(match);
 
-  process.kill(match.enginePid(), 'SIGKILL');
+  match.killEngine();
   await match.until(({ phase }) => phase === 'Recovering');
   await match.untilStarted();
   expect(await everythingSeen(match)).toEqual(before);
@@ -93,11 +93,7 @@ test('a replay that diverges fails the match, which can still be resumed', async
 
 test('a match that keeps crashing fails with the reason', async () => {
   await using match = await startMatch({ seats: TWO });
-  for (let status = await match.status(); !status.done; ) {
-    const { recoveries } = status;
-    process.kill(match.enginePid(), 'SIGKILL');
-    status = await match.until((now) => now.done || now.recoveries > recoveries);
-  }
+  await match.crashForGood();
   expect(await match.status()).toMatchObject({
     phase: 'Failed',
     error: expect.stringMatching(/keeps crashing.*engine was lost/),

@@ -5,14 +5,13 @@ import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findResumePoint } from '../../core/match/resume.ts';
 import { verifyMatch } from '../../engine-image/barrier/verify.ts';
-import { seatsNamed, startMatch } from '../support/barrier.ts';
+import { rowOf, seatsNamed, startMatch } from '../support/barrier.ts';
 
 let source;
 let onTurn5;
 
 const resume = (turn, order = {}, from = source) =>
   startMatch({ resume: { match: from.id, turn }, ...order }, { dataDirectory: source.dataDirectory });
-const rowOf = ({ rank }, seat) => rank.find((row) => row.seat === seat);
 
 async function digestOf({ root }) {
   const files = (await readdir(root, { recursive: true, withFileTypes: true })).filter((file) => file.isFile());

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { LIMITS } from '../../core/limits.ts';
-import { END_TURN, startMatch } from '../support/barrier.ts';
+import { END_TURN, rowOf, startMatch } from '../support/barrier.ts';
 
 const [SYNC, ASYNC, SOLO] = [0, 1, 2];
 const USAGE = {
@@ -51,7 +51,7 @@ test('includeManual governs rule lookups, role by role', async () => {
 
 test('without feedbackAfterAction a move has no results, and still counts', async () => {
   expect(await match.move(SYNC, { type: 'fly' })).toEqual({ turn: 1, turnOpen: true, done: false, alive: true });
-  expect((await match.status()).rank.find(({ seat }) => seat === SYNC).illegal).toBe(1);
+  expect(rowOf(await match.status(), SYNC).illegal).toBe(1);
 });
 
 test('magic and lottery are off by default', async () => {

@@ -1,9 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LIMITS } from '../../core/limits.ts';
 import { SEATS } from '../../core/seats.ts';
-import { END_TURN, seatsNamed, startMatch } from '../support/barrier.ts';
-
-const rowOf = ({ rank }, seat) => rank.find((row) => row.seat === seat);
+import { END_TURN, rowOf, seatsNamed, startMatch } from '../support/barrier.ts';
 
 describe('a match of six played seats', () => {
   let match;

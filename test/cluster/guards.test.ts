@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { describe, test } from 'vitest';
+import { example } from '../docs/examples.ts';
 import {
   apply,
   conditionOf,
@@ -41,7 +41,7 @@ describe('the API server refuses', () => {
 
   test('none of the examples', async ({ expect }) => {
     expect(await kubectl('apply', '--dry-run=server', '-f', 'examples')).toContain('player.meerkat.bench/sol');
-    const [, inManual] = /```yaml\n(.*?)```/s.exec(await readFile('docs/operations.md', 'utf8'));
+    const inManual = example('docs/operations.md', 'kind: Match');
     const created = await run('kubectl', ['create', '--dry-run=server', '-f', '-'], inManual);
     expect(created).toContain('created');
   });

@@ -24,6 +24,7 @@ export default defineConfig({
       // The experiment runs through all that the survival tests do to the installation.
       group('stormy', 1, ['survival', 'experiment']),
       group('afterwards', 2, ['reinstall']),
+      group('anew', 3, ['manual']),
     ],
   },
 });

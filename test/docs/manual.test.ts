@@ -1,4 +1,4 @@
-// Each page's own area runs its examples. These hold across all pages.
+// What holds across all pages.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';

@@ -1,10 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { PROGRAM } from '../../core/package.ts';
-import { END_TURN, startMatch } from '../support/barrier.ts';
+import { inBackground } from '../support/background.ts';
+import { END_TURN, rowOf, startMatch } from '../support/barrier.ts';
 import { meerkat } from '../support/server.ts';
 
 const PROFILE = {
@@ -25,7 +23,7 @@ describe('one match of drivers', () => {
   const running = {};
   const envOf = (token) => ({ MEERKAT_URL: match.url, MEERKAT_TOKEN: token });
   const drive = (token, args, env = {}) => meerkat(['drive', ...args], { env: { ...envOf(token), ...env } });
-  const row = async (seat) => (await match.status()).rank.find((candidate) => candidate.seat === seat);
+  const row = async (seat) => rowOf(await match.status(), seat);
 
   beforeAll(async () => {
     const seats = [team('sync'), team('async'), BLIND, { challenger: 'restarted' }, { challenger: 'lost' }];
@@ -55,11 +53,10 @@ describe('one match of drivers', () => {
     await writeFile(file, JSON.stringify(PROFILE));
     running.file = drive(match.tokens[1], ['--profile', file]);
     running.blind = drive(match.tokens[2], [], { MEERKAT_PROFILE: JSON.stringify(PROFILE) });
-    const doomed = spawn(process.execPath, [PROGRAM, 'drive', '--policy', 'scripted'], { env: envOf(match.tokens[3]) });
+    const doomed = inBackground(['drive', '--policy', 'scripted'], envOf(match.tokens[3]));
     await match.move(0, END_TURN);
     await match.until(({ turn }) => turn === 2);
-    doomed.kill('SIGKILL');
-    await once(doomed, 'exit');
+    await doomed.stop('SIGKILL');
     running.restarted = drive(match.tokens[3], ['--policy', 'Scripted']);
     running.defuser = drive(match.tokens[0], ['--policy', 'scripted']);
 

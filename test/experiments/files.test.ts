@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { packagePath } from '../../core/package.ts';
 import { readExperiment } from '../../experiments/read.ts';
+import { example } from '../docs/examples.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';
 
-const example = await readFile(packagePath('examples/experiment.yaml'), 'utf8');
-const documented = /```yaml\n(.*?)```/s.exec(await readFile(packagePath('docs/experiments.md'), 'utf8'))[1];
+const shipped = await readFile(packagePath('examples/experiment.yaml'), 'utf8');
+const documented = example('docs/experiments.md', 'kind: Experiment');
 
 let file;
 beforeAll(async () => {
@@ -36,7 +37,8 @@ test.each([
   ['capitals in a choice', (text) => text.replace('smoke', 'Smoke').replace('kind: Experiment', 'kind: experiment')],
   ['a Secret for kubectl', (text) => `${text}---\nkind: Secret\nstringData: {KEY: k}\n`],
 ])('a file with %s reads as a clean one', async (_, save) => {
-  expect(await read(save(example))).toEqual(await read(example));
+  expect(save(shipped)).not.toBe(shipped);
+  expect(await read(save(shipped))).toEqual(await read(shipped));
 });
 
 test.each([
@@ -45,16 +47,16 @@ test.each([
     ':12: spec.suite.defuser.include_manual: unknown key; write includeManual',
   ],
   [documented.replace('roster', 'rooster'), 'spec.rooster: unknown key; write roster'],
-  [example.replace('playerName: idle', 'player_name: idle'), 'player_name: unknown key; write playerName'],
-  [example.replace('[scripted,', '[Scripted,'), "names Scripted, but that Player's playerName is scripted"],
-  [example.replace('playerName: idle', 'playerName: random'), 'another Player has the playerName random'],
+  [shipped.replace('playerName: idle', 'player_name: idle'), 'player_name: unknown key; write playerName'],
+  [shipped.replace('[scripted,', '[Scripted,'), "names Scripted, but that Player's playerName is scripted"],
+  [shipped.replace('playerName: idle', 'playerName: random'), 'another Player has the playerName random'],
   [documented.replace('roster', 'shippedSuite: solo\n  roster'), 'give either suite or shippedSuite'],
-  [example.slice(example.indexOf('---')), 'no document of kind Experiment'],
-  [`${example}---\n${documented}`, 'choose an experiment with --experiment: baselines, spring'],
+  [shipped.slice(shipped.indexOf('---')), 'no document of kind Experiment'],
+  [`${shipped}---\n${documented}`, 'choose an experiment with --experiment: baselines, spring'],
 ])('a mistake is named (%#)', async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
 });
 
 test('a name chooses among several experiments', async () => {
-  expect((await read(`${example}---\n${documented}`, 'spring')).spec.roster).toEqual(['sol', 'luna']);
+  expect((await read(`${shipped}---\n${documented}`, 'spring')).spec.roster).toEqual(['sol', 'luna']);
 });

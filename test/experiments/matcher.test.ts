@@ -13,9 +13,9 @@ import { mintPlayerCredential } from '../../experiments/credential.ts';
 import { Matcher } from '../../experiments/matcher.ts';
 import { forgetExperimentsExcept, seedsInPlay } from '../../experiments/record.ts';
 import { ServiceRegistry } from '../../experiments/registry.ts';
+import { inBackground } from '../support/background.ts';
 import { descendants, environmentOf } from '../support/processes.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';
-import { inBackground } from './background.ts';
 import { experiment, playerDocument, recordOf, writeDocuments } from './fixtures.ts';
 
 let data, redis, server, registry, matcher, current;

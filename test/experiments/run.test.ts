@@ -8,9 +8,9 @@ import { MatchArchive } from '../../experiments/archive.ts';
 import { areFair } from '../../experiments/planning/fair-starts.ts';
 import { SHIPPED_SUITES } from '../../experiments/planning/shipped-suites.ts';
 import { readRecord } from '../../experiments/record.ts';
+import { inBackground } from '../support/background.ts';
 import { descendants, isRunning } from '../support/processes.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
-import { inBackground } from './background.ts';
 import { experimentDocument, playerDocument, storedMatch, storeMatch, writeDocuments } from './fixtures.ts';
 
 let data, leaderboard;

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { readFile } from 'node:fs/promises';
 import { POLICIES } from '../../drivers/policies/index.ts';
-import { parseJournal } from '../../engine-image/barrier/journal.ts';
+import { readJournal } from '../../engine-image/barrier/journal.ts';
 import { meerkat } from '../support/server.ts';
 
 /**
@@ -40,9 +39,7 @@ function acknowledged(moves) {
   };
 }
 
-async function journalOf(directory) {
-  return parseJournal(await readFile(directory.manifestPath()), await readFile(directory.journalPath())).entries;
-}
+const journalOf = async (directory) => (await readJournal(directory)).entries;
 
 /** What a finished match holds of one seat's moves: in its journal, its story, its scoreboard and its world. */
 async function recorded(directory, seat) {

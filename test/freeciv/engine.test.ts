@@ -38,13 +38,13 @@ test('an engine container gives each barrier a fresh engine, and keeps nothing o
   const host = fork(PROGRAM, ['engine', shared], { execArgv: [] });
   const match = await startMatch({}, { flags: ['--engine', shared] });
   await match.endTurns(1);
-  const [first] = await descendants(host.pid);
+  const [first] = descendants(host.pid);
 
   await match.kill();
   await match.start();
   expect(await match.status()).toMatchObject({ phase: 'Running', turn: 2, recoveries: 1 });
-  expect(await descendants(host.pid)).toHaveLength(1);
-  expect(await descendants(host.pid)).not.toContainEqual(first);
+  expect(descendants(host.pid)).toHaveLength(1);
+  expect(descendants(host.pid)).not.toContainEqual(first);
 
   await match.stop();
   await expect.poll(() => readdir(shared)).toEqual(['engine.sock']);

@@ -136,22 +136,13 @@ describe.each(Object.entries({ ...ALL_PACKETS, ...REQUESTS }))('%s', (_name, lay
     const bodies = samples.map(tryDecode).filter(Boolean);
     expect(bodies.length).toBeGreaterThan(0);
     // A count that arrives without its list is the sender's fault, and cannot be written back.
-    const whole = (body) => ({
-      ...body,
-      ...Object.fromEntries(
-        Object.keys(body)
-          .filter((name) => /count$|size$|^length$|levels$|^num|^nationalities/i.test(name) && name !== 'size')
-          .map((name) => [name, 0]),
-      ),
-    });
-    const emptied = (body) =>
-      Object.fromEntries(
-        Object.entries(whole(body)).map(([name, value]) => [
-          name,
-          Array.isArray(value) && layout.fields[name].zero.length === 0 ? [] : value,
-        ]),
-      );
-    for (const body of bodies.map(emptied))
+    const emptied = (name, value) => {
+      if (/count$|.size$|^length$|levels$|^num|^nationalities/i.test(name)) return 0;
+      return Array.isArray(value) && layout.fields[name].zero.length === 0 ? [] : value;
+    };
+    const withoutLists = (body) =>
+      Object.fromEntries(Object.entries(body).map(([name, value]) => [name, emptied(name, value)]));
+    for (const body of bodies.map(withoutLists))
       expect(tryDecode([...encodePacket(layout, body).subarray(4)])).toEqual(body);
   });
 });

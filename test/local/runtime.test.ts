@@ -3,10 +3,11 @@ import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test as base, describe } from 'vitest';
 import { MatchDirectory } from '../../core/match/directory.ts';
+import { END_TURN } from '../support/barrier.ts';
 import { descendants, environmentOf, isRunning, openFilesOf } from '../support/processes.ts';
 import { scratchDirectory, startServer } from '../support/server.ts';
 
-const END_TURN = { actions: [{ type: 'end_turn' }] };
+const PASS = { actions: [END_TURN] };
 
 /** `serve()` starts one more server on the test's data directory. */
 const test = base.extend({
@@ -56,7 +57,7 @@ describe.concurrent('the local runtime', () => {
     }
     expect((await server.call('GET', `/bench/matches/${match.match}`)).body.paused).toBe(true);
 
-    await act(server, match, END_TURN);
+    await act(server, match, PASS);
     expect((await server.untilDone(match.match)).phase).toBe('Finished');
     await expect.poll(() => descendants(server.pid)).toEqual([]);
   });

@@ -1,13 +1,4 @@
-import { profileSchema } from '../../core/profile/schema.ts';
-
-export const playerDocument = (spec) => ({
-  apiVersion: 'meerkat.bench/v1alpha1',
-  kind: 'Player',
-  metadata: { name: 'sol' },
-  spec: { ...spec, capabilities: { playerName: 'sol', ...spec.capabilities } },
-});
+import { profile } from '../experiments/fixtures.ts';
 
 export const modelProfile = (capabilities = {}, model = {}, spec = {}) =>
-  profileSchema.parse(
-    playerDocument({ model: { provider: 'openai', name: 'sol-1', ...model }, capabilities, ...spec }),
-  );
+  profile('sol', { model: { provider: 'openai', name: 'sol-1', ...model }, capabilities, ...spec });

@@ -1,11 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MatchDirectory } from '../../core/match/directory.ts';
-import { PROGRAM } from '../../core/package.ts';
 import { fingerprint } from '../../core/profile/fingerprint.ts';
+import { inBackground } from '../support/background.ts';
+import { rowOf } from '../support/barrier.ts';
 import { FAULTS, faultyStandIn, KEY, startProviders } from '../support/providers/index.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 import { modelProfile } from './profiles.ts';
@@ -134,7 +133,7 @@ test('a driver with an unknown model exits with the cause; a killed one carries 
   const { match, seats } = await server.create({ seed: 11, turns: 5, challengers: ['sol'] });
   let first;
   const kill = () => {
-    first.kill('SIGKILL');
+    void first.stop('SIGKILL');
     return { fail: 'hang' };
   };
   const providers = await startProviders({ reply: script((request) => ending(request, note('go north')), kill) });
@@ -145,15 +144,15 @@ test('a driver with an unknown model exits with the cause; a killed one carries 
   expect(misnamed).toMatchObject({ code: 1, stderr: expect.stringMatching(/unknown-1.*check the model's name/) });
   providers.requests.length = 0;
 
-  first = spawn(process.execPath, [PROGRAM, 'drive'], { env });
-  await once(first, 'exit');
+  first = inBackground(['drive'], env);
+  await first.ended;
   const second = await meerkat(['drive'], { env });
   await providers.close();
 
   expect(second.code).toBe(0);
   expect(providers.requests.map(({ turn }) => turn)).toEqual([1, 2, 2, 3]);
   expect(providers.requests[2].present).toContain('turn1 "go north"');
-  const row = (await server.untilDone(match)).rank.find(({ seat }) => seat === 0);
+  const row = rowOf(await server.untilDone(match), 0);
   expect(row).toMatchObject({
     dnfCause: 'forfeit',
     dnfTurn: 4,

@@ -1,8 +1,8 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../core/package.ts';
+import { example, shell } from '../docs/examples.ts';
 import { startServer } from '../support/server.ts';
 import { startPrometheus } from './prometheus.ts';
 
@@ -21,9 +21,7 @@ test('a real Prometheus follows a seat that stalls, is paused, and is lost', asy
     turnDeadlineSeconds: 16,
   });
   const runbookCommand = (verb) =>
-    promisify(execFile)('sh', ['-c', new RegExp(`^curl .*/${verb}"$`, 'm').exec(RUNBOOK)[0]], {
-      env: { PATH: process.env.PATH, API: server.url, TOKEN: server.token, ID: match },
-    });
+    shell(example('docs/alerts.md', `$ID/${verb}`), { env: { API: server.url, TOKEN: server.token, ID: match } });
   const move = (seat, type) =>
     server.call('POST', '/move', { token: seats[seat].token, body: { actions: [{ type }] } });
   await move(0, 'end_turn');
@@ -50,7 +48,7 @@ test('a real Prometheus follows a seat that stalls, is paused, and is lost', asy
   for (const path of ['/metrics', `/metrics/matches/${match}`]) {
     const { body } = await server.call('GET', path);
     expect(spawnSync('promtool', ['check', 'metrics'], { input: body, encoding: 'utf8' })).toMatchObject({ status: 0 });
-    expect(body).not.toContain(SEED);
+    expect(body).not.toContain(String(SEED));
     for (const name of body.match(/(?<=# TYPE )\w+/g)) expect(RUNBOOK).toContain(`\`${name}\``);
   }
 

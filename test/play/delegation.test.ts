@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { ARENA_SHORT, END_TURN, SIX_PLAYED, startMatch } from '../support/barrier.ts';
+import { ARENA_SHORT, END_TURN, rowOf, SIX_PLAYED, startMatch } from '../support/barrier.ts';
 
-const rowOf = async (match, seat) => (await match.status()).rank.find((row) => row.seat === seat);
 const allowed = (defuser) => ({ challenger: 'allowed', protocols: { defuser } });
 
 test('magic and lottery work where the protocol allows them, and nowhere else', async () => {
@@ -30,10 +29,10 @@ test('magic and lottery work where the protocol allows them, and nowhere else', 
   const back = await match.observe(0);
   expect(back).toMatchObject({ turn: 3, turnOpen: true });
   expect(back.units.filter(({ activity }) => activity.startsWith('auto_'))).toEqual([]);
-  const { delegatedUnitTurns, dnf } = await rowOf(match, 0);
+  const { delegatedUnitTurns, dnf } = rowOf(await match.status(), 0);
   expect([delegatedUnitTurns > 0, dnf]).toEqual([true, false]);
   await match.endTurns();
-  expect((await rowOf(match, 0)).delegatedUnitTurns).toBe(delegatedUnitTurns);
+  expect(rowOf(await match.status(), 0).delegatedUnitTurns).toBe(delegatedUnitTurns);
 });
 
 test('aiAssist hands idle workers and explorers to the engine, and leaves the rest', async () => {
@@ -51,5 +50,5 @@ test('aiAssist hands idle workers and explorers to the engine, and leaves the re
     'Workers auto_worker',
     'Workers sentry',
   ]);
-  expect((await rowOf(match, 0)).delegatedPct).toBeGreaterThan(0);
+  expect(rowOf(await match.status(), 0).delegatedPct).toBeGreaterThan(0);
 });

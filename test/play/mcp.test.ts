@@ -1,16 +1,15 @@
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { PROGRAM, packagePath } from '../../core/package.ts';
-import { END_TURN, startMatch } from '../support/barrier.ts';
+import { PROGRAM } from '../../core/package.ts';
+import { example } from '../docs/examples.ts';
+import { END_TURN, rowOf, startMatch } from '../support/barrier.ts';
 
 const run = promisify(execFile);
-const example = (language) =>
-  readFileSync(packagePath('docs/agent.md'), 'utf8').match(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 's'))[1];
 
 let match;
 let solo;
@@ -19,7 +18,7 @@ let expert;
 
 /** Starts the server from the configuration in the docs. */
 async function connect(token) {
-  const { args, env } = JSON.parse(example('json')).mcpServers.meerkat;
+  const { args, env } = JSON.parse(example('docs/agent.md', 'mcpServers')).mcpServers.meerkat;
   writeFileSync(join(match.dataDirectory, env.MEERKAT_TOKEN_FILE), `${token}\n`);
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(
@@ -79,7 +78,7 @@ test('a seat founds a city from what it reads, and a malformed action stops noth
   const [, unit, x, y] = (await textOf(solo, 'observe')).match(/^(\d+) .*Settlers@(\d+),(\d+)/m).map(Number);
   const actions = [{ type: 'fly' }, { type: 'found_city', unit, name: 'Ur' }];
   const [, id] = (await textOf(solo, 'move', { turn: 1, actions })).match(/^1\. refused: .*\n2\. ok.*\(city (\d+)\)/);
-  expect((await match.status()).rank.find(({ seat }) => seat === 0)).toMatchObject({ actions: 1, illegal: 1 });
+  expect(rowOf(await match.status(), 0)).toMatchObject({ actions: 1, illegal: 1 });
   expect(await textOf(solo, 'city', { id: Number(id) })).toContain(`"Ur"@${x},${y}`);
   expect(await textOf(solo, 'map', { x, y, radius: 1 })).toMatch(new RegExp(`^y${y} `, 'm'));
   const [other] = (await match.observe(0)).units;
@@ -111,8 +110,12 @@ test("MCP clients and the docs' Python driver play the match to its end", async 
     }
   }
   const env = { PATH: process.env.PATH, MEERKAT_URL: match.url, MEERKAT_TOKEN: match.tokens[2] };
-  await Promise.all([pass(solo), pass(defuser), run('python3', ['-c', example('python')], { env })]);
-  expect((await match.status()).rank.find(({ seat }) => seat === 2)).toMatchObject({ cities: 1, dnf: false });
+  await Promise.all([
+    pass(solo),
+    pass(defuser),
+    run('python3', ['-c', example('docs/agent.md', 'import json')], { env }),
+  ]);
+  expect(rowOf(await match.status(), 2)).toMatchObject({ cities: 1, dnf: false });
 });
 
 test('a bad token ends the command with the cause', async () => {

@@ -34,9 +34,10 @@ test.each(
       .replace('image]', 'IMAGE]'),
     'JSON indented with tabs': JSON.stringify(parse(clean), null, '\t'),
     'a JSON list': JSON.stringify([parse(clean)]),
-    'a merge key': clean.replace('{temperature: 0.7, timeout: 600}', '{<<: {temperature: 0.7}, timeout: 600}'),
+    'a merge key': clean.replace('temperature: 0.7', '<<: { temperature: 0.7 }'),
   }),
 )('a file with %s reads as the clean one', async (_name, content) => {
+  expect(content).not.toBe(clean);
   expect(await readProfile(saved(content))).toEqual(expected);
 });
 

@@ -1,14 +1,14 @@
-import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { PROGRAM } from '../../core/package.ts';
 import { driverEnvNames } from '../../core/profile/environment.ts';
 import { fingerprint, playerRecord } from '../../core/profile/fingerprint.ts';
 import { parseProfile, profileOfChallenger } from '../../core/profile/read.ts';
 import { effectiveCapabilities } from '../../core/profile/schema.ts';
-import { modelProfile, playerDocument } from '../models/profiles.ts';
+import { playerDocument } from '../experiments/fixtures.ts';
+import { modelProfile } from '../models/profiles.ts';
+import { meerkat } from '../support/server.ts';
 
 const model = { provider: 'openai', name: 'sol-1' };
-const reading = (spec) => () => parseProfile(JSON.stringify(playerDocument(spec)), 'file');
+const reading = (spec) => () => parseProfile(JSON.stringify(playerDocument('sol', spec)), 'file');
 
 test.each([
   [
@@ -109,9 +109,7 @@ describe('the fingerprint', () => {
   });
 
   test('is what `meerkat fingerprint` prints', async () => {
-    const printed = execFileSync(process.execPath, [PROGRAM, 'fingerprint', 'examples/player.yaml'], {
-      encoding: 'utf8',
-    });
+    const { stdout: printed } = await meerkat(['fingerprint', 'examples/player.yaml']);
     expect(printed).toBe(`${fingerprint(await profileOfChallenger('examples/player.yaml'))}\n`);
   });
 });

@@ -403,11 +403,8 @@ describe('afterwards', () => {
 
   test('a failed match has its story up to the failure, and no winner', async () => {
     await using failed = await startMatch({}, { dataDirectory: data });
-    for (let status = await failed.endTurns(); !status.done; ) {
-      const { recoveries } = status;
-      process.kill(failed.enginePid(), 'SIGKILL');
-      status = await failed.until((now) => now.done || now.recoveries > recoveries);
-    }
+    await failed.endTurns();
+    await failed.crashForGood();
     expect((await meerkat(['render', failed.directory.root])).code).toBe(0);
     const { body } = await server.call('GET', `/bench/matches/${failed.id}/recap`);
     expect(body).toMatchObject({ phase: 'Failed', turns: 2, error: expect.stringContaining('crashing') });

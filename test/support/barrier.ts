@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MatchDirectory } from '../../core/match/directory.ts';
@@ -9,6 +9,7 @@ import { PROGRAM } from '../../core/package.ts';
 import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
 import { SEATS } from '../../core/seats.ts';
 import { mintMatchToken } from '../../core/tokens/match-token.ts';
+import { descendants } from './processes.ts';
 
 export const [ARENA, ARENA_SHORT] = BUILT_IN_SCENARIOS;
 export const END_TURN = { type: 'end_turn' };
@@ -16,6 +17,7 @@ export const END_TURN = { type: 'end_turn' };
 const { publicKey, privateKey } = generateKeyPairSync('ed25519');
 
 export const seatsNamed = (...challengers) => challengers.map((challenger) => ({ challenger }));
+export const rowOf = ({ rank }, seat) => rank.find((row) => row.seat === seat);
 export const SIX_PLAYED = seatsNamed('a', 'b', 'c', 'd', 'e', 'f');
 
 /**
@@ -102,10 +104,15 @@ export async function startMatch(
       return status;
     },
 
-    enginePid() {
-      const { pid } = match.process;
-      const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-      return Number(children.at(-1));
+    killEngine: () => process.kill(descendants(match.process.pid, 'engine')[0].pid, 'SIGKILL'),
+
+    /** Kills each engine as soon as it has replayed, until the match has failed. */
+    async crashForGood() {
+      for (let status = await match.status(); !status.done; ) {
+        const { recoveries } = status;
+        match.killEngine();
+        status = await match.until((now) => now.done || now.recoveries > recoveries);
+      }
     },
 
     async kill(signal = 'SIGKILL') {

@@ -1,7 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
-const TICK_MS = 10;
-
 /** Undefined for a process that has ended, or that belongs to another user. */
 function readProcess(pid) {
   try {
@@ -12,8 +10,8 @@ function readProcess(pid) {
     const role = argv[0].endsWith('freeciv-server')
       ? 'engine'
       : argv[argv.findIndex((word) => word.endsWith('meerkat.js')) + 1];
-    const cpuMs = (Number(fields[11]) + Number(fields[12])) * TICK_MS;
-    return { pid, parent: Number(fields[1]), nice: Number(fields[16]), argv, role, cpuMs };
+
+    return { pid, parent: Number(fields[1]), nice: Number(fields[16]), argv, role };
   } catch {
     return undefined;
   }
@@ -21,7 +19,7 @@ function readProcess(pid) {
 
 export const isRunning = ({ pid }) => readProcess(pid) !== undefined;
 
-/** The processes below one: `{pid, parent, role, argv, nice, cpuMs}`. A role is a meerkat command, or `engine`. */
+/** The processes below one: `{pid, parent, role, argv, nice}`. A role is a meerkat command, or `engine`. */
 export function descendants(pid, role = undefined) {
   const all = readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && readProcess(Number(name))) || []);
   const below = (parent) =>

@@ -18,7 +18,7 @@ function clear(seat) local all = {} for u in P(seat):units_iterate() do all[#all
 `;
 
 /** Has the engine load a save, run a Lua script on it and save it again. */
-export async function editWithLua(save, lua) {
+async function editWithLua(save, lua) {
   const console = new EngineConsole(await localEngines()());
   try {
     await console.load(save);

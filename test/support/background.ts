@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { PROGRAM } from '../../core/package.ts';
+import { nodeArguments } from '../../core/package.ts';
 
 /** Starts `meerkat ARGS…` and lets a test watch it. `stop()` gives its exit code. */
 export function inBackground(args, env = {}) {
-  const child = spawn(process.execPath, [PROGRAM, ...args], { env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, nodeArguments(...args), { env: { ...process.env, ...env } });
   const ended = once(child, 'close').then(([code]) => code);
   const stop = (signal = 'SIGTERM') => {
     child.kill(signal);
