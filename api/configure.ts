@@ -9,7 +9,7 @@ import { configuredRevocations, ownRevocations } from './auth/revocation-list.ts
 import type { ApiContext } from './context.ts';
 
 /** What the host supplies. The rest of the context comes from the environment. */
-export type ApiParts = Pick<ApiContext, 'dataDirectory' | 'runtime' | 'keys' | 'log' | 'paint'> &
+export type ApiParts = Pick<ApiContext, 'dataDirectory' | 'runtime' | 'keys' | 'log' | 'paint' | 'closing'> &
   Partial<Pick<ApiContext, 'engine' | 'redisUrl'>>;
 
 async function configurePortal(): Promise<Portal | undefined> {

@@ -25,6 +25,8 @@ export interface ApiContext {
   log: Logger;
   keys: Keys;
   paint: Painter;
+  /** Aborts once the server has closed. */
+  closing: AbortSignal;
   /** Whether the request holds the harness credential. It refuses and logs nothing. */
   isHarness(ctx: Context): Promise<boolean>;
   /** Refuses with 401 or 403, and logs who was refused. */

@@ -4,10 +4,12 @@ import type { ApiContext } from '../api/context.ts';
 import { type Address, type Listening, listen } from '../core/http-server.ts';
 import { paint } from '../engine-image/render/lazy-painter.ts';
 
-export type ServeOptions = Omit<ApiParts, 'paint'> & Address;
+export type ServeOptions = Omit<ApiParts, 'paint' | 'closing'> & Address;
 
 /** Serves the API on any runtime, configured from the environment. */
 export async function serveApi({ host, port, ...parts }: ServeOptions): Promise<Listening & { context: ApiContext }> {
-  const context = await configureApi({ ...parts, paint });
-  return { context, ...(await listen(createApi(context).callback(), { host, port })) };
+  const closing = new AbortController();
+  const context = await configureApi({ ...parts, paint, closing: closing.signal });
+  const server = await listen(createApi(context).callback(), { host, port });
+  return { ...server, context, close: (graceMs) => server.close(graceMs).finally(() => closing.abort()) };
 }

@@ -1,17 +1,16 @@
 import Router from '@koa/router';
 import { Refusal } from '../../core/refusal.ts';
-import { MatchArchive } from '../../experiments/archive.ts';
-import { Leaderboards } from '../../experiments/ratings/boards.ts';
 import { leaderboardCsv } from '../../experiments/ratings/csv.ts';
 import { readRecords } from '../../experiments/record.ts';
 import type { ApiContext } from '../context.ts';
 import { sendPage } from '../pages/layout.tsx';
 import { leaderboardPage } from './leaderboard.tsx';
+import { Rater } from './rater.ts';
 import { serviceRoutes } from './services.ts';
 
 export function experimentRoutes(context: ApiContext): Router {
   const router = new Router();
-  const leaderboards = new Leaderboards(new MatchArchive(context.dataDirectory));
+  const leaderboards = new Rater(context);
 
   router.use(serviceRoutes(context).routes());
 

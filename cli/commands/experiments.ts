@@ -53,6 +53,12 @@ Environment:
     .action(async (suite, flags) => (await import('../experiments/ratings.ts')).ratings(suite, flags));
 
   program
+    .command('rater', { hidden: true })
+    .description('fit leaderboards for the API that starts it')
+    .addOption(dataOption())
+    .action(async (flags) => (await import('../experiments/rater.ts')).rater(flags));
+
+  program
     .command('export')
     .description('write a finished experiment as a bundle that "meerkat verify" checks anywhere')
     .argument('<experiment>', 'its name')

@@ -1,5 +1,5 @@
+import { type Child, startChild } from '../../core/child.ts';
 import type { Assignment } from '../../engine-image/barrier/main.ts';
-import { type Child, startChild } from './child.ts';
 
 export interface Barrier extends Child {
   stopping: AbortController;

@@ -1,6 +1,6 @@
+import { backOff, startChild } from '../../core/child.ts';
 import { driverEnvNames } from '../../core/profile/environment.ts';
 import type { Profile } from '../../core/profile/schema.ts';
-import { backOff, startChild } from './child.ts';
 
 const QUICK_FAILURES_ALLOWED = 5;
 const QUICK_MS = 10_000;

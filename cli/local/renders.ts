@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
+import { backOff, startChild } from '../../core/child.ts';
 import type { MatchDirectory } from '../../core/match/directory.ts';
 import { renderErrorPath } from '../../core/recap/media.ts';
-import { backOff, startChild } from './child.ts';
 
 const ATTEMPTS = 3;
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { chmod, mkdir } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { backOff } from '../../core/child.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Logger } from '../../core/log.ts';
 import { barrierStatus } from '../../core/match/barrier-client.ts';
@@ -9,7 +10,6 @@ import { MatchDirectory } from '../../core/match/directory.ts';
 import { failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
 import { serveEngines } from '../../engine-image/freeciv/sidecar.ts';
 import type { Barrier, Barriers } from './barriers.ts';
-import { backOff } from './child.ts';
 import type { Ledger, LocalMatch } from './ledger.ts';
 import { makeScratch, removeScratch } from './scratch.ts';
 

@@ -10,7 +10,7 @@ import { median } from '../bench/measure.ts';
 import { apply, IMAGE, kube, kubectl, listed, NAMESPACE, remainsOf, resource, statusOf } from './support/cluster.ts';
 import { install, setup } from './support/install.ts';
 
-const SEEDS = [21, 22, 23, 24, 25, 26, 27];
+const SEEDS = Array.from({ length: 11 }, (_, index) => 21 + index);
 const RESOURCES = 500;
 const CHURNED = 200;
 /** Longer than the operator's resync, so that every resource is reconciled within it. */
@@ -21,10 +21,11 @@ async function until(holds, everyMs = 25) {
   while (!(await holds())) await sleep(everyMs);
 }
 
-async function medianOverSeeds(measure) {
-  const values = [];
-  for (const seed of SEEDS) values.push(await measure(seed));
-  return median(values);
+/** The measures take turns, so that a slow minute of the machine falls on all alike. */
+async function mediansOverSeeds(...measures) {
+  const values = measures.map(() => []);
+  for (const seed of SEEDS) for (const [index, measure] of measures.entries()) values[index].push(await measure(seed));
+  return values.map(median);
 }
 
 /** From `kubectl apply` until `isUp`. It then waits until the cluster is at rest again. */
@@ -121,11 +122,13 @@ async function atRest() {
 
 await setup();
 const example = parse(await readFile('examples/match.yaml', 'utf8')).spec;
-const pod = await medianOverSeeds(barePod);
-const engine = await medianOverSeeds((seed) => bareStart(scenario, seed));
-const alone = await medianOverSeeds(matchWith({ scenario: scenario.id, seats: [{ challenger: 'remote' }] }));
-const driven = await medianOverSeeds(matchWith(example));
-const played = await medianOverSeeds(matchWith(example, scenario.turns));
+const [pod, engine, alone, driven, played] = await mediansOverSeeds(
+  barePod,
+  (seed) => bareStart(scenario, seed),
+  matchWith({ scenario: scenario.id, seats: [{ challenger: 'remote' }] }),
+  matchWith(example),
+  matchWith(example, scenario.turns),
+);
 const left = await churn();
 const { settleSeconds, writes } = await atRest();
 

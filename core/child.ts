@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { nodeArguments } from '../../core/package.ts';
+import { nodeArguments } from './package.ts';
 
 /** All that a child inherits unasked. No credential may be named here. */
 const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'TZ', 'MEERKAT_LOG_LEVEL'];

@@ -1,0 +1,42 @@
+import { writeFile } from 'node:fs/promises';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { MatchDirectory } from '../../core/match/directory.ts';
+import { storedMatch, storeMatch } from '../experiments/fixtures.ts';
+import { descendants, isRunning } from '../support/processes.ts';
+import { startServer } from '../support/server.ts';
+
+let server;
+beforeAll(async () => {
+  server = await startServer({ render: false });
+});
+afterAll(() => server.stop());
+
+const wonBy = (name, digit) => storedMatch([{ name, score: 9 }], { digest: digit.repeat(64) });
+const ratings = (digit) => server.call('GET', `/bench/ratings?suite=${digit.repeat(8)}`);
+const leader = async (digit) => (await ratings(digit)).body[0].entries[0].label;
+
+test('requests that arrive together each get the suite that they asked for', async () => {
+  await storeMatch(server.dataDirectory, wonBy('first', 'a'));
+  await storeMatch(server.dataDirectory, wonBy('second', 'b'));
+  expect(await Promise.all([...'abba'].map(leader))).toEqual(['first', 'second', 'second', 'first']);
+});
+
+test('a match that cannot be read is named in the log and never left out; once mended, it is rated', async () => {
+  const match = wonBy('third', 'c');
+  const manifest = MatchDirectory.of(server.dataDirectory, match.manifest.id).manifestPath();
+  await storeMatch(server.dataDirectory, match);
+  await writeFile(manifest, '{}');
+  expect((await ratings('c')).status).toBe(500);
+  await expect.poll(server.log).toContain(`${manifest} cannot be read`);
+
+  await storeMatch(server.dataDirectory, match);
+  expect(await leader('c')).toBe('third');
+});
+
+test.each(['SIGTERM', 'SIGKILL'])('the process that rates does not outlive a server that gets %s', async (signal) => {
+  const doomed = await startServer({ render: false });
+  expect((await doomed.call('GET', '/bench/ratings')).body).toEqual([]);
+  const [rater] = descendants(doomed.pid, 'rater');
+  await doomed.stop(signal);
+  await expect.poll(() => isRunning(rater)).toBe(false);
+});
