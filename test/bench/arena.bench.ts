@@ -5,7 +5,7 @@ import { playWithPolicy } from '../../drivers/drive.ts';
 import { SeatClient } from '../../drivers/seat-client.ts';
 import { cpuMsOf, descendants, megabytesOf } from '../support/processes.ts';
 import { startServer } from '../support/server.ts';
-import { latencies, quantile, timed } from './measure.ts';
+import { latencies, median, quantile, timed } from './measure.ts';
 
 const LAST_TURN = 120;
 const SETTLE_MS = 30_000;
@@ -24,11 +24,26 @@ async function playUpToLastTurn(url, token) {
   await playWithPolicy(client, 'scripted').catch((error) => error === arrived || Promise.reject(error));
 }
 
-/** The first request for each seat and format counts too: a barrier may answer repeats from a cache. */
+/** Of a world that has not changed, so the barrier has most of the answer in hand. */
 async function observeP99(server, seats, format) {
   const all = [];
   for (const { token } of seats) all.push(...(await latencies(`${server.url}/observe?format=${format}`, token, 200)));
   return quantile(all, 0.99);
+}
+
+/** Each after a move, so that the barrier builds the observation afresh. */
+async function freshObserveTimes(server, seats) {
+  const all = [];
+  for (let round = 0; round < 34; round++) {
+    const science = 50 + 10 * (round % 2);
+    const body = { actions: [{ type: 'set_rates', science, tax: 100 - science, luxury: 0 }] };
+    for (const { token } of seats) {
+      const moved = await server.call('POST', '/move', { token, body });
+      if (!moved.body.results[0].ok) throw new Error(moved.body.results[0].error);
+      all.push(...(await latencies(`${server.url}/observe`, token, 1)));
+    }
+  }
+  return all;
 }
 
 export default async () => {
@@ -45,6 +60,7 @@ export default async () => {
   const peak = { barrier: megabytesOf(barrier, 'VmHWM'), engine: megabytesOf(engine, 'VmHWM') };
 
   const p99 = { json: await observeP99(server, seats, 'json'), text: await observeP99(server, seats, 'text') };
+  const fresh = await freshObserveTimes(server, seats);
 
   // V8 tidies its heap once after a burst of work. That is a cost of the work, and not of waiting.
   await delay(SETTLE_MS);
@@ -70,6 +86,8 @@ export default async () => {
     ...Object.entries(peak).map(([name, value]) => ({ name: `peak memory of the ${name}`, value, unit: 'MB' })),
     { name: 'observe on turn 120, p99', value: p99.json, unit: 'ms', target: { atMost: 10 } },
     { name: '  as text', value: p99.text, unit: 'ms', target: { atMost: 10 } },
+    { name: '  as JSON straight after a move, median', value: median(fresh), unit: 'ms' },
+    { name: '  and its p99', value: quantile(fresh, 0.99), unit: 'ms', target: { atMost: 10 } },
     {
       name: 'waiting on a seat: API, barrier and engine',
       value: idleShare * 100,
