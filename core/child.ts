@@ -20,6 +20,8 @@ export interface Child {
   process: ChildProcess;
   /** Undefined after exit 0; otherwise how it ended, with its last words. It never rejects. */
   failure: Promise<string | undefined>;
+  /** Aborts once it has ended, well or badly. */
+  ended: AbortSignal;
 }
 
 /** Ends what a child started too, such as the engine of a barrier that was killed. */
@@ -62,7 +64,9 @@ export function startChild(args: string[], { env, inherit = [], signal, backgrou
       resolve(code === 0 ? undefined : [killedBy ?? `exit ${code}`, lastWords].filter(Boolean).join(': '));
     });
   }).finally(() => signal.removeEventListener('abort', stop));
-  return { process: child, failure };
+  const ended = new AbortController();
+  void failure.then((how) => ended.abort(new Error(`the ${args[0]} ended: ${how}`)));
+  return { process: child, failure, ended: ended.signal };
 }
 
 /** Waits longer after each failure in a row, and not at all once stopped. */

@@ -1,19 +1,14 @@
-import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { startChild } from '../../core/child.ts';
+import { type Child, startChild } from '../../core/child.ts';
+import { SerialQueue } from '../../core/serial-queue.ts';
 import type { Leaderboard } from '../../experiments/ratings/leaderboard.ts';
 import type { ApiContext } from '../context.ts';
-
-interface Running {
-  process: ChildProcess;
-  ended: AbortSignal;
-}
 
 /** Leaderboards from a process of their own: fitting thousands of matches takes seconds, and no seat may wait for it. */
 export class Rater {
   private readonly context: ApiContext;
-  private running: Running | undefined;
-  private lastAsked: Promise<unknown> = Promise.resolve();
+  private readonly questions = new SerialQueue();
+  private child: Child | undefined;
 
   constructor(context: ApiContext) {
     this.context = context;
@@ -21,25 +16,17 @@ export class Rater {
 
   /** As `Leaderboards.list`. Questions go one at a time, so each answer is the last question's. */
   list(word?: string): Promise<Leaderboard[]> {
-    const answer = this.lastAsked.then(() => this.ask(word));
-    this.lastAsked = answer.catch(() => {});
-    return answer;
+    return this.questions.add(() => this.ask(word));
   }
 
   /** The end of the process fails the question in hand, and the next question starts another. */
   private async ask(word: string | undefined): Promise<Leaderboard[]> {
-    if (!this.running || this.running.ended.aborted) this.running = this.start();
-    const { process, ended } = this.running;
+    if (!this.child || this.child.ended.aborted) {
+      this.child = startChild(['rater', '--data', this.context.dataDirectory], { signal: this.context.closing });
+    }
+    const { process, ended } = this.child;
     process.send({ word });
     const [boards] = await once(process, 'message', { signal: ended });
     return boards;
-  }
-
-  private start(): Running {
-    const { dataDirectory, closing } = this.context;
-    const { process, failure } = startChild(['rater', '--data', dataDirectory], { signal: closing });
-    const ended = new AbortController();
-    void failure.then((how) => ended.abort(new Error(`the rater ended: ${how}`)));
-    return { process, ended: ended.signal };
   }
 }

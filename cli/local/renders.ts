@@ -2,12 +2,13 @@ import { writeFile } from 'node:fs/promises';
 import { backOff, startChild } from '../../core/child.ts';
 import type { MatchDirectory } from '../../core/match/directory.ts';
 import { renderErrorPath } from '../../core/recap/media.ts';
+import { SerialQueue } from '../../core/serial-queue.ts';
 
 const ATTEMPTS = 3;
 
 /** Renders match directories one at a time, in the background. */
 export class RenderQueue {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly queue = new SerialQueue();
 
   /** Rejects when every attempt has failed, or the signal aborts first. */
   async render(directory: MatchDirectory, signal: AbortSignal): Promise<void> {
@@ -24,11 +25,9 @@ export class RenderQueue {
   }
 
   private inTurn({ root }: MatchDirectory, signal: AbortSignal): Promise<string | undefined> {
-    const turn = this.last.then(() => {
+    return this.queue.add(() => {
       signal.throwIfAborted();
       return startChild(['render', root], { inherit: ['FFMPEG_PATH'], signal, background: true }).failure;
     });
-    this.last = turn.catch(() => {});
-    return turn;
   }
 }

@@ -39,9 +39,7 @@ async function waitUntil(url: string, until: 'started' | 'done', signal: AbortSi
 
 /** Follows a barrier until it dies, is to stop, or has ended the match. Gives the last that it said of the match. */
 async function follow(barrier: Barrier, id: string, by: Supervision): Promise<Scoreboard | undefined> {
-  const died = new AbortController();
-  void barrier.failure.then(() => died.abort());
-  const signal = AbortSignal.any([by.signal, died.signal]);
+  const signal = AbortSignal.any([by.signal, barrier.ended]);
   const [address] = await once(barrier.process, 'message', { signal }).catch(() => []);
   if (!address) return undefined;
   const url = `http://127.0.0.1:${address.port}`;

@@ -3,6 +3,7 @@ import type { MatchDirectory } from '../../core/match/directory.ts';
 import type { Scoreboard } from '../../core/match/scoreboard.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { SEATS } from '../../core/seats.ts';
+import { SerialQueue } from '../../core/serial-queue.ts';
 import { EngineLost } from '../freeciv/errors.ts';
 import { Archive } from './archive.ts';
 import { Clock } from './clock.ts';
@@ -38,7 +39,7 @@ export class Run {
   private readonly parts: RunParts;
   private readonly archive: Archive;
   private readonly end = Promise.withResolvers<void>();
-  private tail: Promise<unknown> = Promise.resolve();
+  private readonly queue = new SerialQueue();
   private halted = false;
   private stored = false;
 
@@ -114,7 +115,7 @@ export class Run {
   async close(): Promise<void> {
     this.halted = true;
     this.clock.stop();
-    await this.tail;
+    await this.queue.settled();
     await this.archive.written().catch(() => {});
   }
 
@@ -122,7 +123,7 @@ export class Run {
     task: () => Promise<Result> | Result,
     isFault: (error: unknown) => boolean,
   ): Promise<Result> {
-    const outcome = this.tail.then(async () => {
+    const outcome = this.queue.add(async () => {
       if (this.halted) throw barrierDown();
       const watchdog = setTimeout(() => this.fail(new EngineLost('it stopped answering')), ENGINE_PATIENCE_MS);
       try {
@@ -133,8 +134,7 @@ export class Run {
         clearTimeout(watchdog);
       }
     });
-    this.tail = outcome.catch(() => {});
-    await this.tail;
+    await this.queue.settled();
     await this.parts.journal.durable().catch((error) => {
       throw this.fail(error);
     });
