@@ -1,13 +1,13 @@
 import Koa from 'koa';
-import { answerErrors } from '../core/http-errors.ts';
+import { answerErrors } from '../lib/http-errors.ts';
 import type { ApiContext } from './context.ts';
 import { experimentRoutes } from './experiments/routes.ts';
 import { harnessRoutes } from './harness/routes.ts';
 import { helpRoutes } from './help/routes.ts';
 import { limitStrangers } from './limits.ts';
 import { apiMetrics } from './metrics.ts';
+import { storyRoutes } from './results/routes.ts';
 import { seatRoutes } from './seat-plane.ts';
-import { storyRoutes } from './story/routes.ts';
 
 export function createApi(context: ApiContext): Koa {
   const metrics = apiMetrics(context);

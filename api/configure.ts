@@ -1,9 +1,9 @@
 import { createPublicKey } from 'node:crypto';
-import { ENGINE_SERIES } from '../core/engine.ts';
-import { loadScenarios } from '../core/scenario-file.ts';
-import { turnDeadlineSeconds } from '../core/settings.ts';
-import { readPublicKeys } from '../core/tokens/public-keys.ts';
-import { revocationsPath } from '../core/tokens/revocations.ts';
+import { readPublicKeys } from '../lib/tokens/public-keys.ts';
+import { revocationsPath } from '../lib/tokens/revocations.ts';
+import { ENGINE_SERIES } from '../match/engine.ts';
+import { loadScenarios } from '../match/scenario-file.ts';
+import { turnDeadlineSeconds } from '../match/settings.ts';
 import { createGate, type Portal, type Trust } from './auth/gate.ts';
 import { configuredRevocations, ownRevocations } from './auth/revocation-list.ts';
 import type { ApiContext } from './context.ts';

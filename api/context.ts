@@ -1,9 +1,9 @@
 import type { Context } from 'koa';
-import type { Logger } from '../core/log.ts';
-import type { Painter } from '../core/match/painter.ts';
-import type { MatchRuntime } from '../core/runtime.ts';
-import type { Scenario } from '../core/scenario.ts';
-import type { Keys } from '../core/tokens/keys.ts';
+import type { Logger } from '../lib/log.ts';
+import type { Keys } from '../lib/tokens/keys.ts';
+import type { Painter } from '../match/painter.ts';
+import type { MatchRuntime } from '../match/runtime.ts';
+import type { Scenario } from '../match/scenario.ts';
 
 /** Who a verified credential says is calling. */
 export interface Caller {

@@ -1,9 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ifPresent } from '../core/files.ts';
-import { MatchDirectory } from '../core/match/directory.ts';
-import type { Scoreboard } from '../core/match/scoreboard.ts';
-import { renderState } from '../core/recap/media.ts';
+import { ifPresent } from '../lib/files.ts';
+import { MatchDirectory } from '../match/directory.ts';
+import { renderState } from '../match/recap/media.ts';
+import type { Scoreboard } from '../match/scoreboard.ts';
 import type { ApiContext } from './context.ts';
 import { isMatchId } from './matches.ts';
 

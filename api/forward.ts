@@ -1,16 +1,10 @@
-import { Agent, type IncomingHttpHeaders, request } from 'node:http';
+import type { IncomingHttpHeaders } from 'node:http';
 import { finished } from 'node:stream';
 import type { Context } from 'koa';
-import { limitConnecting } from '../core/connect-limit.ts';
-import { LIMITS } from '../core/limits.ts';
+import { startRequest } from '../lib/http-client.ts';
 
 const REQUEST_HEADERS = ['authorization', 'content-type', 'content-length', 'content-encoding', 'idempotency-key'];
 const ANSWER_HEADERS = ['content-type', 'content-length', 'retry-after'];
-
-/** Past the longest wait, silence means that the barrier's machine is gone. */
-const SILENCE_MS = (LIMITS.waitSeconds + 15) * 1000;
-
-const agent = new Agent({ keepAlive: true, timeout: SILENCE_MS });
 
 function pick(headers: IncomingHttpHeaders, names: readonly string[]): IncomingHttpHeaders {
   const picked: IncomingHttpHeaders = {};
@@ -23,8 +17,8 @@ export function forward(ctx: Context, barrierUrl: string): Promise<boolean> {
   const { req, res } = ctx;
   const hasBody = ctx.method === 'POST';
   const headers = pick(req.headers, hasBody ? REQUEST_HEADERS : ['authorization']);
-  const upstream = request(barrierUrl, { agent, method: ctx.method, path: ctx.path + ctx.search, headers });
-  limitConnecting(upstream);
+  const upstream = startRequest(barrierUrl, { method: ctx.method, path: ctx.path + ctx.search, headers });
+
   if (hasBody) req.pipe(upstream);
   else upstream.end();
 
@@ -37,7 +31,7 @@ export function forward(ctx: Context, barrierUrl: string): Promise<boolean> {
       req.unpipe().resume();
       resolve(true);
     });
-    upstream.on('timeout', () => upstream.destroy());
+
     upstream.on('error', () => {
       if (!answered) resolve(false);
     });

@@ -1,5 +1,5 @@
 import type { Middleware } from 'koa';
-import { RateLimiter } from '../core/rate-limit.ts';
+import { RateLimiter } from '../lib/rate-limit.ts';
 import type { ApiContext } from './context.ts';
 
 /** Limits callers without the harness credential by address, so that they never use up a harness's allowance. */
@@ -7,7 +7,7 @@ export function limitStrangers(context: ApiContext): Middleware {
   const rates = new RateLimiter();
   return async (ctx, next) => {
     // Probes come from an address that a flood through the ingress may share.
-    if (ctx.path !== '/health' && !(await context.isHarness(ctx))) rates.admit(ctx.ip);
+    if (ctx.path !== '/health' && !(await context.isHarness(ctx))) rates.count(ctx.ip);
     await next();
   };
 }

@@ -1,12 +1,10 @@
 import { finished } from 'node:stream';
 import type { Context } from 'koa';
-import { barrierStatus } from '../core/match/barrier-client.ts';
-import { MatchDirectory } from '../core/match/directory.ts';
-import type { Manifest } from '../core/match/manifest.ts';
-import { matchIdSchema } from '../core/match/order.ts';
-import type { Scoreboard } from '../core/match/scoreboard.ts';
-import { Refusal } from '../core/refusal.ts';
-import type { MatchHandle } from '../core/runtime.ts';
+import { Refusal } from '../lib/refusal.ts';
+import { MatchDirectory } from '../match/directory.ts';
+import type { Manifest } from '../match/manifest.ts';
+import { matchIdSchema } from '../match/order.ts';
+import type { MatchHandle } from '../match/runtime.ts';
 import type { ApiContext } from './context.ts';
 
 export const isMatchId = (id: string | undefined): id is string => matchIdSchema.safeParse(id).success;
@@ -30,20 +28,4 @@ export function whileConnected(ctx: Context): AbortSignal {
   const controller = new AbortController();
   finished(ctx.res, () => controller.abort());
   return controller.signal;
-}
-
-/** The scoreboard as of now: the barrier's if it answers, else the last one known. */
-export async function currentScoreboard(
-  { dataDirectory }: ApiContext,
-  { id, barrierUrl, scoreboard: known }: MatchHandle,
-): Promise<Scoreboard> {
-  if (known.done) return known;
-  if (barrierUrl) {
-    const live = await barrierStatus(barrierUrl).catch(() => undefined);
-    // A dead barrier's address may have passed to another match's.
-    if (live?.match === id) return live;
-  }
-  const stored = await MatchDirectory.of(dataDirectory, id).scoreboard();
-  if (!stored) return known;
-  return stored.done ? stored : { ...stored, phase: 'Recovering', seatsPending: [], waiting: [] };
 }

@@ -1,11 +1,11 @@
 import { statfs } from 'node:fs/promises';
 import { Router } from '@koa/router';
 import type { Middleware } from 'koa';
-import { barrierDown } from '../core/match/barrier-client.ts';
-import { METRICS_PATH, metricsEndpoint } from '../core/metrics/endpoint.ts';
-import { matchCensus, rendersFailed, seatsLost } from '../core/metrics/families.ts';
-import { type Family, gauge } from '../core/metrics/family.ts';
-import { VERSION } from '../core/package.ts';
+import { METRICS_PATH, metricsEndpoint } from '../lib/metrics/endpoint.ts';
+import { type Family, gauge } from '../lib/metrics/family.ts';
+import { VERSION } from '../lib/package.ts';
+import { barrierDown } from '../match/barrier-client.ts';
+import { matchCounts, rendersFailed, seatsLost } from '../match/metrics.ts';
 import type { ApiContext } from './context.ts';
 import { RecentEndings } from './endings.ts';
 import { forward } from './forward.ts';
@@ -20,7 +20,7 @@ async function collect({ runtime, dataDirectory, engine }: ApiContext, recent: R
     gauge('meerkat_api_info', 'The versions of meerkat and Freeciv.', [[{ version: VERSION, engine }, 1]]),
     gauge('meerkat_volume_size_bytes', 'The size of the data volume.', [[{}, blocks * bsize]]),
     gauge('meerkat_volume_free_bytes', 'The room left on the data volume.', [[{}, bavail * bsize]]),
-    ...matchCensus(scoreboards),
+    ...matchCounts(scoreboards),
     gauge(
       'meerkat_match_failed',
       'Present for a match that has just Failed.',

@@ -1,14 +1,15 @@
 import { createPublicKey } from 'node:crypto';
 import { Router } from '@koa/router';
 import type { Context } from 'koa';
-import { barrierDown } from '../core/match/barrier-client.ts';
-import { MatchDirectory } from '../core/match/directory.ts';
-import { serveFinishedSeat } from '../core/match/finished-seat.ts';
-import { SeatLimits } from '../core/rate-limit.ts';
-import { Refusal } from '../core/refusal.ts';
-import { type EndpointName, seatClaimsFor } from '../core/seat/access.ts';
-import { SEAT_ENDPOINTS } from '../core/seat/endpoints.ts';
-import { matchTokenVerifier, type SeatClaims } from '../core/tokens/match-token.ts';
+import { Refusal } from '../lib/refusal.ts';
+import { seatClaimsFor } from '../match/access.ts';
+import { barrierDown } from '../match/barrier-client.ts';
+import { MatchDirectory } from '../match/directory.ts';
+import { serveFinishedSeat } from '../match/finished-seat.ts';
+import type { EndpointName } from '../seat/endpoints.ts';
+import { SEAT_ENDPOINTS } from '../seat/endpoints.ts';
+import { SeatLimits } from '../seat/request-limits.ts';
+import { matchTokenVerifier, type SeatClaims } from '../seat/token.ts';
 import type { ApiContext } from './context.ts';
 import { forward } from './forward.ts';
 
@@ -44,7 +45,7 @@ export function seatRoutes(context: ApiContext): Router {
   for (const [name, { method, path }] of Object.entries(SEAT_ENDPOINTS)) {
     router.register([`/${path}`, `/bench/matches/:id/${path}`], [method], async (ctx) => {
       const claims = await identify(ctx);
-      await limits.admit(claims, ctx.query, () => answer(ctx, claims, name as EndpointName));
+      await limits.within(claims, ctx.query, () => answer(ctx, claims, name as EndpointName));
     });
   }
   return router;

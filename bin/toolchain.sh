@@ -65,7 +65,8 @@ install_packages() {
 
 has_build() {
   [ -f "$root/dist/meerkat.js" ] && [ -z "$(
-    cd "$root" && find api cli core drivers engine-image experiments operator bin package*.json \
+    cd "$root" && find api bin cli drivers engine-image experiments lib local match operator pages render seat \
+      package*.json
       -newer dist/meerkat.js 2>/dev/null
   )" ]
 }

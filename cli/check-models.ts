@@ -1,4 +1,4 @@
-import type { Profile } from '../core/profile/schema.ts';
+import type { Profile } from '../match/profile/schema.ts';
 
 /** Calls each model once, so that a wrong key or name costs no match. It reports every fault together. */
 export async function checkModels(profiles: readonly (Profile | undefined)[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { enableCompileCache } from 'node:module';
 import { Command } from 'commander';
-import { VERSION } from '../core/package.ts';
+import { VERSION } from '../lib/package.ts';
 import * as barrier from './commands/barrier.ts';
 import * as cluster from './commands/cluster.ts';
 import * as drive from './commands/drive.ts';

@@ -1,8 +1,8 @@
 import { createApi } from '../api/app.ts';
 import { type ApiParts, configureApi } from '../api/configure.ts';
 import type { ApiContext } from '../api/context.ts';
-import { type Address, type Listening, listen } from '../core/http-server.ts';
-import { paint } from '../engine-image/render/lazy-painter.ts';
+import { type Address, type Listening, listen } from '../lib/http-server.ts';
+import { paint } from '../render/lazy-painter.ts';
 
 export type ServeOptions = Omit<ApiParts, 'paint' | 'closing'> & Address;
 

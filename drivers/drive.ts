@@ -1,9 +1,9 @@
-import { LIMITS } from '../core/limits.ts';
-import type { PolicyName } from '../core/policies.ts';
-import type { PlayerRecord } from '../core/seat/report.ts';
+import type { PolicyName } from '../match/profile/policies.ts';
+import { type SeatClient, SeatOver, unlessOvertaken } from '../seat/client.ts';
+import { LIMITS } from '../seat/limits.ts';
+import type { PlayerRecord } from '../seat/report.ts';
 import { POLICIES } from './policies/index.ts';
 import type { Policy } from './policies/policy.ts';
-import { type SeatClient, SeatOver, unlessOvertaken } from './seat-client.ts';
 
 const wait = LIMITS.waitSeconds;
 const NO_ADVICE = 'I am a built-in policy and have no advice. Play on without me.';

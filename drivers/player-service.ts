@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
-import type { Logger } from '../core/log.ts';
-import { Refusal } from '../core/refusal.ts';
-import type { PlayerRecord } from '../core/seat/report.ts';
-import { type Heartbeat, type HeartbeatAnswer, type Post, samePost } from '../experiments/heartbeat.ts';
+import { type Assignment, type Heartbeat, type HeartbeatAnswer, sameAssignment } from '../experiments/heartbeat.ts';
+import { sleep } from '../lib/back-off.ts';
+import { callJson, isTransient } from '../lib/http-client.ts';
+import type { Logger } from '../lib/log.ts';
+import { Refusal } from '../lib/refusal.ts';
+import type { PlayerRecord } from '../seat/report.ts';
 
 export interface PlayerServiceOptions {
   /** The API. */
@@ -26,7 +27,7 @@ const RETRY_MS = 250;
 export class PlayerService {
   private readonly options: PlayerServiceOptions;
   private readonly address: string;
-  private post: Post | null = null;
+  private post: Assignment | null = null;
   private driver: { stop: AbortController; ended: Promise<void> } | undefined;
   /** Cuts the heartbeat in flight short, once what it says is no longer true. */
   private outdated = new AbortController();
@@ -59,27 +60,24 @@ export class PlayerService {
         heartbeat,
       );
       this.trouble = undefined;
-      if (play || (stop && samePost(stop, this.post))) await this.stopDriver();
+      if (play || (stop && sameAssignment(stop, this.post))) await this.stopDriver();
       if (play) this.startDriver(play);
     } catch (error) {
       if (cutShort.aborted) return;
-      const lasting = error instanceof Refusal && ![429, 500, 502, 503, 504].includes(error.status);
+      const { url } = this.options;
+      const { message } = error as Error;
+      const refused = error instanceof Refusal;
+      const trouble = refused ? `${url} answered ${error.status}: ${message}` : `cannot reach ${url} (${message})`;
       // Whatever is wrong, a match in play is worth finishing.
-      if (lasting && !this.driver) throw error;
-      const { message, cause } = error as Error;
-      const trouble = cause instanceof Error ? `cannot reach ${this.options.url} (${cause.message})` : message;
+      if (refused && error.status < 500 && !isTransient(error) && !this.driver) throw new Error(trouble);
       if (trouble !== this.trouble) this.options.log.warn(`no heartbeat: ${trouble}; trying again`);
       this.trouble = trouble;
-      await delay(RETRY_MS);
+      await sleep(RETRY_MS, stopping);
     }
   }
 
-  private async call(method: string, signal: AbortSignal, heartbeat?: Heartbeat): Promise<HeartbeatAnswer> {
-    const headers = { authorization: `Bearer ${this.options.credential()}`, 'content-type': 'application/json' };
-    const response = await fetch(this.address, { method, headers, body: JSON.stringify(heartbeat), signal });
-    if (response.ok) return response.json();
-    const { error = response.statusText } = await response.json().catch(() => ({}));
-    throw new Refusal(response.status, `${this.options.url} answered ${response.status}: ${error}`);
+  private call(method: string, signal: AbortSignal, heartbeat?: Heartbeat): Promise<HeartbeatAnswer> {
+    return callJson(this.address, { method, token: this.options.credential(), body: heartbeat, signal });
   }
 
   private startDriver({ post, token, barrierUrl }: NonNullable<HeartbeatAnswer['play']>): void {

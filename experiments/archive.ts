@@ -1,12 +1,12 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ifPresent } from '../core/files.ts';
-import { MatchDirectory } from '../core/match/directory.ts';
-import type { Manifest } from '../core/match/manifest.ts';
-import { matchIdSchema } from '../core/match/order.ts';
-import type { Scoreboard } from '../core/match/scoreboard.ts';
-import type { Trial } from '../core/match/trial.ts';
-import type { PlayerRecord } from '../core/seat/report.ts';
+import { ifPresent } from '../lib/files.ts';
+import { MatchDirectory } from '../match/directory.ts';
+import type { Manifest } from '../match/manifest.ts';
+import { matchIdSchema } from '../match/order.ts';
+import type { Scoreboard } from '../match/scoreboard.ts';
+import type { Trial } from '../match/trial.ts';
+import type { PlayerRecord } from '../seat/report.ts';
 
 /** A match that an experiment started, as its directory has it. */
 export interface StoredMatch {
@@ -18,7 +18,7 @@ const OPEN_AT_ONCE = 64;
 
 /** Reads the experiments' matches from a data directory, and remembers what can no longer change. */
 export class MatchArchive {
-  private readonly dataDirectory: string;
+  readonly dataDirectory: string;
   /** Null for a match of no experiment. */
   private readonly known = new Map<string, StoredMatch | null>();
 

@@ -1,6 +1,6 @@
 import type { KeyObject } from 'node:crypto';
-import type { SeatOrder } from '../core/match/order.ts';
-import { mintHarnessToken } from '../core/tokens/harness-token.ts';
+import { mintHarnessToken } from '../lib/tokens/harness-token.ts';
+import type { SeatOrder } from '../match/order.ts';
 
 export type Isolation = SeatOrder['isolation'];
 

@@ -1,17 +1,17 @@
 import type { KeyObject } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import type { Logger } from '../core/log.ts';
-import { handOver } from '../core/match/barrier-client.ts';
-import { Refusal } from '../core/refusal.ts';
-import type { MatchRuntime } from '../core/runtime.ts';
-import type { Scenario } from '../core/scenario.ts';
+import type { Logger } from '../lib/log.ts';
+import { Refusal } from '../lib/refusal.ts';
+import { handOver } from '../match/barrier-client.ts';
+import type { MatchRuntime } from '../match/runtime.ts';
+import type { Scenario } from '../match/scenario.ts';
 import { MatchArchive } from './archive.ts';
 import { readAttempts } from './matching/attempts.ts';
 import { type Decision, decide, type Takeover } from './matching/decide.ts';
 import { orderOf } from './matching/order.ts';
 import { type Planning, planningOf } from './matching/planning.ts';
-import type { Start } from './matching/progress.ts';
+import type { MatchStart } from './matching/progress.ts';
 import { statusOf } from './matching/report.ts';
 import type { Experiment } from './planning/plan.ts';
 import { digestOf } from './planning/suite.ts';
@@ -42,7 +42,7 @@ export class Matcher {
   private readonly options: MatcherOptions;
   private readonly archive: MatchArchive;
   private readonly plannings = new LRUCache<string, Planning>({ max: 256 });
-  private readonly starting = new Map<Start, Promise<void>>();
+  private readonly starting = new Map<MatchStart, Promise<void>>();
   private readonly stopping = new Map<string, Promise<void>>();
   private readonly refusedStarts = new Map<string, { message: string; at: number }>();
   private vacantSince = new Map<string, number>();
@@ -151,7 +151,7 @@ export class Matcher {
           .finally(() => this.stopping.delete(id)),
       );
     }
-    const errands = [
+    const tasks = [
       ...decision.takeOver.map((takeover) => this.takeOver(takeover, log)),
       ...decision.recall.map(
         (service) => service.post && registry.instruct(service, { kind: 'stop', post: service.post }),
@@ -159,10 +159,10 @@ export class Matcher {
       ...decision.pause.map((id) => runtime.setPaused(id, true)),
       ...decision.unpause.map((id) => runtime.setPaused(id, false)),
     ];
-    await Promise.all(errands.map((errand) => errand?.catch(later)));
+    await Promise.all(tasks.map((task) => task?.catch(later)));
   }
 
-  private async start({ name, spec, plan }: Prepared, start: Start): Promise<void> {
+  private async start({ name, spec, plan }: Prepared, start: MatchStart): Promise<void> {
     if (!plan) return;
     const { runtime, registry } = this.options;
     const { id, barrierUrl } = await runtime

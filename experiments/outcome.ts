@@ -1,5 +1,5 @@
-import type { Row, Scoreboard } from '../core/match/scoreboard.ts';
-import { isAnchor } from '../core/seats.ts';
+import type { Row, Scoreboard } from '../match/scoreboard.ts';
+import { isAnchor } from '../seat/seats.ts';
 
 /** Why a match can give no result, whether or not it has ended. Undefined for a sound one. */
 export function voidCause({ phase, error, rank }: Scoreboard): string | undefined {

@@ -1,6 +1,6 @@
-import { hasKind, parseDocument, readDocuments } from '../core/documents.ts';
-import { foldName } from '../core/names.ts';
-import { type Profile, profileSchema } from '../core/profile/schema.ts';
+import { hasKind, parseDocument, readDocuments } from '../lib/documents.ts';
+import { foldName } from '../lib/names.ts';
+import { type Profile, profileSchema } from '../match/profile/schema.ts';
 import type { Experiment } from './planning/plan.ts';
 import { experimentSchema } from './schema.ts';
 

@@ -1,7 +1,7 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { ifPresent, readJson } from '../core/files.ts';
+import { ifPresent, readJson } from '../lib/files.ts';
 import type { Suite } from './planning/suite.ts';
 import type { ExperimentSpec } from './schema.ts';
 import type { ExperimentStatus } from './status.ts';

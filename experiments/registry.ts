@@ -1,9 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { Redis } from 'ioredis';
-import { Refusal } from '../core/refusal.ts';
-import type { PlayerRecord } from '../core/seat/report.ts';
+import { Refusal } from '../lib/refusal.ts';
+import type { PlayerRecord } from '../seat/report.ts';
 import type { Isolation } from './credential.ts';
-import { type Heartbeat, type Instruction, outstanding, type Post } from './heartbeat.ts';
+import { type Assignment, type Heartbeat, type Instruction, outstanding } from './heartbeat.ts';
 
 /** A player service that is alive. */
 export interface Service {
@@ -12,7 +12,7 @@ export interface Service {
   player: PlayerRecord;
   isolation: Isolation;
   /** What it plays or has been told to play. Null while it is idle. */
-  post: Post | null;
+  post: Assignment | null;
 }
 
 export const SERVICES_PER_PLAYER = 4096;

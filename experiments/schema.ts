@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { challengerSchema, DEFAULT_DEADLINE_SECONDS, deadlineSchema, seedSchema } from '../core/match/order.ts';
-import { withRules } from '../core/profile/rules.ts';
-import { API_VERSION, MODALITIES } from '../core/profile/schema.ts';
-import { turnLimit } from '../core/scenario.ts';
-import { checkProtocols, roleProtocolSchema } from '../core/seat/protocol.ts';
+import { withRules } from '../lib/cross-field-rules.ts';
+import { challengerSchema, DEFAULT_DEADLINE_SECONDS, deadlineSchema, seedSchema } from '../match/order.ts';
+import { API_VERSION, MODALITIES } from '../match/profile/schema.ts';
+import { turnLimit } from '../match/scenario.ts';
+import { checkProtocols, roleProtocolSchema } from '../seat/protocol.ts';
 
 export const PAIRING_RULES = ['pairwise', 'with_self', 'no_expert', 'with_best_expert', 'with_best_defuser'] as const;
 export type PairingRule = (typeof PAIRING_RULES)[number];

@@ -1,11 +1,11 @@
-import type { Logger } from '../core/log.ts';
-import { matchIdOf } from '../core/resources/match.ts';
-import type { Scenario } from '../core/scenario.ts';
-import type { Keys } from '../core/tokens/keys.ts';
+import type { Logger } from '../lib/log.ts';
+import type { Keys } from '../lib/tokens/keys.ts';
+import type { Scenario } from '../match/scenario.ts';
 import type { ClusterConfig } from './config.ts';
 import { Cache } from './kube/cache.ts';
 import type { KubeClient } from './kube/client.ts';
 import { MANAGED } from './names.ts';
+import { matchIdOf } from './resources/match.ts';
 
 export interface Caches {
   /** By match id. The others are by namespace and name. */

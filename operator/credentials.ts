@@ -1,13 +1,13 @@
 import type { ZodSafeParseResult } from 'zod';
-import { driverEnvNames, keyEnvNames } from '../core/profile/environment.ts';
-import { API_VERSION, type Profile, profileSchema } from '../core/profile/schema.ts';
-import { describeIssues } from '../core/validation.ts';
+import { describeIssues } from '../lib/validation.ts';
+import { driverEnvNames, keyEnvNames } from '../match/profile/environment.ts';
+import { API_VERSION, type Profile, profileSchema } from '../match/profile/schema.ts';
+import { BlockedError } from './blocked.ts';
 import type { Cluster } from './cluster.ts';
 import { keyOf } from './kube/cache.ts';
 import type { Player } from './kube/kinds.ts';
 import { LABELS } from './names.ts';
 import type { SecretData } from './objects/driver-secret.ts';
-import { Obstacle } from './obstacle.ts';
 
 export const parsePlayer = ({ metadata: { name }, spec }: Player): ZodSafeParseResult<Profile> =>
   profileSchema.safeParse({ apiVersion: API_VERSION, kind: 'Player', metadata: { name }, spec });
@@ -15,19 +15,19 @@ export const parsePlayer = ({ metadata: { name }, spec }: Player): ZodSafeParseR
 /** The profile of the Player with this name. */
 export function profileNamed({ players }: Cluster, name: string): Profile {
   const player = players.get(keyOf({ name }));
-  if (!player) throw new Obstacle('PlayerMissing', `there is no Player ${name}; apply one`);
+  if (!player) throw new BlockedError('PlayerMissing', `there is no Player ${name}; apply one`);
   const { data, error } = parsePlayer(player);
-  if (error) throw new Obstacle('PlayerInvalid', `the Player ${name} is not valid: ${describeIssues(error)}`);
+  if (error) throw new BlockedError('PlayerInvalid', `the Player ${name} is not valid: ${describeIssues(error)}`);
   return data;
 }
 
 /** Without the label, whoever may create a Match could read any Secret of the release, its signing keys included. */
 async function readOffered({ kube, config: { namespace } }: Cluster, name: string): Promise<SecretData> {
   const secret = await kube.get('Secret', { name, namespace });
-  if (!secret) throw new Obstacle('SecretMissing', `there is no Secret ${name} in ${namespace}; create it`);
+  if (!secret) throw new BlockedError('SecretMissing', `there is no Secret ${name} in ${namespace}; create it`);
   if (secret.metadata.labels?.[LABELS.driverCredentials] !== 'true') {
     const fix = `kubectl -n ${namespace} label secret ${name} ${LABELS.driverCredentials}=true`;
-    throw new Obstacle('SecretNotForDrivers', `the Secret ${name} is not meant for drivers; if it is, run: ${fix}`);
+    throw new BlockedError('SecretNotForDrivers', `the Secret ${name} is not meant for drivers; if it is, run: ${fix}`);
   }
   return secret.data ?? {};
 }
@@ -42,7 +42,7 @@ export async function readCredentials(
   const { model } = profile.spec;
   if (model && (credentials || model.apiKeyEnv) && !keyEnvNames(model).some((name) => data[name])) {
     const place = credentials ? `the Secret ${credentials}` : 'a Secret, and name that in spec.credentials';
-    throw new Obstacle(
+    throw new BlockedError(
       'KeyMissing',
       `the Player ${profile.metadata.name} needs ${keyEnvNames(model)[0]}; put it in ${place}`,
     );

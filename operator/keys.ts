@@ -1,5 +1,5 @@
 import { createPrivateKey, type KeyObject, randomBytes } from 'node:crypto';
-import { generateKeyFiles, type Keys } from '../core/tokens/keys.ts';
+import { generateKeyFiles, type Keys } from '../lib/tokens/keys.ts';
 import type { ClusterConfig } from './config.ts';
 import type { KubeClient } from './kube/client.ts';
 import { labelsOf } from './names.ts';

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { hostname } from 'node:os';
 import Koa from 'koa';
-import { listen } from '../core/http-server.ts';
-import { createLogger } from '../core/log.ts';
-import { METRICS_PATH, metricsEndpoint } from '../core/metrics/endpoint.ts';
-import { loadScenarios } from '../core/scenario-file.ts';
+import { listen } from '../lib/http-server.ts';
+import { createLogger } from '../lib/log.ts';
+import { METRICS_PATH, metricsEndpoint } from '../lib/metrics/endpoint.ts';
+import { loadScenarios } from '../match/scenario-file.ts';
 import { type Cluster, createCaches } from './cluster.ts';
 import type { ClusterConfig } from './config.ts';
 import { runController } from './controller.ts';

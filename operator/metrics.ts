@@ -1,6 +1,5 @@
-import { matchCensus, rendersFailed } from '../core/metrics/families.ts';
-import { type Family, gauge, type Sample } from '../core/metrics/family.ts';
-import { matchIdOf } from '../core/resources/match.ts';
+import { type Family, gauge, type Sample } from '../lib/metrics/family.ts';
+import { matchCounts, rendersFailed } from '../match/metrics.ts';
 import type { Caches } from './cluster.ts';
 import type { Match } from './kube/kinds.ts';
 import type { WorkQueue } from './kube/queue.ts';
@@ -9,6 +8,7 @@ import { jobCondition } from './match/render.ts';
 import { isOver, isQueued } from './match/state.ts';
 import { scoreboardOf } from './match/status.ts';
 import { LABELS } from './names.ts';
+import { matchIdOf } from './resources/match.ts';
 
 function notReady(match: Match): Sample[] {
   const ready = conditionOf(match, 'Ready');
@@ -30,7 +30,7 @@ export function operatorMetrics(
     leader,
     gauge('meerkat_reconciles_queued', 'Resources waiting for a reconcile, or in one.', ofQueues('depth')),
     gauge('meerkat_reconciles_failing', 'Resources whose last reconcile failed.', ofQueues('failing')),
-    ...matchCensus(matches.all().map(scoreboardOf)),
+    ...matchCounts(matches.all().map(scoreboardOf)),
     gauge('meerkat_matches_queued', 'Matches that wait for a place.', [[{}, matches.all().filter(isQueued).length]]),
     gauge(
       'meerkat_match_not_ready',

@@ -1,6 +1,6 @@
-import { GROUP } from '../core/resources/resource.ts';
-import type { Role } from '../core/seats.ts';
+import type { Role } from '../seat/seats.ts';
 import type { Metadata } from './kube/kinds.ts';
+import { GROUP } from './resources/resource.ts';
 
 /** The chart's templates select by these too. */
 export const LABELS = {

@@ -1,20 +1,20 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { on } from 'node:events';
 import { rm } from 'node:fs/promises';
-import { pauseBarrier } from '../core/match/barrier-client.ts';
-import { MatchDirectory } from '../core/match/directory.ts';
-import type { MatchOrder } from '../core/match/order.ts';
-import { findResumePoint } from '../core/match/resume.ts';
-import { Refusal } from '../core/refusal.ts';
-import { matchIdOf } from '../core/resources/match.ts';
-import type { MatchHandle, MatchRuntime } from '../core/runtime.ts';
+import { Refusal } from '../lib/refusal.ts';
+import { pauseBarrier } from '../match/barrier-client.ts';
+import { MatchDirectory } from '../match/directory.ts';
+import type { MatchOrder } from '../match/order.ts';
+import { findResumePoint } from '../match/resume.ts';
+import type { MatchHandle, MatchRuntime } from '../match/runtime.ts';
 import type { Cluster } from './cluster.ts';
 import type { Match } from './kube/kinds.ts';
 import { conditionOf } from './kube/status.ts';
-import { Places } from './match/places.ts';
+import { MatchSlots } from './match/slots.ts';
 import { hasBegun, isOver, isQueued, oldestFirst } from './match/state.ts';
 import { scoreboardOf } from './match/status.ts';
 import { type OrderExtras, orderedMatch } from './objects/ordered-match.ts';
+import { matchIdOf } from './resources/match.ts';
 
 /** Enough for a node to pull the image. */
 const START_MS = 120_000;
@@ -29,7 +29,7 @@ export interface KubernetesRuntimeOptions extends Pick<Cluster, 'kube' | 'matche
 /** Runs each match as a Match resource. It keeps no state of its own, so any number of replicas can share them. */
 export class KubernetesRuntime implements MatchRuntime {
   private readonly options: KubernetesRuntimeOptions;
-  private readonly places: Places;
+  private readonly slots: MatchSlots;
   /** The handles of matches that are over, which may be thousands and do not change. */
   private readonly records = new WeakMap<Match, MatchHandle>();
   /** Built when first asked for, and dropped on any change. */
@@ -37,7 +37,7 @@ export class KubernetesRuntime implements MatchRuntime {
 
   constructor(options: KubernetesRuntimeOptions) {
     this.options = options;
-    this.places = new Places(options.matches);
+    this.slots = new MatchSlots(options.matches);
     options.matches.on('change', () => {
       this.newestFirst = undefined;
     });
@@ -53,7 +53,7 @@ export class KubernetesRuntime implements MatchRuntime {
     }
     if (earlier) return hasBegun(earlier) ? this.handleOf(earlier) : this.opened(earlier);
     if (order.resume) await findResumePoint(dataDirectory, order);
-    if (this.places.areTaken()) throw this.full();
+    if (this.slots.areTaken()) throw this.full();
     const created = await reachably(() => kube.create(orderedMatch(name, order, extras?.(order))));
     // Another replica may have been asked the same at the same time.
     return created ? this.opened(created) : this.create(order, idempotencyKey);
@@ -111,7 +111,7 @@ export class KubernetesRuntime implements MatchRuntime {
   }
 
   private full(): Refusal {
-    return new Refusal(429, `all ${this.places.count} places for live matches are taken; try again later`, RETRY);
+    return new Refusal(429, `all ${this.slots.count} places for live matches are taken; try again later`, RETRY);
   }
 
   /** Waits for turn 1. A match that does not get there is taken back. */

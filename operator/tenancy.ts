@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { BlockedError } from './blocked.ts';
 import type { Cluster } from './cluster.ts';
 import { keyOf } from './kube/cache.ts';
 import { KubeError } from './kube/client.ts';
 import type { Draft } from './kube/kinds.ts';
 import { tenantRoleBinding } from './objects/tenant-role-binding.ts';
 import { tenantServiceAccount } from './objects/tenant-service-account.ts';
-import { Obstacle } from './obstacle.ts';
 
 const BINDING_MS = 5000;
 
@@ -24,7 +24,8 @@ async function onceAuthorised(write: () => Promise<void>): Promise<void> {
 
 async function copyPullSecret({ kube, config }: Cluster, name: string, namespace: string): Promise<void> {
   const secret = await kube.get('Secret', { name, namespace: config.namespace });
-  if (!secret) throw new Obstacle('SecretMissing', `there is no pull Secret ${name} in ${config.namespace}; create it`);
+  if (!secret)
+    throw new BlockedError('SecretMissing', `there is no pull Secret ${name} in ${config.namespace}; create it`);
   await kube.ensure({ kind: 'Secret', metadata: { name, namespace }, type: secret.type, data: secret.data });
 }
 
@@ -38,7 +39,10 @@ export async function openNamespace(
   const { name } = draft.metadata;
   const known = cluster.namespaces.get(keyOf({ name }));
   if (known?.metadata.deletionTimestamp) {
-    throw new Obstacle('NamespaceTerminating', `the namespace ${name} was deleted, and is made again once it is gone`);
+    throw new BlockedError(
+      'NamespaceTerminating',
+      `the namespace ${name} was deleted, and is made again once it is gone`,
+    );
   }
   if (!known) await kube.create(draft);
   await kube.ensure(tenantRoleBinding(config, name));

@@ -1,15 +1,15 @@
 import type { KeyObject } from 'node:crypto';
 import { decodeJwt } from 'jose';
 import type { Context } from 'koa';
-import type { Logger } from '../../core/log.ts';
-import { Refusal } from '../../core/refusal.ts';
+import type { Logger } from '../../lib/log.ts';
+import { Refusal } from '../../lib/refusal.ts';
 import {
   HARNESS_GROUP,
   harnessTokenFault,
   identitySchema,
   jwtFault,
   readHarnessToken,
-} from '../../core/tokens/harness-token.ts';
+} from '../../lib/tokens/harness-token.ts';
 import type { ApiContext, Caller } from '../context.ts';
 import type { RevocationList } from './revocation-list.ts';
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { ifPresent } from '../../core/files.ts';
-import type { Logger } from '../../core/log.ts';
-import { parseRevocations } from '../../core/tokens/revocations.ts';
+import { ifPresent } from '../../lib/files.ts';
+import type { Logger } from '../../lib/log.ts';
+import { parseRevocations } from '../../lib/tokens/revocations.ts';
 
 const URL_REFRESH_MS = 5000;
 

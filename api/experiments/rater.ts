@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { type Child, startChild } from '../../core/child.ts';
-import { SerialQueue } from '../../core/serial-queue.ts';
 import type { Leaderboard } from '../../experiments/ratings/leaderboard.ts';
+import { type Child, startChild } from '../../lib/child.ts';
+import { SerialQueue } from '../../lib/serial-queue.ts';
 import type { ApiContext } from '../context.ts';
 
 /** Leaderboards from a process of their own: fitting thousands of matches takes seconds, and no seat may wait for it. */

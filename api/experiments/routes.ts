@@ -1,10 +1,10 @@
 import Router from '@koa/router';
-import { Refusal } from '../../core/refusal.ts';
 import { leaderboardCsv } from '../../experiments/ratings/csv.ts';
 import { readRecords } from '../../experiments/record.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { sendPage } from '../../pages/layout.tsx';
+import { leaderboardPage } from '../../pages/leaderboard/index.tsx';
 import type { ApiContext } from '../context.ts';
-import { sendPage } from '../pages/layout.tsx';
-import { leaderboardPage } from './leaderboard.tsx';
 import { Rater } from './rater.ts';
 import { serviceRoutes } from './services.ts';
 

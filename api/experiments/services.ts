@@ -1,13 +1,13 @@
 import Router, { type RouterContext } from '@koa/router';
 import * as z from 'zod';
-import { jsonBody } from '../../core/json-body.ts';
-import { Refusal } from '../../core/refusal.ts';
-import { checkPlayerRecord } from '../../core/seat/report.ts';
-import { mintMatchToken } from '../../core/tokens/match-token.ts';
-import { parseOrRefuse } from '../../core/validation.ts';
 import { isolationOf, playerGroup } from '../../experiments/credential.ts';
 import { type HeartbeatAnswer, heartbeatSchema } from '../../experiments/heartbeat.ts';
 import type { ServiceRegistry } from '../../experiments/registry.ts';
+import { jsonBody } from '../../lib/json-body.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { parseOrRefuse } from '../../lib/validation.ts';
+import { checkPlayerRecord } from '../../seat/report.ts';
+import { mintMatchToken } from '../../seat/token.ts';
 import type { ApiContext } from '../context.ts';
 import { whileConnected } from '../matches.ts';
 
@@ -26,13 +26,13 @@ export function serviceRoutes(context: ApiContext): Router {
     return connected;
   }
 
-  async function admit(ctx: RouterContext): Promise<z.output<typeof addressSchema> & { groups: readonly string[] }> {
+  async function identify(ctx: RouterContext): Promise<z.output<typeof addressSchema> & { groups: readonly string[] }> {
     const { groups } = await context.requireGroup(ctx, playerGroup(ctx.params.player ?? ''));
     return { ...parseOrRefuse(addressSchema, ctx.params, 'the address'), groups };
   }
 
   router.put(SERVICE, async (ctx) => {
-    const { player, id, groups } = await admit(ctx);
+    const { player, id, groups } = await identify(ctx);
 
     const heartbeat = parseOrRefuse(heartbeatSchema, await jsonBody(ctx), 'the heartbeat');
     if (heartbeat.player.name !== player)
@@ -51,7 +51,7 @@ export function serviceRoutes(context: ApiContext): Router {
   });
 
   router.delete(SERVICE, async (ctx) => {
-    const { player, id } = await admit(ctx);
+    const { player, id } = await identify(ctx);
     await (await registry()).leave(id, player);
     ctx.body = {};
   });

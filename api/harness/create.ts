@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import type { Context } from 'koa';
 import type * as z from 'zod';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import type { Manifest } from '../../core/match/manifest.ts';
-import { type MatchOrder, type MatchOrderInput, matchOrderSchema } from '../../core/match/order.ts';
-import { Refusal } from '../../core/refusal.ts';
-import { scenarioNamed } from '../../core/scenario-file.ts';
-import { ANCHOR, isAnchor, playerName, type Role, SEATS } from '../../core/seats.ts';
-import { mintMatchToken } from '../../core/tokens/match-token.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import type { Manifest } from '../../match/manifest.ts';
+import { type MatchOrder, type MatchOrderInput, matchOrderSchema } from '../../match/order.ts';
+import { scenarioNamed } from '../../match/scenario-file.ts';
+import { ANCHOR, isAnchor, playerName, type Role, SEATS } from '../../seat/seats.ts';
+import { mintMatchToken } from '../../seat/token.ts';
 import type { ApiContext, Caller } from '../context.ts';
 import type { Created, createSchema, resumeSchema } from './schemas.ts';
 

@@ -1,16 +1,17 @@
 import { Router, type RouterMiddleware } from '@koa/router';
 import type * as z from 'zod';
-import { CAPABILITIES } from '../../core/engine.ts';
-import { jsonBody } from '../../core/json-body.ts';
-import { MatchDirectory, saveName } from '../../core/match/directory.ts';
-import { VERSION } from '../../core/package.ts';
-import { Refusal } from '../../core/refusal.ts';
-import { parseAsTyped } from '../../core/spelling.ts';
-import { describeIssues, parseOrRefuse } from '../../core/validation.ts';
+import { jsonBody } from '../../lib/json-body.ts';
+import { VERSION } from '../../lib/package.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { parseAsTyped } from '../../lib/spelling.ts';
+import { describeIssues, parseOrRefuse } from '../../lib/validation.ts';
+import { MatchDirectory, saveName } from '../../match/directory.ts';
+import { EndWatch } from '../../match/end-watch.ts';
+import { CAPABILITIES } from '../../match/engine.ts';
+import { currentScoreboard } from '../../match/stored-scoreboard.ts';
 import type { ApiContext } from '../context.ts';
-import { currentScoreboard, findManifest, findMatch, whileConnected } from '../matches.ts';
+import { findManifest, findMatch, whileConnected } from '../matches.ts';
 import { orderToCreate, orderToResume, startMatch } from './create.ts';
-import { EndWatch } from './end-watch.ts';
 import { createSchema, listQuerySchema, resumeSchema, statusQuerySchema } from './schemas.ts';
 
 /** A misspelt field is told its right spelling. */
@@ -52,7 +53,7 @@ export function harnessRoutes(context: ApiContext): Router {
     if (end < all.length) ctx.set('Link', `</bench/matches?limit=${limit}&offset=${end}>; rel="next"`);
     ctx.body = await Promise.all(
       all.slice(offset, end).map(async (handle) => ({
-        ...(await currentScoreboard(context, handle)),
+        ...(await currentScoreboard(context.dataDirectory, handle)),
         createdAt: handle.createdAt,
       })),
     );
@@ -61,7 +62,7 @@ export function harnessRoutes(context: ApiContext): Router {
   router.get('/bench/matches/:id', async (ctx) => {
     const { wait } = parseOrRefuse(statusQuerySchema, ctx.query, 'the query');
     if (wait > 0) await ends.wait((await findMatch(context, ctx.params.id)).id, wait, whileConnected(ctx));
-    ctx.body = await currentScoreboard(context, await findMatch(context, ctx.params.id));
+    ctx.body = await currentScoreboard(context.dataDirectory, await findMatch(context, ctx.params.id));
   });
 
   router.delete('/bench/matches/:id', harness, async (ctx) => {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { LIMITS } from '../../core/limits.ts';
-import { challengerSchema, deadlineSchema, matchIdSchema, seedSchema } from '../../core/match/order.ts';
-import { scenarioSchema, turnLimit } from '../../core/scenario.ts';
-import { seatProtocolsSchema } from '../../core/seat/protocol.ts';
-import { SEAT_COUNT } from '../../core/seats.ts';
+import { challengerSchema, deadlineSchema, matchIdSchema, seedSchema } from '../../match/order.ts';
+import { scenarioSchema, turnLimit } from '../../match/scenario.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import { seatProtocolsSchema } from '../../seat/protocol.ts';
+import { SEAT_COUNT } from '../../seat/seats.ts';
 
 const seating = {
   challengers: z

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { VERSION } from '../../core/package.ts';
+import { VERSION } from '../../lib/package.ts';
 import { OPERATIONS, type Operation } from './operations.ts';
 
 const SECURITY = {

@@ -1,16 +1,16 @@
 import * as z from 'zod';
-import { LIMITS } from '../../core/limits.ts';
-import { scoreboardSchema } from '../../core/match/scoreboard.ts';
-import { scenarioSchema } from '../../core/scenario.ts';
-import type { EndpointName } from '../../core/seat/access.ts';
-import { actionSchema } from '../../core/seat/actions.ts';
-import { SEAT_ANSWERS } from '../../core/seat/answers.ts';
-import { SEAT_ENDPOINTS, type SeatEndpoint } from '../../core/seat/endpoints.ts';
-import { moveSchema } from '../../core/seat/move.ts';
 import { heartbeatSchema } from '../../experiments/heartbeat.ts';
 import { experimentStatusSchema } from '../../experiments/status.ts';
+import { scenarioSchema } from '../../match/scenario.ts';
+import { scoreboardSchema } from '../../match/scoreboard.ts';
+import { actionSchema } from '../../seat/actions.ts';
+import { SEAT_ANSWERS } from '../../seat/answers.ts';
+import type { EndpointName } from '../../seat/endpoints.ts';
+import { SEAT_ENDPOINTS, type SeatEndpoint } from '../../seat/endpoints.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import { moveSchema } from '../../seat/move.ts';
 import * as harness from '../harness/schemas.ts';
-import { stillQuerySchema } from '../story/stills.ts';
+import { stillQuerySchema } from '../results/stills.ts';
 
 export interface Operation {
   summary: string;
@@ -26,7 +26,7 @@ export interface Operation {
 const describedMove = moveSchema.extend({ actions: z.array(actionSchema).max(LIMITS.actionsPerMove) });
 
 const seatOperations = Object.entries<SeatEndpoint>(SEAT_ENDPOINTS).flatMap(
-  ([name, { method, path, body, ...rest }]) => {
+  ([name, { method, path, needs, body, ...rest }]) => {
     const operation: Operation = {
       ...rest,
       credential: 'seat',

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Router } from '@koa/router';
-import { packagePath } from '../../core/package.ts';
+import { packagePath } from '../../lib/package.ts';
 
 const MARKDOWN = 'text/markdown; charset=utf-8';
 
@@ -8,7 +8,7 @@ const MARKDOWN = 'text/markdown; charset=utf-8';
 const DOCUMENTS: Record<string, { type: string; make(): Promise<string> }> = {
   '/bench/help/agent': {
     type: MARKDOWN,
-    make: async () => (await import('../../core/seat/manual/index.ts')).agentManual(),
+    make: async () => (await import('../../seat/manual/index.ts')).agentManual(),
   },
   '/bench/help/harness': { type: MARKDOWN, make: () => readFile(packagePath('docs/harness.md'), 'utf8') },
   '/openapi.json': { type: 'json', make: async () => JSON.stringify((await import('./openapi.ts')).openApiDocument()) },

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readJson } from '../../core/files.ts';
+import { readJson } from '../../lib/files.ts';
 import type { ClusterConfig } from '../../operator/config.ts';
 import type { OperatorOptions } from '../../operator/main.ts';
 import { dataOption, wholeNumber } from '../options.ts';

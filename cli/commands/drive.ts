@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { POLICY_NAMES, policyNamed } from '../../core/policies.ts';
-import type { SeatClient } from '../../drivers/seat-client.ts';
+import { POLICY_NAMES, policyNamed } from '../../match/profile/policies.ts';
+import type { SeatClient } from '../../seat/client.ts';
 
 interface Flags {
   policy?: string;
@@ -26,28 +26,28 @@ It waits out a server's restart, and carries on from the present turn after its 
     )
     .action(async (flags: Flags) => {
       const play = await (flags.policy === undefined ? profilePlayer(flags.profile) : policyPlayer(flags.policy));
-      const { SeatClient } = await import('../../drivers/seat-client.ts');
-      (await import('../../core/v8.ts')).optimiseLightly();
+      const { SeatClient } = await import('../../seat/client.ts');
+      (await import('../../lib/v8.ts')).optimiseLightly();
       await play(SeatClient.fromEnv(process.env, { onTrouble: (message) => console.error(`meerkat: ${message}`) }));
     });
 }
 
-type Player = (client: SeatClient) => Promise<void>;
+type Driver = (client: SeatClient) => Promise<void>;
 
-async function policyPlayer(name: string): Promise<Player> {
+async function policyPlayer(name: string): Promise<Driver> {
   const policy = policyNamed(name);
   if (!policy) throw new Error(`there is no policy ${JSON.stringify(name)}; choose from ${POLICY_NAMES.join(', ')}`);
   const { playWithPolicy } = await import('../../drivers/drive.ts');
   return (client) => playWithPolicy(client, policy);
 }
 
-async function profilePlayer(file: string | undefined): Promise<Player> {
-  const { givenProfile } = await import('../../core/profile/read.ts');
+async function profilePlayer(file: string | undefined): Promise<Driver> {
+  const { givenProfile } = await import('../../match/profile/read.ts');
   const profile = await givenProfile(file);
   if (!profile) throw new Error('say who plays, with --policy NAME or --profile FILE');
   const { policy } = profile.spec;
   if (policy) {
-    const { playerRecord } = await import('../../core/profile/fingerprint.ts');
+    const { playerRecord } = await import('../../match/profile/fingerprint.ts');
     const { playWithPolicy } = await import('../../drivers/drive.ts');
     return (client) => playWithPolicy(client, policy, playerRecord(profile));
   }

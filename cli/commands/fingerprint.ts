@@ -7,8 +7,8 @@ export function register(program: Command): void {
     .argument('<profile>', 'a Player file, a provider/model name or a built-in policy')
     .option('--json', 'print the whole record: identity, capabilities after defaults, and fingerprint')
     .action(async (challenger: string, { json }: { json?: boolean }) => {
-      const { playerRecord } = await import('../../core/profile/fingerprint.ts');
-      const { profileOfChallenger } = await import('../../core/profile/read.ts');
+      const { playerRecord } = await import('../../match/profile/fingerprint.ts');
+      const { profileOfChallenger } = await import('../../match/profile/read.ts');
       const record = playerRecord(await profileOfChallenger(challenger));
       console.log(json ? JSON.stringify(record, null, 2) : record.fingerprint);
     });

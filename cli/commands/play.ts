@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { LIMITS } from '../../core/limits.ts';
-import { POLICY_NAMES } from '../../core/policies.ts';
+import { POLICY_NAMES } from '../../match/profile/policies.ts';
+import { LIMITS } from '../../seat/limits.ts';
 import { commaList, dataOption, wholeNumber } from '../options.ts';
 import type { PlayFlags } from '../play/play.ts';
 

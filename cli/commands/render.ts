@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 
 async function render(path: string): Promise<void> {
-  const { MatchDirectory } = await import('../../core/match/directory.ts');
-  const { pagePath } = await import('../../core/recap/media.ts');
-  const { renderMatch, yieldToMatches } = await import('../../engine-image/render/render.ts');
-  const { collectSeldom, keepYoungGenerationSmall } = await import('../../core/v8.ts');
-  const { offlinePage } = await import('../../api/pages/match/index.tsx');
+  const { MatchDirectory } = await import('../../match/directory.ts');
+  const { pagePath } = await import('../../match/recap/media.ts');
+  const { renderMatch, yieldToMatches } = await import('../../render/render.ts');
+  const { collectSeldom, keepYoungGenerationSmall } = await import('../../lib/v8.ts');
+  const { offlinePage } = await import('../../pages/match/index.tsx');
 
   const directory = new MatchDirectory(resolve(path));
   const manifest = await directory.manifest();

@@ -26,7 +26,7 @@ Environment:
     )
     .action(async ({ data, ...flags }: { port: number; host: string; render: boolean; data: string }) => {
       const stopped = once(stopSignal(), 'abort');
-      const { startLocalServer } = await import('../local/server.ts');
+      const { startLocalServer } = await import('../local-server.ts');
       const server = await startLocalServer({ ...flags, dataDirectory: data, keeper: 'serve' });
       // Reads the stored matches now, so that no request waits for it.
       await server.runtime.list();

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { PURPOSES, type Purpose } from '../setup/packages.ts';
+import { PURPOSES, type Purpose } from '../../local/setup/packages.ts';
 
 export function register(program: Command): void {
   program
@@ -11,7 +11,7 @@ export function register(program: Command): void {
         .default('experiments'),
     )
     .action(async (flags: { for: Purpose }) => {
-      const { installMissing } = await import('../setup/install.ts');
+      const { installMissing } = await import('../../local/setup/install.ts');
       const { engineVersion } = await import('../../engine-image/freeciv/process.ts');
       installMissing(flags.for);
       console.error(`meerkat: ready, with Freeciv ${await engineVersion()} and Node ${process.versions.node}`);

@@ -19,8 +19,8 @@ export function register(program: Command): void {
     .configureHelp({ showGlobalOptions: true })
     .action(async ({ name, groups, days, data }: Flags) => {
       if (!name?.trim()) throw new Error('say who holds the token: meerkat token --name NAME');
-      const { loadKey } = await import('../../core/tokens/keys.ts');
-      const { mintHarnessToken } = await import('../../core/tokens/harness-token.ts');
+      const { loadKey } = await import('../../lib/tokens/keys.ts');
+      const { mintHarnessToken } = await import('../../lib/tokens/harness-token.ts');
       console.log(await mintHarnessToken(await loadKey(data, 'issuer'), { name: name.trim(), groups, days }));
     });
 
@@ -30,7 +30,7 @@ export function register(program: Command): void {
     .argument('<token>', 'the token, or - to read it from standard input')
     .action(async (given: string) => {
       const { text } = await import('node:stream/consumers');
-      const { revoke } = await import('../../core/tokens/revocations.ts');
+      const { revoke } = await import('../../lib/tokens/revocations.ts');
       const holder = await revoke(token.opts<Flags>().data, (given === '-' ? await text(process.stdin) : given).trim());
       console.log(`revoked the token of ${holder}`);
     });

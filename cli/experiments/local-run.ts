@@ -2,19 +2,19 @@ import { once } from 'node:events';
 import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { fingerprint } from '../../core/profile/fingerprint.ts';
-import { loadScenarios } from '../../core/scenario-file.ts';
 import { MatchArchive, participants } from '../../experiments/archive.ts';
 import { mintPlayerCredential } from '../../experiments/credential.ts';
 import { Matcher } from '../../experiments/matcher.ts';
 import { type Experiment, type Plan, planExperiment, playersOf, profileOf } from '../../experiments/planning/plan.ts';
 import { ServiceRegistry } from '../../experiments/registry.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
+import { claim } from '../../local/claim.ts';
+import { startPrivateRedis } from '../../local/redis.ts';
+import { fingerprint } from '../../match/profile/fingerprint.ts';
+import { loadScenarios } from '../../match/scenario-file.ts';
 import { checkModels } from '../check-models.ts';
-import { claim } from '../local/claim.ts';
-import { type LocalServer, startLocalServer } from '../local/server.ts';
+import { type LocalServer, startLocalServer } from '../local-server.ts';
 import { serve } from './player.ts';
-import { startPrivateRedis } from './redis.ts';
 
 export interface RunOptions {
   dataDirectory: string;

@@ -1,12 +1,12 @@
-import { counted } from '../../core/counted.ts';
-import { loadScenarios } from '../../core/scenario-file.ts';
-import { ANCHOR, SEATS } from '../../core/seats.ts';
 import { estimate, type PlayerEstimate } from '../../experiments/planning/estimate.ts';
 import { teamLabel } from '../../experiments/planning/pairings.ts';
 import { type Plan, planExperiment, teamsOf } from '../../experiments/planning/plan.ts';
 import { FEWEST_SEEDS } from '../../experiments/ratings/strengths.ts';
 import { suiteTitle } from '../../experiments/ratings/wording.ts';
 import { readExperiment } from '../../experiments/read.ts';
+import { counted } from '../../lib/counted.ts';
+import { loadScenarios } from '../../match/scenario-file.ts';
+import { ANCHOR, SEATS } from '../../seat/seats.ts';
 import { table } from '../terminal.ts';
 
 const MATCHES_SHOWN = 36;

@@ -1,11 +1,11 @@
-import { createLogger } from '../../core/log.ts';
-import { playerRecord } from '../../core/profile/fingerprint.ts';
-import { givenProfile } from '../../core/profile/read.ts';
-import type { Profile } from '../../core/profile/schema.ts';
-import { tokenFrom, urlFrom } from '../../drivers/environment.ts';
 import { PlayerService, type PlayerServiceOptions } from '../../drivers/player-service.ts';
+import { createLogger } from '../../lib/log.ts';
+import { startDriver } from '../../local/driver.ts';
+import { playerRecord } from '../../match/profile/fingerprint.ts';
+import { givenProfile } from '../../match/profile/read.ts';
+import type { Profile } from '../../match/profile/schema.ts';
+import { tokenFrom, urlFrom } from '../../seat/environment.ts';
 import { checkModels } from '../check-models.ts';
-import { startDriver } from '../local/driver.ts';
 import { stopSignal } from '../signals.ts';
 import { printable } from '../terminal.ts';
 

@@ -1,14 +1,14 @@
 import { randomInt } from 'node:crypto';
 import { availableParallelism } from 'node:os';
-import type { Start } from '../../core/match/turn-record.ts';
-import type { Scenario } from '../../core/scenario.ts';
-import { loadScenarios, scenarioNamed } from '../../core/scenario-file.ts';
-import { SEATS } from '../../core/seats.ts';
 import { startsOf } from '../../engine-image/barrier/survey.ts';
 import { engineVersion, localEngines } from '../../engine-image/freeciv/process.ts';
 import { Session } from '../../engine-image/freeciv/session.ts';
 import { engineSettings } from '../../engine-image/freeciv/settings.ts';
 import { areFair } from '../../experiments/planning/fair-starts.ts';
+import type { Scenario } from '../../match/scenario.ts';
+import { loadScenarios, scenarioNamed } from '../../match/scenario-file.ts';
+import type { Start } from '../../match/turn-record.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { stopSignal } from '../signals.ts';
 import { showProgress } from '../terminal.ts';
 

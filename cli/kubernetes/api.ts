@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createLogger } from '../../core/log.ts';
-import { loadKeys } from '../../core/tokens/keys.ts';
+import { createLogger } from '../../lib/log.ts';
+import { loadKeys } from '../../lib/tokens/keys.ts';
 import { matchCache } from '../../operator/cluster.ts';
 import { Cache } from '../../operator/kube/cache.ts';
 import { KubeClient } from '../../operator/kube/client.ts';

@@ -1,4 +1,4 @@
-import type { Row, Scoreboard } from '../../core/match/scoreboard.ts';
+import type { Row, Scoreboard } from '../../match/scoreboard.ts';
 import { table } from '../terminal.ts';
 
 function remarkOn({ dnf, dnfCause, dnfTurn, elimTurn }: Row): string {

@@ -1,8 +1,8 @@
-import type { MatchOrderInput } from '../../core/match/order.ts';
-import { playerRecord } from '../../core/profile/fingerprint.ts';
-import { profileOfChallenger } from '../../core/profile/read.ts';
-import type { Profile } from '../../core/profile/schema.ts';
-import { ANCHOR, isAnchor, SEAT_COUNT } from '../../core/seats.ts';
+import type { MatchOrderInput } from '../../match/order.ts';
+import { playerRecord } from '../../match/profile/fingerprint.ts';
+import { profileOfChallenger } from '../../match/profile/read.ts';
+import type { Profile } from '../../match/profile/schema.ts';
+import { ANCHOR, isAnchor, SEAT_COUNT } from '../../seat/seats.ts';
 
 /** By seat; undefined where the engine plays. */
 export type Roster = (Profile | undefined)[];

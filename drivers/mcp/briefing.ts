@@ -1,6 +1,6 @@
-import type { RoleInfo } from '../../core/seat/answers.ts';
-import { actionReference, gameManual, rankingManual, textManual } from '../../core/seat/manual/index.ts';
-import { paragraphs, words } from '../../core/seat/text/words.ts';
+import type { RoleInfo } from '../../seat/answers.ts';
+import { actionReference, gameManual, rankingManual, textManual } from '../../seat/manual/index.ts';
+import { paragraphs, words } from '../../seat/text/words.ts';
 
 const DEFUSER_LOOP =
   'Each turn, call observe, then move as often as you like, and finish with the action end_turn. While observe says that you are waiting, call it again. Keep playing until the match is over or you are eliminated: a seat that stops moving is disqualified.';

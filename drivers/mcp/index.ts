@@ -1,7 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { VERSION } from '../../core/package.ts';
-import { SeatClient } from '../seat-client.ts';
+import { VERSION } from '../../lib/package.ts';
+import { SeatClient } from '../../seat/client.ts';
 import { instructions } from './briefing.ts';
 import { registerTools } from './tools.ts';
 

@@ -1,19 +1,19 @@
 import type { CallToolResult, McpServer, ServerContext } from '@modelcontextprotocol/server';
 import * as z from 'zod';
-import { LIMITS } from '../../core/limits.ts';
-import type { RoleInfo } from '../../core/seat/answers.ts';
-import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
-import { type Allowances, allowedActions } from '../../core/seat/manual/index.ts';
-import { moveSchema } from '../../core/seat/move.ts';
-import { moveAnswerText, teamChannelText } from '../../core/seat/text/index.ts';
-import type { SeatClient } from '../seat-client.ts';
+import type { RoleInfo } from '../../seat/answers.ts';
+import type { SeatClient } from '../../seat/client.ts';
+import { SEAT_ENDPOINTS } from '../../seat/endpoints.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import { type Allowances, allowedActions } from '../../seat/manual/index.ts';
+import { moveSchema } from '../../seat/move.ts';
+import type { SeatTool } from '../../seat/tools.ts';
+import { SEAT_TOOLS, seatToolsOf } from '../../seat/tools.ts';
 import { briefing } from './briefing.ts';
 
 /** MCP clients commonly give up on a call after 60 s. */
 const WAIT_SECONDS = 45;
 
 const wait = z.number().min(0).max(LIMITS.waitSeconds).default(WAIT_SECONDS).describe('Seconds to wait at most.');
-const withoutFormat = { format: true } as const;
 
 /**
  * Clients are shown the schema of each action, and the barrier alone judges them. As over HTTP, a malformed action
@@ -28,7 +28,7 @@ function moveInput(allowances: Allowances): typeof moveSchema {
 export function registerTools(server: McpServer, client: SeatClient, info: RoleInfo): void {
   function tool<Input extends z.ZodObject>(
     name: string,
-    { summary, method }: { summary: string; method: string },
+    { description, method }: { description: string; method: string },
     input: Input,
     answer: (seat: SeatClient, input: z.output<Input>) => Promise<string | Buffer>,
   ): void {
@@ -40,35 +40,18 @@ export function registerTools(server: McpServer, client: SeatClient, info: RoleI
     };
     const inputSchema: z.ZodObject = input.strict();
     const annotations = { readOnlyHint: method === 'GET', openWorldHint: false };
-    server.registerTool(name, { description: summary, inputSchema, annotations }, call);
+    server.registerTool(name, { description, inputSchema, annotations }, call);
   }
-  const { observe, move, map, city, path, rules, readMessages, sendMessage } = SEAT_ENDPOINTS;
 
-  tool('manual', { method: 'GET', summary: 'How to play. Read it first.' }, z.object({}), async () => briefing(info));
-  if (info.role === 'defuser') {
-    tool('observe', observe, observe.query.pick({ detail: true }).extend({ wait }), (seat, query) =>
-      seat.text('observe', query),
-    );
-    tool('move', move, moveInput(info.protocol), async (seat, body) => moveAnswerText(await seat.move(body)));
-    tool(
-      'picture',
-      { ...observe, summary: 'Your map as an image.' },
-      observe.query.pick({ width: true, height: true }),
-      (seat, size) => seat.png(size),
-    );
-    tool('map', map, map.query.omit(withoutFormat), (seat, query) => seat.text('map', query));
-    tool('city', city, city.query.omit(withoutFormat), (seat, query) => seat.text('city', query));
-    tool('path', path, path.query.omit(withoutFormat), (seat, query) => seat.text('path', query));
-  }
-  if (info.protocol.includeManual) {
-    tool('rules', rules, rules.query.omit(withoutFormat), (seat, query) => seat.text('rules', query));
-  }
-  if (info.team) {
-    tool('read_messages', readMessages, readMessages.query.extend({ wait }), async (seat, query) =>
-      teamChannelText(await seat.readMessages(query)),
-    );
-    tool('send_message', sendMessage, sendMessage.body, async (seat, { text }) =>
-      teamChannelText(await seat.sendMessage(text)),
-    );
+  tool('manual', { method: 'GET', description: 'How to play. Read it first.' }, z.object({}), async () =>
+    briefing(info),
+  );
+  for (const name of seatToolsOf(info)) {
+    const { endpoint, description, input, run }: SeatTool = SEAT_TOOLS[name];
+    const shown = name === 'move' ? moveInput(info.protocol) : 'wait' in input.shape ? input.extend({ wait }) : input;
+    tool(name, { method: endpoint.method, description }, shown, run);
+    if (name !== 'observe') continue;
+    const size = SEAT_ENDPOINTS.observe.query.pick({ width: true, height: true });
+    tool('picture', { method: 'GET', description: 'Your map as an image.' }, size, (seat, query) => seat.png(query));
   }
 }

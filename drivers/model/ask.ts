@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LanguageModelV4Message } from '@ai-sdk/provider';
 import type { Clock } from './clock.ts';
-import type { Player } from './player.ts';
+import type { ModelPlayer } from './model-player.ts';
 import type { Answer, Request } from './provider/connection.ts';
 import { Outage, turnedAway } from './provider/failure.ts';
 import { textOf, toolCallsOf } from './reply.ts';
@@ -21,18 +21,23 @@ export function spelledOut(answer: Answer): string {
   return [textOf(answer), ...calls].filter(Boolean).join('\n');
 }
 
-async function callOnce(player: Player, request: Request, estimatedInput: number, seconds: number): Promise<Answer> {
-  const { connection, ledger, prices, log } = player;
+async function callOnce(
+  player: ModelPlayer,
+  request: Request,
+  estimatedInput: number,
+  seconds: number,
+): Promise<Answer> {
+  const { connection, usageLog, prices, log } = player;
   const startedAt = performance.now();
   const answer = await connection.call(request, seconds);
   const latencyMs = Math.round(performance.now() - startedAt);
-  if (ledger.usage.calls === 0 && answer.warnings.length > 0) {
+  if (usageLog.usage.calls === 0 && answer.warnings.length > 0) {
     log.warn({ warnings: answer.warnings }, 'the provider does not take every setting as given');
   }
   const spend = spendOf(answer, estimatedInput, prices);
-  ledger.countCall(spend, latencyMs);
+  usageLog.countCall(spend, latencyMs);
   const reasoning = textOf(answer, 'reasoning') || undefined;
-  ledger.write({ kind: 'answer', text: spelledOut(answer), reasoning, ...spend, latencyMs });
+  usageLog.write({ kind: 'answer', text: spelledOut(answer), reasoning, ...spend, latencyMs });
   return answer;
 }
 
@@ -48,12 +53,12 @@ async function pause(ms: number, clock: Clock): Promise<void> {
  * given up for a fault that is not the model's. Other failures are thrown, as is a rejection of a prompt that has a
  * shorter form.
  */
-export async function ask(player: Player, messages: LanguageModelV4Message[], clock: Clock): Promise<Answer> {
-  const { briefing, capabilities, ledger, prices, connection, log } = player;
+export async function ask(player: ModelPlayer, messages: LanguageModelV4Message[], clock: Clock): Promise<Answer> {
+  const { briefing, capabilities, usageLog, prices, connection, log } = player;
   const { system, ...format } = briefing;
   const request: Request = { ...format, prompt: [{ role: 'system', content: system }, ...messages] };
   const estimatedInput = estimateInputTokens(request, capabilities.tokensPerImage);
-  const limit = limitInTheWay(ledger.usage, estimatedInput, capabilities.usageLimits, prices);
+  const limit = limitInTheWay(usageLog.usage, estimatedInput, capabilities.usageLimits, prices);
   if (limit) throw new BudgetSpent(`one more call would pass ${limit}`);
 
   await clock.renew();
@@ -68,9 +73,9 @@ export async function ask(player: Player, messages: LanguageModelV4Message[], cl
       const pauseMs = Math.ceil(Math.max(failure.retryAfterMs, backoffMs));
       const isLasting = failure.why === 'hang' || failure.why === 'denied' || failures >= FAILURES_IN_AN_OUTAGE;
       outage ||= isLasting || pauseMs > LONGEST_PAUSE_MS || !clock.hasTimeFor(pauseMs / 1000 + seconds);
-      ledger.countFailure(failure);
-      await ledger.report({ outage });
-      if (failure.why === 'denied' && ledger.usage.calls === 0)
+      usageLog.countFailure(failure);
+      await usageLog.report({ outage });
+      if (failure.why === 'denied' && usageLog.usage.calls === 0)
         throw new Error(turnedAway(connection.endpoint, failure));
       log.warn({ cause: failure.why, pauseMs, outage }, failure.message);
       await pause(pauseMs, clock);

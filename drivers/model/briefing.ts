@@ -1,10 +1,11 @@
 import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
-import { LIMITS } from '../../core/limits.ts';
-import type { Capabilities } from '../../core/profile/capabilities.ts';
-import { actionReference, gameManual, rankingManual, textManual } from '../../core/seat/manual/index.ts';
-import { lines, paragraphs, words } from '../../core/seat/text/words.ts';
+import type { Capabilities } from '../../match/profile/capabilities.ts';
+import type { Seating } from '../../seat/endpoints.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import { actionReference, gameManual, rankingManual, textManual } from '../../seat/manual/index.ts';
+import { lines, paragraphs, words } from '../../seat/text/words.ts';
 import type { Request } from './provider/connection.ts';
-import { answerSchema, isLookup, type Seating, TOOLS, type ToolName, toolSchema, toolsOf } from './tools.ts';
+import { answerSchema, isLookup, TOOLS, type ToolName, toolSchema, toolsOf } from './tools.ts';
 
 /** The part of every request that never changes in a match, so that providers can cache it. */
 export type Briefing = { system: string } & Omit<Request, 'prompt'>;

@@ -1,4 +1,4 @@
-import { type SeatClient, SeatOver, unlessOvertaken } from '../seat-client.ts';
+import { type SeatClient, SeatOver, unlessOvertaken } from '../../seat/client.ts';
 
 /** How long a role has for its model calls. */
 export interface Clock {

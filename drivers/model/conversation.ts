@@ -1,15 +1,15 @@
 import type { LanguageModelV4FilePart, LanguageModelV4Message, LanguageModelV4TextPart } from '@ai-sdk/provider';
-import { Refusal } from '../../core/refusal.ts';
-import { SeatOver } from '../seat-client.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { SeatOver } from '../../seat/client.ts';
 import { ask, spelledOut } from './ask.ts';
 import type { Clock } from './clock.ts';
-import { clipped } from './ledger.ts';
-import type { Places } from './locations.ts';
-import type { Player } from './player.ts';
+import type { LocationCodec } from './locations.ts';
+import type { ModelPlayer } from './model-player.ts';
 import type { Answer } from './provider/connection.ts';
 import { CallFailure } from './provider/failure.ts';
 import { type Asked, readAnswer } from './reply.ts';
 import { toolsOf } from './tools.ts';
+import { clipped } from './usage-log.ts';
 
 const FAILURES_IN_A_ROW = 3;
 const RESULT_LENGTH = 40_000;
@@ -27,7 +27,7 @@ export interface Opening {
 /** What a conversation is about: a turn for a defuser, a question for an expert. */
 export interface Task {
   readonly clock: Clock;
-  readonly places: Places | undefined;
+  readonly places: LocationCodec | undefined;
   /** True once the model has done what it was asked to. */
   readonly finished: boolean;
   /** True once saying nothing more is a fair way to stop. */
@@ -80,7 +80,7 @@ function feedback(answer: Answer | undefined, failure: CallFailure): LanguageMod
   ];
 }
 
-async function performAll({ ledger }: Player, task: Task, calls: Asked[]): Promise<LanguageModelV4Message> {
+async function performAll({ usageLog }: ModelPlayer, task: Task, calls: Asked[]): Promise<LanguageModelV4Message> {
   const results = [];
   for (const call of calls) {
     if (task.finished) break;
@@ -89,7 +89,7 @@ async function performAll({ ledger }: Player, task: Task, calls: Asked[]): Promi
       return `Refused: ${error.message}`;
     });
     const value = clipped(outcome || 'Nothing found.', RESULT_LENGTH);
-    ledger.write({ kind: 'result', tool: call.tool, text: value });
+    usageLog.write({ kind: 'result', tool: call.tool, text: value });
     results.push({ call, value });
   }
   return resultsMessage(results);
@@ -99,11 +99,11 @@ async function performAll({ ledger }: Player, task: Task, calls: Asked[]): Promi
  * Lets the model work on a task until it is finished, stops, runs out of steps or keeps failing. Messages are only
  * ever appended, which keeps each request a prefix of the next.
  */
-export async function converse(player: Player, task: Task): Promise<void> {
-  const { capabilities, ledger, seating } = player;
+export async function converse(player: ModelPlayer, task: Task): Promise<void> {
+  const { capabilities, usageLog, seating } = player;
   const start = async (withMemory: boolean): Promise<LanguageModelV4Message[]> => {
     const opening = await task.open();
-    ledger.write({ kind: 'prompt', text: opening.present });
+    usageLog.write({ kind: 'prompt', text: opening.present });
     return [openingMessage(withMemory ? opening : { ...opening, memory: '' })];
   };
 
@@ -118,14 +118,14 @@ export async function converse(player: Player, task: Task): Promise<void> {
         throw new CallFailure('parseFailure', 'it calls no tool');
       }
       // Before acting, since the move may be the last thing that this seat can send.
-      await ledger.report({ outage: false });
+      await usageLog.report({ outage: false });
       if (calls.length === 0) return;
       messages = [...messages, assistantMessage(answer), await performAll(player, task, calls)];
       [steps, failures] = [steps + 1, 0];
     } catch (failure) {
       if (!(failure instanceof CallFailure)) throw failure;
-      ledger.countFailure(failure);
-      await ledger.report({ outage: false });
+      usageLog.countFailure(failure);
+      await usageLog.report({ outage: false });
       if (failure.kind !== 'outage') failures++;
       if (failure.kind === 'contextOverflow' || failure.kind === 'outage')
         messages = await start(failure.kind === 'outage');

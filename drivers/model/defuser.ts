@@ -1,13 +1,13 @@
-import { LIMITS } from '../../core/limits.ts';
-import { unlessOvertaken } from '../seat-client.ts';
+import { unlessOvertaken } from '../../seat/client.ts';
+import { LIMITS } from '../../seat/limits.ts';
 import { BudgetSpent } from './ask.ts';
 import { converse } from './conversation.ts';
-import type { Player } from './player.ts';
+import type { ModelPlayer } from './model-player.ts';
 import { TeamLine } from './team-line.ts';
 import { Turn } from './turn.ts';
 
 /** The action with which the driver closes a turn that the model left open, and why. */
-async function play(player: Player, turn: Turn): Promise<{ type: string; why: string } | undefined> {
+async function play(player: ModelPlayer, turn: Turn): Promise<{ type: string; why: string } | undefined> {
   try {
     await converse(player, turn);
     return turn.finished ? undefined : { type: 'end_turn', why: 'the model did not end its turn' };
@@ -18,8 +18,8 @@ async function play(player: Player, turn: Turn): Promise<{ type: string; why: st
   }
 }
 
-export async function playAsDefuser(player: Player): Promise<void> {
-  const { client, ledger, capabilities, seating } = player;
+export async function playAsDefuser(player: ModelPlayer): Promise<void> {
+  const { client, usageLog, capabilities, seating } = player;
   const team = seating.team ? new TeamLine(client) : undefined;
   const earlierTurns: string[] = [];
 
@@ -31,12 +31,12 @@ export async function playAsDefuser(player: Player): Promise<void> {
     if (observation.done || !observation.alive) return;
     if (!observation.turnOpen) continue;
 
-    ledger.turn = observation.turn;
+    usageLog.turn = observation.turn;
     const turn = new Turn(player, observation, team, earlierTurns);
     const closing = await play(player, turn);
     if (closing) {
-      ledger.write({ kind: 'event', text: `The driver sent ${closing.type}: ${closing.why}.` });
-      await ledger.report();
+      usageLog.write({ kind: 'event', text: `The driver sent ${closing.type}: ${closing.why}.` });
+      await usageLog.report();
       await client.move({ turn: observation.turn, actions: [{ type: closing.type }] }).catch(unlessOvertaken);
     }
     earlierTurns.push(turn.recollection());

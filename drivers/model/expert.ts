@@ -1,13 +1,13 @@
-import { LIMITS } from '../../core/limits.ts';
-import type { TeamMessage } from '../../core/seat/team.ts';
-import { rulesText } from '../../core/seat/text/index.ts';
-import { unlessOvertaken } from '../seat-client.ts';
+import { unlessOvertaken } from '../../seat/client.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import type { TeamMessage } from '../../seat/team.ts';
+import { rulesText } from '../../seat/text/index.ts';
 import { BudgetSpent } from './ask.ts';
 import { expertClock } from './clock.ts';
 import { converse } from './conversation.ts';
-import { clipped } from './ledger.ts';
-import type { Player } from './player.ts';
+import type { ModelPlayer } from './model-player.ts';
 import { messageLine } from './team-line.ts';
+import { clipped } from './usage-log.ts';
 
 const MESSAGES_KEPT = 24;
 
@@ -15,7 +15,7 @@ const transcribed = (heading: string, messages: TeamMessage[]): string =>
   messages.length > 0 ? `## ${heading}\n${messages.map(messageLine).join('\n')}` : '';
 
 /** The model's reply, or else word that there is none, so that a waiting defuser loses no time. */
-async function advice(player: Player, earlier: TeamMessage[], questions: TeamMessage[]): Promise<string> {
+async function advice(player: ModelPlayer, earlier: TeamMessage[], questions: TeamMessage[]): Promise<string> {
   const { client } = player;
   let reply: string | undefined;
   try {
@@ -40,8 +40,8 @@ async function advice(player: Player, earlier: TeamMessage[], questions: TeamMes
   return clipped(reply ?? '(Your expert gave no usable answer.)', LIMITS.teamMessageLength);
 }
 
-export async function playAsExpert(player: Player): Promise<void> {
-  const { client, ledger, capabilities } = player;
+export async function playAsExpert(player: ModelPlayer): Promise<void> {
+  const { client, usageLog, capabilities } = player;
   let history: TeamMessage[] = [];
   let after = 0;
   /** The last message that needs no reply. After a restart it is the expert's own last. */
@@ -60,7 +60,7 @@ export async function playAsExpert(player: Player): Promise<void> {
     const questions = history.filter(isOpen);
     if (!yourMove || questions.length === 0) continue;
 
-    ledger.turn = turn;
+    usageLog.turn = turn;
     const earlier = history.filter((message) => !isOpen(message));
     await client.sendMessage(await advice(player, earlier, questions)).catch(unlessOvertaken);
     settled = after;

@@ -1,13 +1,13 @@
-import { createLogger } from '../../core/log.ts';
-import { playerRecord } from '../../core/profile/fingerprint.ts';
-import { effectiveCapabilities, type Profile } from '../../core/profile/schema.ts';
-import { type SeatClient, SeatOver } from '../seat-client.ts';
+import { createLogger } from '../../lib/log.ts';
+import { playerRecord } from '../../match/profile/fingerprint.ts';
+import { effectiveCapabilities, type Profile } from '../../match/profile/schema.ts';
+import { type SeatClient, SeatOver } from '../../seat/client.ts';
 import { briefingFor } from './briefing.ts';
 import { playAsDefuser } from './defuser.ts';
 import { playAsExpert } from './expert.ts';
-import { Ledger } from './ledger.ts';
-import type { Player } from './player.ts';
+import type { ModelPlayer } from './model-player.ts';
 import { connect } from './provider/connection.ts';
+import { UsageLog } from './usage-log.ts';
 
 export { preflight } from './preflight.ts';
 
@@ -24,14 +24,23 @@ export async function playWithModel(
   try {
     const { seat, usage, ...seating } = await client.role();
     const briefing = briefingFor(seating, capabilities);
-    const ledger = new Ledger(client, connection.redact, usage);
+    const usageLog = new UsageLog(client, connection.redact, usage);
     const log = createLogger('driver').child({ seat, role: seating.role });
-    const player: Player = { client, seating, capabilities, prices: model.prices, briefing, connection, ledger, log };
+    const player: ModelPlayer = {
+      client,
+      seating,
+      capabilities,
+      prices: model.prices,
+      briefing,
+      connection,
+      usageLog,
+      log,
+    };
 
     await client.report({ player: playerRecord(profile) });
-    ledger.write({ kind: 'system', text: briefing.system });
+    usageLog.write({ kind: 'system', text: briefing.system });
     await (seating.role === 'expert' ? playAsExpert(player) : playAsDefuser(player));
-    await ledger.report();
+    await usageLog.report();
   } catch (error) {
     if (!(error instanceof SeatOver)) throw error;
   } finally {

@@ -1,13 +1,13 @@
-import type { JsonObject } from '../../core/json.ts';
-import type { Capabilities } from '../../core/profile/capabilities.ts';
-import { offsetBetween, type Point } from '../../core/seat/directions.ts';
-import type { Observation } from '../../core/seat/observation.ts';
-import { observationFrame, type Size, tileUnder } from '../../core/seat/picture-frame.ts';
-import type { Locate } from '../../core/seat/text/index.ts';
+import type { JsonObject } from '../../lib/json.ts';
+import type { Capabilities } from '../../match/profile/capabilities.ts';
+import { offsetBetween, type Point } from '../../seat/directions.ts';
+import type { Observation } from '../../seat/observation.ts';
+import { observationFrame, type Size, tileUnder } from '../../seat/picture-frame.ts';
+import type { Locate } from '../../seat/text/index.ts';
 import { CallFailure } from './provider/failure.ts';
 
 /** How places are written for a model, and read back from it. Absolute coordinates need none. */
-export interface Places {
+export interface LocationCodec {
   locate: Locate;
   /** An action or a lookup with its place, if it names one, as the x and y of a tile. */
   toTile(fields: JsonObject): JsonObject;
@@ -21,7 +21,7 @@ export function markOf({ x, y }: Point): string {
   return `${x >= LETTERS ? letter(Math.floor(x / LETTERS) - 1) : ''}${letter(x % LETTERS)}${y}`;
 }
 
-const MARKS: Places = {
+const MARKS: LocationCodec = {
   locate: markOf,
   toTile({ mark, ...fields }) {
     if (mark === undefined && !('x' in fields || 'y' in fields)) return fields;
@@ -34,7 +34,7 @@ const MARKS: Places = {
 };
 
 /** The grid runs on past the picture's edges, since units walk out of it within a turn. */
-function normalised(map: Observation['map'], size: Size, scale: number): Places {
+function normalised(map: Observation['map'], size: Size, scale: number): LocationCodec {
   const frame = observationFrame(map, size);
   const { first, origin, tile, columns } = frame;
   const half = Math.floor((columns - 1) / 2);
@@ -57,10 +57,10 @@ function normalised(map: Observation['map'], size: Size, scale: number): Places 
   };
 }
 
-export function placesFor(
+export function locationCodecFor(
   { locations, imageSize, coordinateScale }: Capabilities,
   map: Observation['map'],
-): Places | undefined {
+): LocationCodec | undefined {
   if (locations === 'set-of-marks') return MARKS;
   return imageSize && coordinateScale ? normalised(map, imageSize, coordinateScale) : undefined;
 }

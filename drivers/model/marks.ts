@@ -1,7 +1,7 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
-import type { Point } from '../../core/seat/directions.ts';
-import type { Observation } from '../../core/seat/observation.ts';
-import { observationFrame, tileCentre } from '../../core/seat/picture-frame.ts';
+import type { Point } from '../../seat/directions.ts';
+import type { Observation } from '../../seat/observation.ts';
+import { observationFrame, tileCentre } from '../../seat/picture-frame.ts';
 import { markOf } from './locations.ts';
 
 const SITES_MARKED = 5;

@@ -1,6 +1,6 @@
 import type { LanguageModelV4FilePart } from '@ai-sdk/provider';
-import { effectiveCapabilities, type Profile } from '../../core/profile/schema.ts';
-import { SOLO } from '../../core/seat/protocol.ts';
+import { effectiveCapabilities, type Profile } from '../../match/profile/schema.ts';
+import { SOLO } from '../../seat/protocol.ts';
 import { briefingFor } from './briefing.ts';
 import { picturePart } from './conversation.ts';
 import { connect } from './provider/connection.ts';

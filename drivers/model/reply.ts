@@ -1,23 +1,23 @@
 import * as z from 'zod';
-import { isJsonObject, type JsonObject, nestsDeeperThan } from '../../core/json.ts';
-import { LIMITS } from '../../core/limits.ts';
-import type { Capabilities } from '../../core/profile/capabilities.ts';
-import { describeIssues } from '../../core/validation.ts';
+import { isJsonObject, type JsonObject, nestsDeeperThan } from '../../lib/json.ts';
+import { describeIssues } from '../../lib/validation.ts';
+import type { Capabilities } from '../../match/profile/capabilities.ts';
+import { LIMITS } from '../../seat/limits.ts';
 import { finalAnswer, parseJson, withoutReasoning } from './final-answer.ts';
-import type { Places } from './locations.ts';
+import type { LocationCodec } from './locations.ts';
 import type { Answer } from './provider/connection.ts';
 import { CallFailure } from './provider/failure.ts';
-import { type Call, isLookup, TOOLS, type ToolName } from './tools.ts';
+import { isLookup, TOOLS, type ToolCall, type ToolName } from './tools.ts';
 
 const CALLS_PER_ANSWER = 50;
 
 /** A call, read from an answer. `given` is in the model's own location form. */
-export type Asked = Call & { given: JsonObject; toolCallId?: string };
+export type Asked = ToolCall & { given: JsonObject; toolCallId?: string };
 
 export interface Reading {
   capabilities: Capabilities;
   tools: readonly ToolName[];
-  places: Places | undefined;
+  places: LocationCodec | undefined;
 }
 
 const objectSchema = z.record(z.string(), z.unknown());
@@ -35,7 +35,7 @@ function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, what:
 }
 
 /** Models often write null for a field that they mean to leave out. */
-function decoded(value: unknown, places: Places | undefined): unknown {
+function decoded(value: unknown, places: LocationCodec | undefined): unknown {
   if (!isJsonObject(value)) return value;
   const fields = Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
   return places ? places.toTile(fields) : fields;
@@ -45,7 +45,7 @@ function asked(name: string, raw: unknown, { tools, places }: Reading): Asked {
   const tool = tools.find((each) => each === name);
   if (!tool) throw new CallFailure('parseFailure', `you have no ${name.slice(0, 50)}; you have ${tools.join(', ')}`);
   const given = checked(objectSchema, raw, tool);
-  const call = { tool, input: checked(TOOLS[tool].input, decoded(given, places), tool) } as Call;
+  const call = { tool, input: checked(TOOLS[tool].input, decoded(given, places), tool) } as ToolCall;
   if (call.tool === 'move') call.input.actions = call.input.actions.map((action) => decoded(action, places));
   return { ...call, given };
 }

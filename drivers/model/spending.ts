@@ -1,7 +1,7 @@
 import type { LanguageModelV4Prompt, LanguageModelV4Usage } from '@ai-sdk/provider';
-import type { UsageLimits } from '../../core/profile/capabilities.ts';
-import type { Prices } from '../../core/profile/schema.ts';
-import type { Usage } from '../../core/seat/report.ts';
+import type { UsageLimits } from '../../match/profile/capabilities.ts';
+import type { Prices } from '../../match/profile/schema.ts';
+import type { Usage } from '../../seat/report.ts';
 import type { Answer, Request } from './provider/connection.ts';
 
 const CHARACTERS_PER_TOKEN = 4;

@@ -1,9 +1,9 @@
-import { LIMITS } from '../../core/limits.ts';
-import type { TeamMessage } from '../../core/seat/team.ts';
-import { quote } from '../../core/seat/text/index.ts';
-import type { SeatClient } from '../seat-client.ts';
+import type { SeatClient } from '../../seat/client.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import type { TeamMessage } from '../../seat/team.ts';
+import { quote } from '../../seat/text/index.ts';
 import type { TurnClock } from './clock.ts';
-import { clipped } from './ledger.ts';
+import { clipped } from './usage-log.ts';
 
 const MESSAGES_SHOWN = 8;
 

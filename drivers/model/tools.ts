@@ -1,39 +1,31 @@
 import * as z from 'zod';
-import type { JsonObject } from '../../core/json.ts';
-import type { Capabilities } from '../../core/profile/capabilities.ts';
-import type { RoleInfo } from '../../core/seat/answers.ts';
-import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
-import { allowedActions } from '../../core/seat/manual/index.ts';
+import type { JsonObject } from '../../lib/json.ts';
+import type { Capabilities } from '../../match/profile/capabilities.ts';
+import type { Seating } from '../../seat/endpoints.ts';
+import { allowedActions } from '../../seat/manual/index.ts';
+import { SEAT_TOOLS, seatToolsOf } from '../../seat/tools.ts';
 
-const { observe, move, map, city, path, rules, sendMessage } = SEAT_ENDPOINTS;
-const withoutFormat = { format: true } as const;
+const { observe, move, map, city, path, rules, send_message } = SEAT_TOOLS;
 
-/** What a model can ask for. The barrier alone judges an action, so that a malformed one counts as illegal. */
+/**
+ * The seat's tools as a model is offered them: the driver does the waiting and knows the turn. The barrier alone
+ * judges an action, so that a malformed one counts as illegal.
+ */
 export const TOOLS = {
-  move: { description: move.summary, input: move.body.pick({ actions: true }) },
-  observe: {
-    description: 'See the game again, after your moves.',
-    input: observe.query.pick({ detail: true }),
-  },
-  map: { description: map.summary, input: map.query.omit(withoutFormat) },
-  city: { description: city.summary, input: city.query.omit(withoutFormat) },
-  path: { description: path.summary, input: path.query.omit(withoutFormat) },
-  rules: { description: rules.summary, input: rules.query.omit(withoutFormat) },
-  send_message: { description: sendMessage.summary, input: z.object({ text: z.string().min(1) }) },
+  move: { ...move, input: move.input.pick({ actions: true }) },
+  observe: { description: 'See the game again, after your moves.', input: observe.input.pick({ detail: true }) },
+  map,
+  city,
+  path,
+  rules,
+  send_message: { ...send_message, input: z.object({ text: z.string().min(1) }) },
 } as const;
 
 export type ToolName = keyof typeof TOOLS;
-export type Call = { [Name in ToolName]: { tool: Name; input: z.output<(typeof TOOLS)[Name]['input']> } }[ToolName];
+export type ToolCall = { [Name in ToolName]: { tool: Name; input: z.output<(typeof TOOLS)[Name]['input']> } }[ToolName];
 
-export type Seating = Pick<RoleInfo, 'role' | 'team' | 'protocol'>;
-
-export function toolsOf({ role, team, protocol }: Seating): ToolName[] {
-  return [
-    ...(role === 'defuser' ? (['move', 'observe', 'map', 'city', 'path'] as const) : []),
-    ...(protocol.includeManual ? (['rules'] as const) : []),
-    ...(team ? (['send_message'] as const) : []),
-  ];
-}
+export const toolsOf = (seating: Seating): ToolName[] =>
+  seatToolsOf(seating).filter((name) => name !== 'read_messages');
 
 export const isLookup = (tool: ToolName): boolean => tool !== 'move' && tool !== 'send_message';
 

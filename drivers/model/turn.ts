@@ -1,31 +1,25 @@
-import type { Observation } from '../../core/seat/observation.ts';
-import {
-  cityText,
-  mapWindowText,
-  moveAnswerText,
-  observationText,
-  pathText,
-  rulesText,
-  type TextOptions,
-} from '../../core/seat/text/index.ts';
-import { lines } from '../../core/seat/text/words.ts';
+import type { Observation } from '../../seat/observation.ts';
+import { moveAnswerText, observationText, type TextOptions } from '../../seat/text/index.ts';
+import { lines } from '../../seat/text/words.ts';
+import type { SeatTool } from '../../seat/tools.ts';
+import { SEAT_TOOLS } from '../../seat/tools.ts';
 import { TurnClock } from './clock.ts';
 import type { Opening, Task } from './conversation.ts';
-import { clipped } from './ledger.ts';
-import { type Places, placesFor } from './locations.ts';
-import type { Player } from './player.ts';
+import { type LocationCodec, locationCodecFor } from './locations.ts';
+import type { ModelPlayer } from './model-player.ts';
 import type { Asked } from './reply.ts';
 import type { TeamLine } from './team-line.ts';
+import { clipped } from './usage-log.ts';
 
 const DEEDS_LENGTH = 6000;
 
 /** One turn of a defuser. */
 export class Turn implements Task {
   readonly clock: TurnClock;
-  places: Places | undefined;
+  places: LocationCodec | undefined;
   finished = false;
   begun = false;
-  private readonly player: Player;
+  private readonly player: ModelPlayer;
   private readonly team: TeamLine | undefined;
   private readonly memory: string;
   private readonly opening: Observation;
@@ -33,7 +27,12 @@ export class Turn implements Task {
   /** The moves and messages of this turn, with what came of them. */
   private readonly deeds: string[] = [];
 
-  constructor(player: Player, observation: Observation, team: TeamLine | undefined, earlierTurns: readonly string[]) {
+  constructor(
+    player: ModelPlayer,
+    observation: Observation,
+    team: TeamLine | undefined,
+    earlierTurns: readonly string[],
+  ) {
     this.player = player;
     this.opening = observation;
     this.team = team;
@@ -45,7 +44,7 @@ export class Turn implements Task {
     const { client, capabilities } = this.player;
     const observation = this.isFresh ? this.opening : await client.observe();
     this.isFresh = false;
-    this.places = placesFor(capabilities, observation.map);
+    this.places = locationCodecFor(capabilities, observation.map);
     const [picture, advice] = await Promise.all([this.picture(observation), this.advice()]);
     return { memory: this.memory, present: lines('## Now', this.describe(observation), advice), picture };
   }
@@ -74,14 +73,8 @@ export class Turn implements Task {
         return this.remembered(call, await this.consult(call.input.text));
       case 'observe':
         return this.describe(await client.observe(), call.input);
-      case 'map':
-        return mapWindowText(await client.map(call.input), style);
-      case 'city':
-        return cityText(await client.city(call.input), style);
-      case 'path':
-        return pathText(await client.path(call.input), style);
-      case 'rules':
-        return rulesText(await client.rules(call.input));
+      default:
+        return (SEAT_TOOLS[call.tool] as SeatTool).run(client, call.input, style);
     }
   }
 

@@ -1,4 +1,4 @@
-import type { PolicyName } from '../../core/policies.ts';
+import type { PolicyName } from '../../match/profile/policies.ts';
 import { END_TURN, type Policy } from './policy.ts';
 import { random } from './random.ts';
 import { scripted } from './scripted/index.ts';

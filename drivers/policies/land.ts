@@ -1,5 +1,5 @@
-import { type Point, STEPS, stepsBetween, wrapX } from '../../core/seat/directions.ts';
-import type { Observation } from '../../core/seat/observation.ts';
+import { type Point, STEPS, stepsBetween, wrapX } from '../../seat/directions.ts';
+import type { Observation } from '../../seat/observation.ts';
 import { LAND } from './classic.ts';
 
 export interface Tile extends Point {

@@ -1,5 +1,5 @@
-import type { ActionInput } from '../../core/seat/actions.ts';
-import type { Observation } from '../../core/seat/observation.ts';
+import type { ActionInput } from '../../seat/actions.ts';
+import type { Observation } from '../../seat/observation.ts';
 
 /**
  * A player that calls no model. Until its actions include `end_turn`, it is asked again with a fresh observation and

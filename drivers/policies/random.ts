@@ -1,6 +1,6 @@
-import type { ActionInput } from '../../core/seat/actions.ts';
-import { DIRECTIONS, STEPS } from '../../core/seat/directions.ts';
-import type { OwnUnit } from '../../core/seat/observation.ts';
+import type { ActionInput } from '../../seat/actions.ts';
+import { DIRECTIONS, STEPS } from '../../seat/directions.ts';
+import type { OwnUnit } from '../../seat/observation.ts';
 import { END_TURN, type Policy } from './policy.ts';
 import { Situation } from './situation.ts';
 

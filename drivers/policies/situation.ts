@@ -1,7 +1,7 @@
-import type { ActionInput } from '../../core/seat/actions.ts';
-import type { Point } from '../../core/seat/directions.ts';
-import type { Observation, OwnCity, OwnUnit } from '../../core/seat/observation.ts';
-import type { Relation } from '../../core/seat/relations.ts';
+import type { ActionInput } from '../../seat/actions.ts';
+import type { Point } from '../../seat/directions.ts';
+import type { Observation, OwnCity, OwnUnit } from '../../seat/observation.ts';
+import type { Relation } from '../../seat/relations.ts';
 import { CIVILIANS } from './classic.ts';
 import { Land, type Tile, type Walk } from './land.ts';
 

@@ -2,26 +2,27 @@ import { createHash, type KeyObject } from 'node:crypto';
 import { Router } from '@koa/router';
 import Koa, { type Context } from 'koa';
 import * as z from 'zod';
-import { answerErrors } from '../../core/http-errors.ts';
-import { jsonBody } from '../../core/json-body.ts';
-import type { Logger } from '../../core/log.ts';
-import { barrierDown } from '../../core/match/barrier-client.ts';
-import { serveFinishedSeat } from '../../core/match/finished-seat.ts';
-import type { Scoreboard } from '../../core/match/scoreboard.ts';
-import { METRICS_PATH, metricsEndpoint } from '../../core/metrics/endpoint.ts';
-import { SeatLimits } from '../../core/rate-limit.ts';
-import { Refusal } from '../../core/refusal.ts';
-import { type EndpointName, seatClaimsFor } from '../../core/seat/access.ts';
-import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
-import { agentManual } from '../../core/seat/manual/index.ts';
-import { ROLES, SEAT_COUNT } from '../../core/seats.ts';
-import { type MatchTokenVerifier, matchTokenVerifier, type SeatClaims } from '../../core/tokens/match-token.ts';
-import { parseOrRefuse } from '../../core/validation.ts';
-import { paint } from '../render/lazy-painter.ts';
+import { answerErrors } from '../../lib/http-errors.ts';
+import { jsonBody } from '../../lib/json-body.ts';
+import type { Logger } from '../../lib/log.ts';
+import { METRICS_PATH, metricsEndpoint } from '../../lib/metrics/endpoint.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { parseOrRefuse } from '../../lib/validation.ts';
+import { seatClaimsFor } from '../../match/access.ts';
+import { barrierDown } from '../../match/barrier-client.ts';
+import { serveFinishedSeat } from '../../match/finished-seat.ts';
+import type { Scoreboard } from '../../match/scoreboard.ts';
+import { paint } from '../../render/lazy-painter.ts';
+import type { EndpointName } from '../../seat/endpoints.ts';
+import { SEAT_ENDPOINTS } from '../../seat/endpoints.ts';
+import { agentManual } from '../../seat/manual/index.ts';
+import { SeatLimits } from '../../seat/request-limits.ts';
+import { ROLES, SEAT_COUNT } from '../../seat/seats.ts';
+import { type MatchTokenVerifier, matchTokenVerifier, type SeatClaims } from '../../seat/token.ts';
 import { SEAT_CALLS } from './calls/index.ts';
-import type { Match } from './match.ts';
+import type { MatchHost } from './match.ts';
 import { barrierMetrics } from './metrics.ts';
-import type { Suspects } from './move.ts';
+import type { CrashCounts } from './move.ts';
 
 const statusQuery = z.object({
   wait: z.coerce.number().min(0).max(600).default(0),
@@ -41,7 +42,7 @@ const handoverBody = z.object({
 const tagOf = (scoreboard: Scoreboard): string =>
   `"${createHash('sha1').update(JSON.stringify(scoreboard)).digest('base64url')}"`;
 
-function statusRoutes(router: Router, match: Match): void {
+function statusRoutes(router: Router, match: MatchHost): void {
   router.get('/healthz', (ctx) => {
     ctx.body = { status: 'ok' };
   });
@@ -62,7 +63,7 @@ function statusRoutes(router: Router, match: Match): void {
   });
 }
 
-function controlRoutes(router: Router, match: Match, verify: MatchTokenVerifier): void {
+function controlRoutes(router: Router, match: MatchHost, verify: MatchTokenVerifier): void {
   const control =
     (
       entryOf: (
@@ -82,7 +83,7 @@ function controlRoutes(router: Router, match: Match, verify: MatchTokenVerifier)
         const changes =
           entry.type === 'pause'
             ? entry.paused !== game.paused
-            : entry.generation > (game.book(entry.seat).generations[entry.role] ?? 0);
+            : entry.generation > (game.account(entry.seat).generations[entry.role] ?? 0);
         if (changes && !game.over) await run.commit(entry);
       });
       ctx.body = match.status();
@@ -97,9 +98,9 @@ function controlRoutes(router: Router, match: Match, verify: MatchTokenVerifier)
   );
 }
 
-function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, log: Logger): void {
+function seatRoutes(router: Router, match: MatchHost, verify: MatchTokenVerifier, log: Logger): void {
   const limits = new SeatLimits();
-  const suspects: Suspects = new Map();
+  const crashCounts: CrashCounts = new Map();
 
   const answer = async (ctx: Context, claims: SeatClaims, endpoint: EndpointName): Promise<void> => {
     // The body is read before the queue is joined, so a slow sender holds up nobody.
@@ -107,7 +108,7 @@ function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, lo
     try {
       const { run } = match;
       if (!run) throw barrierDown();
-      await SEAT_CALLS[endpoint]({ ctx, claims, endpoint, match, run, paint, suspects, log });
+      await SEAT_CALLS[endpoint]({ ctx, claims, endpoint, match, run, paint, crashCounts, log });
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 503 && match.published.value.done)) throw error;
       await serveFinishedSeat(ctx, { directory: match.directory, claims, endpoint, paint });
@@ -118,7 +119,7 @@ function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, lo
     const id = match.published.value.match;
     const claims = seatClaimsFor(id, await verify(ctx.get('Authorization')));
     if ((ctx.params.id ?? id) !== id) throw new Refusal(403, 'this token is for another match');
-    await limits.admit(claims, ctx.query, () => answer(ctx, claims, endpoint));
+    await limits.within(claims, ctx.query, () => answer(ctx, claims, endpoint));
   };
 
   for (const [endpoint, { method, path }] of Object.entries(SEAT_ENDPOINTS)) {
@@ -128,7 +129,7 @@ function seatRoutes(router: Router, match: Match, verify: MatchTokenVerifier, lo
   }
 }
 
-export function barrierApp(match: Match, publicKey: KeyObject, log: Logger): Koa {
+export function barrierApp(match: MatchHost, publicKey: KeyObject, log: Logger): Koa {
   const router = new Router();
   const verify = matchTokenVerifier(publicKey);
   const metrics = metricsEndpoint(() => barrierMetrics(match));

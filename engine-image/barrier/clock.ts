@@ -1,4 +1,4 @@
-import { SEATS } from '../../core/seats.ts';
+import { SEATS } from '../../seat/seats.ts';
 
 class Stopwatch {
   private banked = 0;

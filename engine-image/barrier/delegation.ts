@@ -1,15 +1,15 @@
-import { SEATS } from '../../core/seats.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { Activity, NO_EXTRA } from '../freeciv/constants.ts';
-import type { Step } from './entries.ts';
 import type { Game } from './game.ts';
-import type { Desk } from './seat/desk.ts';
+import type { Step } from './journal-entries.ts';
+import type { ActionContext } from './seat/action-context.ts';
 import { isBusy, isParked, park, takeAllBack } from './seat/orders/unit-order.ts';
 import { StepRecorder } from './steps.ts';
 
-async function deskOf(game: Game, recorder: StepRecorder, seat: number): Promise<Desk> {
+async function contextOf(game: Game, recorder: StepRecorder, seat: number): Promise<ActionContext> {
   const view = game.view(seat);
   await view.catchUp();
-  return { ...view.knowledge, send: (name, body) => recorder.send(seat, name, body), nameCity: () => {} };
+  return { ...view.seatWorld, send: (name, body) => recorder.send(seat, name, body), nameCity: () => {} };
 }
 
 /** Whoever owns them by now, the AI must find these under orders. */
@@ -19,14 +19,14 @@ async function parkInterruptedEnvoys(game: Game, recorder: StepRecorder): Promis
   for (const id of game.interruptedEnvoys) {
     const owner = session.observer.world.units.get(id)?.owner;
     if (owner === undefined || !session.isAi(owner)) continue;
-    const desk = await deskOf(game, recorder, owner);
-    const unit = desk.world.ownUnit(id);
-    if (unit && !isParked(unit)) await park(desk, unit);
+    const context = await contextOf(game, recorder, owner);
+    const unit = context.world.ownUnit(id);
+    if (unit && !isParked(unit)) await park(context, unit);
   }
 }
 
 /** `aiAssist`: idle workers and explorers go to the engine. */
-async function assist({ world, send }: Desk): Promise<void> {
+async function assist({ world, send }: ActionContext): Promise<void> {
   for (const unit of world.unitsOf().filter((candidate) => !isBusy(candidate) && candidate.movesLeft > 0)) {
     const type = world.rules.typeOf(unit);
     if (type.name === 'Explorer')
@@ -40,13 +40,13 @@ async function assist({ world, send }: Desk): Promise<void> {
 export async function delegateAtTurnEnd(game: Game): Promise<Step[]> {
   const recorder = new StepRecorder(game.session);
   for (const seat of SEATS) {
-    const { anchor, dnf, elimTurn, lent } = game.book(seat);
+    const { anchor, dnf, elimTurn, lent } = game.account(seat);
     if (anchor || dnf || elimTurn !== undefined || !(lent || game.manifest.scenario.aiAssist)) continue;
     // The AI moves as a turn opens, so it holds the seat from the end of one turn to the end of the next.
     if (lent) await recorder.setAi(seat, lent === 'next turn');
-    const desk = await deskOf(game, recorder, seat);
-    if (!lent) await assist(desk);
-    if (lent === 'this turn') await takeAllBack(desk);
+    const context = await contextOf(game, recorder, seat);
+    if (!lent) await assist(context);
+    if (lent === 'this turn') await takeAllBack(context);
   }
   await parkInterruptedEnvoys(game, recorder);
   return recorder.steps;

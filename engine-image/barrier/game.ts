@@ -1,22 +1,22 @@
-import type { Manifest } from '../../core/match/manifest.ts';
-import { rankSeats } from '../../core/match/ranking.ts';
-import type { DnfCause, Row } from '../../core/match/scoreboard.ts';
-import type { TurnRecord } from '../../core/match/turn-record.ts';
-import type { TurnViews } from '../../core/match/views.ts';
-import type { ChatMessage, Observation } from '../../core/seat/observation.ts';
-import { isAnchor, playerName, SEATS } from '../../core/seats.ts';
+import type { Manifest } from '../../match/manifest.ts';
+import { rankSeats } from '../../match/ranking.ts';
+import type { DnfCause, Row } from '../../match/scoreboard.ts';
+import type { TurnRecord } from '../../match/turn-record.ts';
+import type { TurnViews } from '../../match/views.ts';
+import type { ChatMessage, Observation } from '../../seat/observation.ts';
+import { isAnchor, playerName, SEATS } from '../../seat/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import type { EngineHost } from '../freeciv/process.ts';
 import { entry as item } from '../freeciv/ruleset.ts';
 import { Session } from '../freeciv/session.ts';
-import { Census } from './census.ts';
-import { Chronicle } from './chronicle.ts';
-import type { GameEntry, TurnEntry } from './entries.ts';
-import { interruptedEnvoys } from './errands.ts';
+import { interruptedEnvoys } from './ai-crash-workaround.ts';
+import { DelegationCounter } from './delegation-counter.ts';
+import { EventRecorder } from './event-recorder.ts';
+import type { GameEntry, TurnEntry } from './journal-entries.ts';
 import type { Inheritance } from './origin.ts';
 import { CityNames } from './seat/city-names.ts';
 import { mapView } from './seat/observe/view.ts';
-import { SeatBook } from './seat-book.ts';
+import { SeatAccount } from './seat-account.ts';
 import { SeatView } from './seat-view.ts';
 import { figuresOf, startsOf, stateDigest } from './survey.ts';
 
@@ -27,7 +27,7 @@ import { figuresOf, startsOf, stateDigest } from './survey.ts';
 export class Game {
   readonly manifest: Manifest;
   readonly session: Session;
-  readonly books: SeatBook[];
+  readonly accounts: SeatAccount[];
   readonly interruptedEnvoys: ReadonlySet<number>;
   paused = false;
   /** Said since the last record. */
@@ -38,17 +38,17 @@ export class Game {
   standings: Observation['standings'] = [];
   private readonly views: SeatView[];
   private readonly names = new CityNames();
-  private readonly chronicle: Chronicle;
-  private readonly census: Census;
+  private readonly eventRecorder: EventRecorder;
+  private readonly delegation: DelegationCounter;
 
   private constructor(manifest: Manifest, session: Session, inherited: Inheritance | undefined) {
     this.manifest = manifest;
     this.session = session;
-    this.books = manifest.seats.map((order) => new SeatBook(order));
+    this.accounts = manifest.seats.map((order) => new SeatAccount(order));
     this.views = SEATS.map((seat) => new SeatView(this, seat, { world: session.seat(seat).world, names: this.names }));
-    this.chronicle = new Chronicle(session.observer.world);
+    this.eventRecorder = new EventRecorder(session.observer.world);
     this.interruptedEnvoys = interruptedEnvoys(session);
-    this.census = new Census(session.observer.world);
+    this.delegation = new DelegationCounter(session.observer.world);
     this.record = inherited
       ? this.inherit(inherited)
       : {
@@ -93,16 +93,16 @@ export class Game {
   }
 
   get survivors(): number {
-    return this.books.filter(({ elimTurn }) => elimTurn === undefined).length;
+    return this.accounts.filter(({ elimTurn }) => elimTurn === undefined).length;
   }
 
   /** Nobody is waited for once one civilization has conquered the rest. */
   get pendingSeats(): number[] {
-    return this.over || this.survivors <= 1 ? [] : SEATS.filter((seat) => this.book(seat).pending);
+    return this.over || this.survivors <= 1 ? [] : SEATS.filter((seat) => this.account(seat).pending);
   }
 
-  book(seat: number): SeatBook {
-    return item(this.books, seat);
+  account(seat: number): SeatAccount {
+    return item(this.accounts, seat);
   }
 
   view(seat: number): SeatView {
@@ -116,11 +116,11 @@ export class Game {
   turnViews(): TurnViews {
     const { turn, year } = this.record;
     const world = mapView({ world: this.session.observer.world, names: this.names });
-    return { turn, year, world, seats: this.views.map(({ knowledge }) => mapView(knowledge)) };
+    return { turn, year, world, seats: this.views.map(({ seatWorld }) => mapView(seatWorld)) };
   }
 
   rank(): Row[] {
-    const rows = this.books.map(({ dnf, reported }, seat) => ({
+    const rows = this.accounts.map(({ dnf, reported }, seat) => ({
       ...(dnf?.row ?? this.row(seat)),
       ...(Object.keys(reported).length > 0 && { reported: { ...reported } }),
     }));
@@ -139,11 +139,11 @@ export class Game {
     }
     const { turn } = this;
     const { seat } = entry;
-    const book = this.book(seat);
+    const account = this.account(seat);
     if ('steps' in entry) await this.session.catchUp(this.session.observer);
     switch (entry.type) {
       case 'move':
-        book.bookMove(entry, turn);
+        account.countMove(entry, turn);
         this.names.add(entry.cityNames ?? {});
         for (const said of entry.chat ?? []) this.say({ turn, from: seat, ...said });
         if (entry.exit) await this.view(seat).markRead();
@@ -151,30 +151,30 @@ export class Game {
         if (entry.exit === 'forfeit') this.handOff(seat, 'forfeit');
         break;
       case 'dnf':
-        book.counters.stalls++;
+        account.counters.stalls++;
         this.handOff(seat, entry.cause);
         break;
       case 'message':
-        book.team.add({ turn, role: entry.role, text: entry.text }, entry.key);
-        book.used.clockRestarts++;
-        book.outages.delete(entry.role);
+        account.team.add({ turn, role: entry.role, text: entry.text }, entry.key);
+        account.used.clockRestarts++;
+        account.outages.delete(entry.role);
         break;
       case 'report':
-        book.used.reports++;
-        if (entry.usage) book.reported[entry.role] = entry.usage;
-        if (entry.outage !== undefined) book.outages[entry.outage ? 'add' : 'delete'](entry.role);
+        account.used.reports++;
+        if (entry.usage) account.reported[entry.role] = entry.usage;
+        if (entry.outage !== undefined) account.outages[entry.outage ? 'add' : 'delete'](entry.role);
         break;
       case 'handover':
-        book.generations[entry.role] = entry.generation;
+        account.generations[entry.role] = entry.generation;
     }
   }
 
   /** Has the engine run the end of this turn and the start of the next. */
   async closeTurn(): Promise<void> {
-    const { session, books } = this;
+    const { session, accounts } = this;
     await session.catchUp(session.observer);
-    const playedBy = books.map((book) => (book.playedByEngine ? null : book.order.challenger));
-    for (const seat of SEATS) this.book(seat).closeTurn(this.census.of(seat));
+    const playedBy = accounts.map((account) => (account.playedByEngine ? null : account.order.challenger));
+    for (const seat of SEATS) this.account(seat).closeTurn(this.delegation.of(seat));
     if (this.turn >= this.manifest.turns || this.survivors <= 1) for (const view of this.views) await view.freeze();
     await session.endTurn();
     this.noteEliminations();
@@ -183,7 +183,7 @@ export class Game {
   }
 
   private row(seat: number): Omit<Row, 'rank'> {
-    const { order, anchor, counters, elimTurn } = this.book(seat);
+    const { order, anchor, counters, elimTurn } = this.account(seat);
     const { seat: _seat, ...figures } = figuresOf(this.session.observer.world, seat);
     const delegatedPct = anchor
       ? 100
@@ -201,7 +201,7 @@ export class Game {
   }
 
   private handOff(seat: number, cause: DnfCause): void {
-    this.book(seat).dnf = { cause, row: { ...this.row(seat), dnf: true, dnfCause: cause, dnfTurn: this.turn } };
+    this.account(seat).dnf = { cause, row: { ...this.row(seat), dnf: true, dnfCause: cause, dnfTurn: this.turn } };
   }
 
   private say(message: ChatMessage): void {
@@ -211,9 +211,9 @@ export class Game {
 
   private noteEliminations(): void {
     for (const seat of SEATS) {
-      const book = this.book(seat);
-      book.elimTurn ??= this.chronicle.eliminatedOn(seat);
-      if (book.elimTurn !== undefined) this.view(seat).bury();
+      const account = this.account(seat);
+      account.elimTurn ??= this.eventRecorder.eliminatedOn(seat);
+      if (account.elimTurn !== undefined) this.view(seat).markEliminated();
     }
   }
 
@@ -229,10 +229,10 @@ export class Game {
         ...figuresOf(world, seat),
         known: this.session.seat(seat).world.tiles.knownCount(),
       })),
-      events: this.chronicle.take(this.names),
+      events: this.eventRecorder.take(this.names),
       chat,
       playedBy,
-      carried: this.books.map(({ order, counters, notes, elimTurn }) => ({
+      carried: this.accounts.map(({ order, counters, notes, elimTurn }) => ({
         challenger: order.challenger,
         counters: { ...counters },
         notes,
@@ -247,15 +247,15 @@ export class Game {
     for (const { cityNames } of records) this.names.add(cityNames);
     this.names.takeAdded();
     record.carried.forEach(({ challenger, counters, notes, elimTurn }, seat) => {
-      const book = this.book(seat);
-      if (challenger === book.order.challenger) Object.assign(book, { counters: { ...counters }, notes });
-      book.elimTurn = elimTurn;
+      const account = this.account(seat);
+      if (challenger === account.order.challenger) Object.assign(account, { counters: { ...counters }, notes });
+      account.elimTurn = elimTurn;
       // The engine remembers what a seat has explored, but not when.
       this.session.seat(seat).world.tiles.seenTurn.set(item(views.seats, seat).seenTurn);
       const heard = records.flatMap(({ chat }) => chat).filter(({ turn }) => turn <= (elimTurn ?? turn));
       for (const message of heard) this.view(seat).hear(message);
       if (elimTurn === undefined) return;
-      this.view(seat).bury();
+      this.view(seat).markEliminated();
       this.session.seat(seat).world.frozen = true;
     });
     return record;

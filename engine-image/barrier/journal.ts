@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { type FileHandle, open, readFile } from 'node:fs/promises';
-import { ifPresent } from '../../core/files.ts';
-import type { MatchDirectory } from '../../core/match/directory.ts';
+import { ifPresent } from '../../lib/files.ts';
+import type { MatchDirectory } from '../../match/directory.ts';
 import { Unplayable } from '../freeciv/errors.ts';
-import type { Entry } from './entries.ts';
+import type { JournalEntry } from './journal-entries.ts';
 
 const LINK_LENGTH = 16;
 const PREFIX = '{"link":"';
@@ -18,7 +18,7 @@ const linkOf = (previous: string | Buffer, entry: string | Buffer): string =>
 const lineOf = (link: string, entry: string): string => `${PREFIX}${link}${INFIX}${entry}}\n`;
 
 export interface JournalContents {
-  entries: Entry[];
+  entries: JournalEntry[];
   /** The length of the whole lines, and the last one's link. */
   size: number;
   link: string;
@@ -34,9 +34,9 @@ export function parseJournal(manifest: Buffer, bytes: Buffer): JournalContents {
     if (line !== lineOf(link, entry)) {
       if (end + 1 === bytes.length) break;
       const number = contents.entries.length + 1;
-      const suspects = number === 1 ? 'the journal or match.json' : 'the journal';
+      const damaged = number === 1 ? 'the journal or match.json' : 'the journal';
       throw new Unplayable(
-        `turn ${Math.max(1, contents.entries.at(-1)?.turn ?? 1)}: ${suspects} was damaged or edited, at line ${number}`,
+        `turn ${Math.max(1, contents.entries.at(-1)?.turn ?? 1)}: ${damaged} was damaged or edited, at line ${number}`,
       );
     }
     contents.entries.push(JSON.parse(entry));
@@ -68,7 +68,7 @@ export class Journal {
     this.synced = size;
   }
 
-  static async open(directory: MatchDirectory): Promise<{ journal: Journal; entries: Entry[] }> {
+  static async open(directory: MatchDirectory): Promise<{ journal: Journal; entries: JournalEntry[] }> {
     const contents = await readJournal(directory);
     const file = await open(directory.journalPath(), 'a');
     await file.truncate(contents.size);
@@ -78,7 +78,7 @@ export class Journal {
     return { journal: new Journal(file, contents), entries: contents.entries };
   }
 
-  append(entry: Entry): void {
+  append(entry: JournalEntry): void {
     const json = JSON.stringify(entry);
     const link = linkOf(this.link, json);
     const line = Buffer.from(lineOf(link, json));

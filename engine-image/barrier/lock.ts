@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import type { MatchDirectory } from '../../core/match/directory.ts';
+import type { MatchDirectory } from '../../match/directory.ts';
 
 /**
  * Waits until no other barrier holds the match, then holds it until it is disposed or this process ends, however it

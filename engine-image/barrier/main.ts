@@ -1,14 +1,14 @@
 import { createPublicKey } from 'node:crypto';
 import { once } from 'node:events';
 import * as z from 'zod';
-import { type Address, listen } from '../../core/http-server.ts';
-import { createLogger } from '../../core/log.ts';
-import { matchIdSchema, matchOrderSchema } from '../../core/match/order.ts';
-import { keepYoungGenerationSmall, optimiseLightly } from '../../core/v8.ts';
-import { parseOrRefuse } from '../../core/validation.ts';
+import { type Address, listen } from '../../lib/http-server.ts';
+import { createLogger } from '../../lib/log.ts';
+import { keepYoungGenerationSmall, optimiseLightly } from '../../lib/v8.ts';
+import { parseOrRefuse } from '../../lib/validation.ts';
+import { matchIdSchema, matchOrderSchema } from '../../match/order.ts';
 import { localEngines } from '../freeciv/process.ts';
 import { sidecarEngines } from '../freeciv/sidecar.ts';
-import { Match } from './match.ts';
+import { MatchHost } from './match.ts';
 
 const environmentSchema = z.object({
   MEERKAT_DATA: z.string(),
@@ -31,7 +31,7 @@ export interface Assignment {
 async function serveMatch({ engine, ...given }: Assignment, address: Address, stop: AbortSignal): Promise<void> {
   const env = parseOrRefuse(environmentSchema, given.env, 'the environment');
   const log = createLogger('barrier').child({ match: env.MEERKAT_MATCH });
-  const match = new Match({
+  const match = new MatchHost({
     dataDirectory: env.MEERKAT_DATA,
     id: env.MEERKAT_MATCH,
     order: env.MEERKAT_ORDER,

@@ -1,24 +1,24 @@
 import { statfs } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from '../../core/log.ts';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import type { MatchOrder } from '../../core/match/order.ts';
-import { blankScoreboard, failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
-import { openingScoreboard } from '../../core/match/stored-scoreboard.ts';
-import { playerName, SEATS } from '../../core/seats.ts';
+import type { Logger } from '../../lib/log.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import type { MatchOrder } from '../../match/order.ts';
+import { blankScoreboard, failedScoreboard, type Scoreboard } from '../../match/scoreboard.ts';
+import { openingScoreboard } from '../../match/stored-scoreboard.ts';
+import { playerName, SEATS } from '../../seat/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import { type EngineHost, engineVersion } from '../freeciv/process.ts';
 import { countRecoveries, isCrashLooping } from './crash-loop.ts';
-import type { LifeEntry } from './entries.ts';
 import { Game } from './game.ts';
 import { Journal } from './journal.ts';
+import type { LifeEntry } from './journal-entries.ts';
 import { lockMatch } from './lock.ts';
 import { readInheritance, settleManifest } from './origin.ts';
 import { publishJson } from './publish.ts';
 import { Run } from './run.ts';
 import { Watched } from './watched.ts';
 
-export interface MatchOptions {
+export interface MatchHostOptions {
   dataDirectory: string;
   id: string;
   order: MatchOrder;
@@ -33,17 +33,17 @@ const isStorageFault = (error: unknown): boolean =>
   ['ENOSPC', 'EDQUOT', 'EIO', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '');
 
 /** Keeps one match going, run after run, until it is done or cannot go on. */
-export class Match {
+export class MatchHost {
   readonly directory: MatchDirectory;
   /** Only ever shows what is safely on disk. */
   readonly published: Watched<Scoreboard>;
   /** Undefined while the match starts or recovers, and once it is done. */
   run: Run | undefined;
-  private readonly options: MatchOptions;
+  private readonly options: MatchHostOptions;
   /** Asked for at once, so that the answer is there when the lock is. */
   private readonly engineVersion = engineVersion();
 
-  constructor(options: MatchOptions) {
+  constructor(options: MatchHostOptions) {
     const { dataDirectory, id, order } = options;
     this.options = options;
     this.engineVersion.catch(() => {});

@@ -1,9 +1,9 @@
-import { seatLabels, seatsLost } from '../../core/metrics/families.ts';
-import { counter, type Family, gauge, type Sample } from '../../core/metrics/family.ts';
-import type { Match } from './match.ts';
+import { counter, type Family, gauge, type Sample } from '../../lib/metrics/family.ts';
+import { seatLabels, seatsLost } from '../../match/metrics.ts';
+import type { MatchHost } from './match.ts';
 
 /** Any driver can read these, so they hold only the public scoreboard and the length of the deadline. */
-export function barrierMetrics(match: Match): Family[] {
+export function barrierMetrics(match: MatchHost): Family[] {
   const status = match.status();
   const { match: id, phase, paused, rank, waiting, outage } = status;
   const ofMatch = (value: Sample[1] | undefined): Sample[] => (value === undefined ? [] : [[{ match: id }, value]]);

@@ -1,10 +1,10 @@
 import { Unplayable } from '../freeciv/errors.ts';
-import type { Entry } from './entries.ts';
 import type { Game } from './game.ts';
+import type { JournalEntry } from './journal-entries.ts';
 import { replaySteps } from './steps.ts';
 
 /** Plays a journal into a fresh game, calling `onTurn` as each turn opens. Recovery and verification are both this. */
-export async function replay(game: Game, entries: readonly Entry[], onTurn: () => Promise<void>): Promise<void> {
+export async function replay(game: Game, entries: readonly JournalEntry[], onTurn: () => Promise<void>): Promise<void> {
   let opened = false;
   for (const entry of entries) {
     if ('at' in entry) continue;

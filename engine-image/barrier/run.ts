@@ -1,19 +1,19 @@
-import { barrierDown } from '../../core/match/barrier-client.ts';
-import type { MatchDirectory } from '../../core/match/directory.ts';
-import type { Scoreboard } from '../../core/match/scoreboard.ts';
-import { Refusal } from '../../core/refusal.ts';
-import { SEATS } from '../../core/seats.ts';
-import { SerialQueue } from '../../core/serial-queue.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { SerialQueue } from '../../lib/serial-queue.ts';
+import { barrierDown } from '../../match/barrier-client.ts';
+import type { MatchDirectory } from '../../match/directory.ts';
+import type { Scoreboard } from '../../match/scoreboard.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { EngineLost } from '../freeciv/errors.ts';
-import { Archive } from './archive.ts';
 import { Clock } from './clock.ts';
 import { delegateAtTurnEnd } from './delegation.ts';
-import type { Entry, GameEntry, Step, TurnEntry } from './entries.ts';
 import type { Game } from './game.ts';
 import type { Journal } from './journal.ts';
+import type { GameEntry, JournalEntry, Step, TurnEntry } from './journal-entries.ts';
 import { replay } from './replay.ts';
 import { scoreboardOf } from './scoreboard.ts';
 import { StepRecorder } from './steps.ts';
+import { TurnFiles } from './turn-files.ts';
 
 /** Far beyond the slowest turn of six AIs on the largest map. */
 const ENGINE_PATIENCE_MS = 10 * 60 * 1000;
@@ -37,7 +37,7 @@ export class Run {
   /** Resolves when the match is done and stored; rejects on a fault. */
   readonly ended: Promise<void>;
   private readonly parts: RunParts;
-  private readonly archive: Archive;
+  private readonly files: TurnFiles;
   private readonly end = Promise.withResolvers<void>();
   private readonly queue = new SerialQueue();
   private halted = false;
@@ -48,24 +48,24 @@ export class Run {
     this.game = parts.game;
     this.ended = this.end.promise;
     this.ended.catch(() => {});
-    this.archive = new Archive(parts.directory, (error) => this.fail(error));
+    this.files = new TurnFiles(parts.directory, (error) => this.fail(error));
     this.clock = new Clock(this.game.manifest, () => this.inBackground(() => this.enforceDeadlines()));
     void this.game.session.lost.then((error) => this.fail(error));
   }
 
   /** Replays the journal, or begins it, and opens the match to its seats. */
-  async begin(entries: readonly Entry[]): Promise<void> {
-    const { game, archive } = this;
+  async begin(entries: readonly JournalEntry[]): Promise<void> {
+    const { game, files } = this;
     await replay(game, entries, async () => {
-      archive.turn(game, Promise.resolve());
-      await archive.written();
+      files.turn(game, Promise.resolve());
+      await files.written();
     });
-    if (game.openChat.length > 0) archive.openChat(game);
+    if (game.openChat.length > 0) files.openChat(game);
     const fresh = !entries.some(({ type }) => type === 'turn');
     await this.write(async () => {
       if (fresh) this.openTurn([]);
       // A resume must find the first save as soon as the match is announced.
-      await archive.written();
+      await files.written();
       await this.announceTurn();
     });
   }
@@ -92,9 +92,9 @@ export class Run {
     const spoke = entry.type === 'move' && Boolean(entry.chat?.length);
     if (spoke || entry.type === 'pause') {
       await durable;
-      if (spoke) this.archive.openChat(game);
-      else this.archive.scoreboard(scoreboard);
-      await this.archive.written();
+      if (spoke) this.files.openChat(game);
+      else this.files.scoreboard(scoreboard);
+      await this.files.written();
     }
     durable.then(
       () => this.publish(scoreboard),
@@ -106,8 +106,8 @@ export class Run {
   async stop(): Promise<void> {
     await this.write(async () => {
       this.halted = true;
-      if (!this.game.over) this.archive.scoreboard(this.scoreboard());
-      await this.archive.written();
+      if (!this.game.over) this.files.scoreboard(this.scoreboard());
+      await this.files.written();
     });
   }
 
@@ -116,7 +116,7 @@ export class Run {
     this.halted = true;
     this.clock.stop();
     await this.queue.settled();
-    await this.archive.written().catch(() => {});
+    await this.files.written().catch(() => {});
   }
 
   private async enqueue<Result>(
@@ -166,7 +166,7 @@ export class Run {
   private settle(): Scoreboard {
     const { game } = this;
     const { turn, paused, pendingSeats: pending } = game;
-    this.clock.follow({ turn, pending, paused, inOutage: SEATS.filter((seat) => game.book(seat).outages.size > 0) });
+    this.clock.follow({ turn, pending, paused, inOutage: SEATS.filter((seat) => game.account(seat).outages.size > 0) });
     if (pending.length === 0 && !game.over) this.inBackground(() => this.closeTurn(turn));
     return this.scoreboard();
   }
@@ -174,7 +174,7 @@ export class Run {
   private async closeTurn(turn: number): Promise<void> {
     const { game } = this;
     if (game.over || game.turn !== turn) return;
-    const previous = this.archive.written();
+    const previous = this.files.written();
     const steps = await delegateAtTurnEnd(game);
     await game.closeTurn();
     this.openTurn(steps);
@@ -186,16 +186,16 @@ export class Run {
   private openTurn(steps: Step[]): void {
     const { game, parts } = this;
     parts.journal.append({ type: 'turn', steps, state: game.digest(), turn: game.record.turn });
-    this.archive.turn(game, parts.journal.durable());
+    this.files.turn(game, parts.journal.durable());
   }
 
   private async announceTurn(): Promise<void> {
-    const { game, archive } = this;
+    const { game, files } = this;
     await this.parts.journal.durable();
     const scoreboard = this.settle();
-    if (game.over) archive.closing(game);
-    archive.scoreboard(scoreboard);
-    if (game.over) await archive.written();
+    if (game.over) files.closing(game);
+    files.scoreboard(scoreboard);
+    if (game.over) await files.written();
     this.publish(scoreboard);
     this.stored = game.over;
     if (game.over) this.end.resolve();
@@ -209,7 +209,7 @@ export class Run {
       await this.commit({
         type: 'dnf',
         seat,
-        cause: game.book(seat).outages.size > 0 ? 'outage' : 'deadline',
+        cause: game.account(seat).outages.size > 0 ? 'outage' : 'deadline',
         steps: recorder.steps,
       });
     }

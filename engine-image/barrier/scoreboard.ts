@@ -1,6 +1,6 @@
-import type { Scoreboard } from '../../core/match/scoreboard.ts';
-import { openingScoreboard } from '../../core/match/stored-scoreboard.ts';
-import { playerName } from '../../core/seats.ts';
+import type { Scoreboard } from '../../match/scoreboard.ts';
+import { openingScoreboard } from '../../match/stored-scoreboard.ts';
+import { playerName } from '../../seat/seats.ts';
 import type { Game } from './game.ts';
 
 /** All that follows from the journal; the clocks and the count of recoveries do not. */

@@ -1,17 +1,31 @@
-import type { ChatMessage, Observation } from '../../core/seat/observation.ts';
-import { playerName } from '../../core/seats.ts';
-import type { Game } from './game.ts';
-import type { Knowledge } from './seat/desk.ts';
+import type { Manifest } from '../../match/manifest.ts';
+import type { ChatMessage, Observation } from '../../seat/observation.ts';
+import { playerName } from '../../seat/seats.ts';
+import type { Session } from '../freeciv/session.ts';
+import type { SeatWorld } from './seat/action-context.ts';
 import { Inbox } from './seat/messages.ts';
 import { observeWorld, type WorldObservation } from './seat/observe/index.ts';
+import type { SeatAccount } from './seat-account.ts';
 
 /** Kept for each sender, so that no rival can push another's words out by talking. */
 const CHAT_KEPT_PER_SENDER = 40;
 
+/** The part of a game that a seat's view may draw on. */
+interface PublicGame {
+  manifest: Manifest;
+  session: Session;
+  turn: number;
+  over: boolean;
+  pendingSeats: number[];
+  standings: Observation['standings'];
+  currentStandings(): Observation['standings'];
+  account(seat: number): SeatAccount;
+}
+
 /** What one seat is shown: its own mirror, what was said to it, and the public standings. */
 export class SeatView {
-  readonly knowledge: Knowledge;
-  private readonly game: Game;
+  readonly seatWorld: SeatWorld;
+  private readonly game: PublicGame;
   private readonly seat: number;
   private readonly inbox: Inbox;
   private chat: ChatMessage[] = [];
@@ -19,11 +33,11 @@ export class SeatView {
   private lastStandings: Observation['standings'] | undefined;
   private cached: { version: number; seen: WorldObservation } | undefined;
 
-  constructor(game: Game, seat: number, knowledge: Knowledge) {
+  constructor(game: PublicGame, seat: number, seatWorld: SeatWorld) {
     this.game = game;
     this.seat = seat;
-    this.knowledge = knowledge;
-    this.inbox = new Inbox(knowledge);
+    this.seatWorld = seatWorld;
+    this.inbox = new Inbox(seatWorld);
   }
 
   /** Brings the mirror up to date with what rivals have done. */
@@ -47,19 +61,19 @@ export class SeatView {
   /** After the last turn a seat sees nothing new. */
   async freeze(): Promise<void> {
     await this.catchUp();
-    this.knowledge.world.frozen = true;
+    this.seatWorld.world.frozen = true;
   }
 
-  bury(): void {
+  markEliminated(): void {
     this.lastStandings ??= this.game.currentStandings();
   }
 
   /** Call `catchUp` first. */
   observation(deadlineSeconds: number): Observation {
     const { game, seat } = this;
-    const book = game.book(seat);
-    const { version } = this.knowledge.world;
-    if (this.cached?.version !== version) this.cached = { version, seen: observeWorld(this.knowledge) };
+    const account = game.account(seat);
+    const { version } = this.seatWorld.world;
+    if (this.cached?.version !== version) this.cached = { version, seen: observeWorld(this.seatWorld) };
     const { year, you, attention, ...seen } = this.cached.seen;
     const standings = this.lastStandings ?? game.standings;
     const turnOpen = game.pendingSeats.includes(seat);
@@ -72,7 +86,7 @@ export class SeatView {
       year,
       turnOpen,
       done: game.over,
-      alive: book.elimTurn === undefined,
+      alive: account.elimTurn === undefined,
       deadlineSeconds,
       // The mirror froze before the engine's last scoring.
       you: game.over ? { ...you, score: standings.find((row) => row.seat === seat)?.score ?? you.score } : you,
@@ -80,7 +94,7 @@ export class SeatView {
       standings,
       events: this.inbox.events(),
       chat: this.chat,
-      notes: book.notes,
+      notes: account.notes,
       attention: turnOpen ? attention : [],
     };
   }

@@ -3,7 +3,7 @@ import type { Session } from '../freeciv/session.ts';
 import { encodeRequest, type RequestBody, type RequestName } from '../freeciv/wire/encoder.ts';
 import type { Incoming } from '../freeciv/wire/incoming.ts';
 import { REQUESTS } from '../freeciv/wire/requests.ts';
-import type { Step } from './entries.ts';
+import type { Step } from './journal-entries.ts';
 
 /** The only way to the engine during play. It notes all that is sent, refused or not, so a replay needs none of our rules. */
 export class StepRecorder {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { SeatState, Start } from '../../core/match/turn-record.ts';
-import { SEATS } from '../../core/seats.ts';
+import type { SeatState, Start } from '../../match/turn-record.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { OCEAN } from '../freeciv/constants.ts';
 import type { World } from '../freeciv/world.ts';
 

@@ -1,7 +1,7 @@
-import { LIMITS } from '../../core/limits.ts';
-import type { RoleProtocol } from '../../core/seat/protocol.ts';
-import type { TeamMessage } from '../../core/seat/team.ts';
-import type { Role } from '../../core/seats.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import type { RoleProtocol } from '../../seat/protocol.ts';
+import type { Role } from '../../seat/seats.ts';
+import type { TeamMessage } from '../../seat/team.ts';
 
 const KEPT = 2 * LIMITS.teamMessagesPerTurn;
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { ifPresent, readJson } from '../../core/files.ts';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import type { Manifest } from '../../core/match/manifest.ts';
-import type { Scoreboard } from '../../core/match/scoreboard.ts';
-import { recapDifference } from '../../core/recap/difference.ts';
-import { recapOf } from '../../core/recap/recap.ts';
+import { ifPresent, readJson } from '../../lib/files.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import type { Manifest } from '../../match/manifest.ts';
+import { recapDifference } from '../../match/recap/difference.ts';
+import { recapOf } from '../../match/recap/recap.ts';
+import type { Scoreboard } from '../../match/scoreboard.ts';
 import { engineVersion, localEngines } from '../freeciv/process.ts';
 import { engineSettings } from '../freeciv/settings.ts';
 import { Game } from './game.ts';

@@ -1,5 +1,5 @@
 import { connect, type Socket } from 'node:net';
-import { CAPABILITIES, ENGINE_SERIES } from '../../core/engine.ts';
+import { CAPABILITIES, ENGINE_SERIES } from '../../match/engine.ts';
 import { EngineLost } from './errors.ts';
 import { Decoder } from './wire/decoder.ts';
 import { encodeRequest } from './wire/encoder.ts';

@@ -1,4 +1,4 @@
-import { playerName } from '../../core/seats.ts';
+import { playerName } from '../../seat/seats.ts';
 
 /** Each seat's nation: fixed, so that the engine's messages can be put in terms of seats. */
 export const NATIONS = ['Roman', 'Greek', 'Egyptian', 'Persian', 'Aztec', 'Viking'];

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { promisify } from 'node:util';
-import { ENGINE_SERIES } from '../../core/engine.ts';
+import { ENGINE_SERIES } from '../../match/engine.ts';
 import { Unplayable } from './errors.ts';
 
 const ENGINE = 'freeciv-server';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { Scenario } from '../../core/scenario.ts';
-import { playerName, SEATS } from '../../core/seats.ts';
+import type { Scenario } from '../../match/scenario.ts';
+import { playerName, SEATS } from '../../seat/seats.ts';
 import { Connection } from './connection.ts';
 import { EngineConsole } from './console.ts';
 import type { EngineLost } from './errors.ts';

@@ -1,5 +1,5 @@
-import type { Scenario } from '../../core/scenario.ts';
-import { playerName, SEAT_COUNT, SEATS } from '../../core/seats.ts';
+import type { Scenario } from '../../match/scenario.ts';
+import { playerName, SEAT_COUNT, SEATS } from '../../seat/seats.ts';
 import { Unplayable } from './errors.ts';
 
 export type Settings = Record<string, string>;

@@ -1,5 +1,5 @@
-import { NONE, Sight } from '../../core/match/views.ts';
-import { DIRECTIONS, offsetBetween, type Point, STEPS, stepsBetween, wrapX } from '../../core/seat/directions.ts';
+import { NONE, Sight } from '../../match/views.ts';
+import { DIRECTIONS, offsetBetween, type Point, STEPS, stepsBetween, wrapX } from '../../seat/directions.ts';
 import type { Info } from './wire/incoming.ts';
 
 const STEP_LIST = DIRECTIONS.map((direction) => STEPS[direction]);

@@ -1,5 +1,5 @@
-import { RELATIONS, type Relation } from '../../core/seat/relations.ts';
-import { SEATS } from '../../core/seats.ts';
+import { RELATIONS, type Relation } from '../../seat/relations.ts';
+import { SEATS } from '../../seat/seats.ts';
 import type { PacketListener } from './connection.ts';
 import { Meetings } from './meetings.ts';
 import { entry, type Ruleset, type Terrain } from './ruleset.ts';
@@ -11,7 +11,7 @@ export type FullUnit = Info<'UNIT_INFO'>;
 export type FullCity = Info<'CITY_INFO'>;
 export type Unit = FullUnit | Info<'UNIT_SHORT_INFO'>;
 export type City = FullCity | Info<'CITY_SHORT_INFO'>;
-export type Player = Info<'PLAYER_INFO'>;
+export type EnginePlayer = Info<'PLAYER_INFO'>;
 
 const KNOWN = '2';
 const RESEARCHABLE = '1';
@@ -41,7 +41,7 @@ export class World {
   /** Where the seat's first unit appeared. */
   home: number | undefined;
   private gameInfo: Info<'GAME_INFO'> | undefined;
-  private readonly players: Player[] = [];
+  private readonly players: EnginePlayer[] = [];
   private readonly diplomacy = new Map<string, Info<'PLAYER_DIPLSTATE'>>();
   private stacks: Map<number, Unit[]> | undefined;
   private citiesByTile: Map<number, City> | undefined;
@@ -60,7 +60,7 @@ export class World {
     return this.gameInfo?.turn ?? 0;
   }
 
-  player(seat = this.me): Player {
+  player(seat = this.me): EnginePlayer {
     return entry(this.players, seat);
   }
 

@@ -1,8 +1,8 @@
 import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { ifPresent } from '../../core/files.ts';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { VERSION } from '../../core/package.ts';
+import { ifPresent } from '../../lib/files.ts';
+import { VERSION } from '../../lib/package.ts';
+import { MatchDirectory } from '../../match/directory.ts';
 import { MatchArchive, participants } from '../archive.ts';
 import { planSuite } from '../planning/plan.ts';
 import { leaderboardOf } from '../ratings/leaderboard.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { playerRecordSchema } from '../../core/seat/report.ts';
+import { playerRecordSchema } from '../../seat/report.ts';
 import { resolvedSuiteSchema } from '../planning/suite.ts';
 import { experimentSpecSchema } from '../schema.ts';
 

@@ -1,8 +1,8 @@
-import { barrierStatus } from '../../core/match/barrier-client.ts';
-import type { SeatOrder } from '../../core/match/order.ts';
-import type { Scoreboard } from '../../core/match/scoreboard.ts';
-import type { Trial } from '../../core/match/trial.ts';
-import type { MatchHandle, MatchRuntime } from '../../core/runtime.ts';
+import type { SeatOrder } from '../../match/order.ts';
+import type { MatchHandle, MatchRuntime } from '../../match/runtime.ts';
+import type { Scoreboard } from '../../match/scoreboard.ts';
+import { currentScoreboard } from '../../match/stored-scoreboard.ts';
+import type { Trial } from '../../match/trial.ts';
 import type { MatchArchive, StoredMatch } from '../archive.ts';
 import { voidCause } from '../outcome.ts';
 
@@ -33,16 +33,10 @@ function stateOf(
   return exists ? { state: 'live' } : { state: 'void', voidCause: 'it was deleted before its end' };
 }
 
-async function latestScoreboard({ id, barrierUrl, scoreboard }: MatchHandle): Promise<Scoreboard> {
-  if (scoreboard.done) return scoreboard;
-  const live = barrierUrl ? await barrierStatus(barrierUrl).catch(() => undefined) : undefined;
-  return live?.match === id ? live : { ...scoreboard, phase: 'Recovering' };
-}
-
 export async function readAttempts(runtime: MatchRuntime, archive: MatchArchive): Promise<Attempt[]> {
   // Resources first. A match that ends and is removed in between is then still found, finished, on disk.
   const handles = (await runtime.list()).filter(({ trial }) => trial);
-  const scoreboards = await Promise.all(handles.map(latestScoreboard));
+  const scoreboards = await Promise.all(handles.map((handle) => currentScoreboard(archive.dataDirectory, handle)));
   const existing = new Map(handles.map((handle, index) => [handle.id, { handle, latest: scoreboards[index] }]));
   const directories = new Map((await archive.matches()).map((stored) => [stored.manifest.id, stored]));
 

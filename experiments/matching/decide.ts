@@ -1,19 +1,19 @@
 // What to do next, as a pure function of what exists. It remembers nothing, so a restart changes nothing.
-import type { MatchHandle } from '../../core/runtime.ts';
-import type { PlayerRecord } from '../../core/seat/report.ts';
-import { ROLES, type Role } from '../../core/seats.ts';
+import type { MatchHandle } from '../../match/runtime.ts';
+import type { PlayerRecord } from '../../seat/report.ts';
+import { ROLES, type Role } from '../../seat/seats.ts';
 import { ISOLATIONS, type Isolation } from '../credential.ts';
 import { type Plan, partsOf } from '../planning/plan.ts';
 import type { Service } from '../registry.ts';
 import type { ExperimentSpec } from '../schema.ts';
 import type { Attempt } from './attempts.ts';
 import { ServicePool } from './pool.ts';
-import { type Progress, progressOf, type Start } from './progress.ts';
+import { type MatchStart, type Progress, progressOf } from './progress.ts';
 
-export interface Situation {
+export interface MatcherState {
   experiments: readonly { name: string; spec: ExperimentSpec; plan: Plan | undefined; held: readonly string[] }[];
   attempts: readonly Attempt[];
-  starting: readonly Start[];
+  starting: readonly MatchStart[];
   services: readonly Service[];
 }
 
@@ -28,7 +28,7 @@ export interface Decision {
   progress: Progress;
   /** Why the experiment stands still. */
   hold: 'Paused' | 'Capped' | 'Invalid' | undefined;
-  start: Start[];
+  start: MatchStart[];
   takeOver: Takeover[];
   /** Services whose drivers are to stop. */
   recall: Service[];
@@ -133,7 +133,7 @@ function holdOf(spec: ExperimentSpec, plan: Plan | undefined, { spentUsd }: Prog
 }
 
 /** By experiment. Matches in play get the idle services before any new match does. */
-export function decide({ experiments, attempts, starting, services }: Situation): Map<string, Decision> {
+export function decide({ experiments, attempts, starting, services }: MatcherState): Map<string, Decision> {
   const promised = new Set(starting.flatMap(({ cast }) => cast.map(({ service }) => service.key)));
   const pool = new ServicePool(services.filter(({ key, post }) => !post && !promised.has(key)));
   const attemptsOf = Map.groupBy(attempts, ({ experiment }) => experiment);

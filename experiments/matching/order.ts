@@ -1,14 +1,18 @@
-import { LIMITS } from '../../core/limits.ts';
-import type { MatchOrder, SeatOrder } from '../../core/match/order.ts';
-import { SOLO } from '../../core/seat/protocol.ts';
-import { ANCHOR } from '../../core/seats.ts';
+import type { MatchOrder, SeatOrder } from '../../match/order.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import { SOLO } from '../../seat/protocol.ts';
+import { ANCHOR } from '../../seat/seats.ts';
 import { ISOLATIONS } from '../credential.ts';
 import { teamLabel } from '../planning/pairings.ts';
 import { type Plan, teamsOf } from '../planning/plan.ts';
 import type { ExperimentSpec } from '../schema.ts';
-import type { Start } from './progress.ts';
+import type { MatchStart } from './progress.ts';
 
-export function orderOf(plan: Plan, spec: ExperimentSpec, { experiment, match, attempt, cast }: Start): MatchOrder {
+export function orderOf(
+  plan: Plan,
+  spec: ExperimentSpec,
+  { experiment, match, attempt, cast }: MatchStart,
+): MatchOrder {
   const { name, revision, scenario, protocols, turnDeadlineSeconds } = plan.suite;
   const seats = teamsOf(plan.pairings, match.seats).map((team, seat): SeatOrder => {
     if (!team) return { challenger: ANCHOR, protocols: SOLO, isolation: 'external' };

@@ -1,4 +1,4 @@
-import type { Scenario } from '../../core/scenario.ts';
+import type { Scenario } from '../../match/scenario.ts';
 import { type Experiment, type Plan, planExperiment, planSuite, servicesNeeded } from '../planning/plan.ts';
 import { digestOf, suiteDigest } from '../planning/suite.ts';
 import type { ExperimentRecord } from '../record.ts';

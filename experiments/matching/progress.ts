@@ -4,7 +4,7 @@ import type { Attempt } from './attempts.ts';
 import type { Casting } from './pool.ts';
 
 /** A match to create, or one whose creation is under way. */
-export interface Start {
+export interface MatchStart {
   experiment: string;
   match: PlannedMatch;
   attempt: number;
@@ -33,7 +33,7 @@ export function progressOf(
   plan: Plan | undefined,
   replays: number,
   attempts: readonly Attempt[],
-  starts: readonly Start[],
+  starts: readonly MatchStart[],
 ): Progress {
   const tries = Map.groupBy(attempts, ({ trial }) => trial.planned);
   const { live = [], finished = [], void: voided = [] } = Object.groupBy(attempts, ({ state }) => state);

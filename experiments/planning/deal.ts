@@ -1,10 +1,10 @@
 // A cyclic block design. The teams stand on a ring, a pattern of six offsets picks a match, and the pattern
 // turns through every step of the ring. So each team plays each seat exactly once, and two teams meet as
 // often as their distance occurs between two offsets.
-import { SEAT_COUNT } from '../../core/seats.ts';
+import { SEAT_COUNT } from '../../seat/seats.ts';
 
 /** By seat, the index of a team, or null for an anchor. */
-export type Seating = (number | null)[];
+export type SeatPlan = (number | null)[];
 
 /** A Golomb ruler: no distance occurs twice, on any ring more than twice its length. */
 const RULER = [0, 1, 4, 10, 12, 17];
@@ -56,7 +56,7 @@ function shuffler(): (items: readonly number[]) => number[] {
 export const matchesPerSeed = (teams: number): number => Math.max(teams, SEAT_COUNT);
 
 /** For each seed, its matches. Each seed rearranges the ring so that teams that have met least meet next. */
-export function deal(teams: number, seeds: number): Seating[][] {
+export function deal(teams: number, seeds: number): SeatPlan[][] {
   const size = matchesPerSeed(teams);
   const places = Array.from({ length: size }, (_, place) => place);
   const pattern = evenestPattern(size);

@@ -1,4 +1,4 @@
-import { capabilitiesSchema } from '../../core/profile/capabilities.ts';
+import { capabilitiesSchema } from '../../match/profile/capabilities.ts';
 import { type Experiment, type Plan, partsOf, profileOf, servicesNeeded } from './plan.ts';
 
 export interface PlayerEstimate {

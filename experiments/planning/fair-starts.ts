@@ -1,4 +1,4 @@
-import type { Start } from '../../core/match/turn-record.ts';
+import type { Start } from '../../match/turn-record.ts';
 
 /** The poorest start has at least this share of the richest one's land. */
 export const LEAST_LAND_SHARE = 2 / 3;

@@ -1,4 +1,4 @@
-import type { Role } from '../../core/seats.ts';
+import type { Role } from '../../seat/seats.ts';
 import type { ExperimentSpec, PairingRule } from '../schema.ts';
 
 /** The team of one seat, by player name. */

@@ -1,8 +1,8 @@
-import type { Profile } from '../../core/profile/schema.ts';
-import type { Scenario } from '../../core/scenario.ts';
-import { ANCHOR, isAnchor, ROLES, type Role } from '../../core/seats.ts';
+import type { Profile } from '../../match/profile/schema.ts';
+import type { Scenario } from '../../match/scenario.ts';
+import { ANCHOR, isAnchor, ROLES, type Role } from '../../seat/seats.ts';
 import { EXPERIMENT_LIMITS, type ExperimentSpec } from '../schema.ts';
-import { deal, matchesPerSeed, type Seating } from './deal.ts';
+import { deal, matchesPerSeed, type SeatPlan } from './deal.ts';
 import { type Pairing, pairingsOf } from './pairings.ts';
 import { digestOf, resolveSuite, type Suite, suiteDigest } from './suite.ts';
 
@@ -17,7 +17,7 @@ export interface PlannedMatch {
   /** Follows from who sits where in which world, so an edited experiment keeps the matches that it still plans. */
   key: string;
   seed: number;
-  seats: Seating;
+  seats: SeatPlan;
 }
 
 export interface Plan {
@@ -34,7 +34,7 @@ export interface Part {
   player: string;
 }
 
-export const teamsOf = (pairings: readonly Pairing[], seats: Seating): (Pairing | undefined)[] =>
+export const teamsOf = (pairings: readonly Pairing[], seats: SeatPlan): (Pairing | undefined)[] =>
   seats.map((index) => (index === null ? undefined : pairings[index]));
 
 export function partsOf({ pairings }: Plan, { seats }: PlannedMatch): Part[] {

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import * as z from 'zod';
-import { ENGINE_SERIES } from '../../core/engine.ts';
-import { deadlineSchema, seedSchema } from '../../core/match/order.ts';
-import { MODALITIES } from '../../core/profile/schema.ts';
-import { type Scenario, scenarioSchema } from '../../core/scenario.ts';
-import { scenarioNamed } from '../../core/scenario-file.ts';
-import { INTERFACE_VERSION } from '../../core/seat/manual/version.ts';
-import { seatProtocolsSchema } from '../../core/seat/protocol.ts';
+import { ENGINE_SERIES } from '../../match/engine.ts';
+import { deadlineSchema, seedSchema } from '../../match/order.ts';
+import { MODALITIES } from '../../match/profile/schema.ts';
+import { type Scenario, scenarioSchema } from '../../match/scenario.ts';
+import { scenarioNamed } from '../../match/scenario-file.ts';
+import { INTERFACE_VERSION } from '../../seat/manual/version.ts';
+import { seatProtocolsSchema } from '../../seat/protocol.ts';
 import { type ExperimentSpec, PAIRING_RULES } from '../schema.ts';
 import { SHIPPED_SUITES } from './shipped-suites.ts';
 

@@ -1,7 +1,7 @@
-import type { SeatOrder } from '../../core/match/order.ts';
-import type { Row } from '../../core/match/scoreboard.ts';
-import type { PlayerRecord } from '../../core/seat/report.ts';
-import { ANCHOR, isAnchor, type Role } from '../../core/seats.ts';
+import type { SeatOrder } from '../../match/order.ts';
+import type { Row } from '../../match/scoreboard.ts';
+import type { PlayerRecord } from '../../seat/report.ts';
+import { ANCHOR, isAnchor, type Role } from '../../seat/seats.ts';
 import { seatCostUsd } from '../outcome.ts';
 
 /** One seat of one match. */
@@ -26,7 +26,7 @@ export interface Tally {
   costUsd: number | null;
 }
 
-export type Team = Partial<Record<Role, PlayerRecord>>;
+export type TeamRecords = Partial<Record<Role, PlayerRecord>>;
 
 /** A team is its players' fingerprints, in their roles. All anchors are one entry. */
 export function entryId({ challenger, players }: SeatOrder): string {

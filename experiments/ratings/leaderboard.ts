@@ -1,15 +1,15 @@
-import type { Row, Scoreboard } from '../../core/match/scoreboard.ts';
-import type { Trial } from '../../core/match/trial.ts';
-import { ANCHOR } from '../../core/seats.ts';
+import type { Row, Scoreboard } from '../../match/scoreboard.ts';
+import type { Trial } from '../../match/trial.ts';
+import { ANCHOR } from '../../seat/seats.ts';
 import type { StoredMatch } from '../archive.ts';
 import { hasResult, voidCause } from '../outcome.ts';
-import { type Appearance, entryId, type Tally, type Team, tally } from './entries.ts';
+import { type Appearance, entryId, type Tally, type TeamRecords, tally } from './entries.ts';
 import { type Contest, estimateStrengths, FEWEST_SEEDS, type Strength, type Strengths } from './strengths.ts';
 
-export interface Entry extends Strength, Tally {
+export interface LeaderboardEntry extends Strength, Tally {
   id: string;
   label: string;
-  players: Team;
+  players: TeamRecords;
   /** The chance that it finishes ahead of the next entry in a match where the two do not tie. */
   beatsNext: number | null;
   /** How sure the results make it that it is truly stronger than the next entry. */
@@ -33,7 +33,7 @@ export interface Leaderboard {
   reference: typeof ANCHOR | 'mean';
   notes: string[];
   /** Best first. */
-  entries: Entry[];
+  entries: LeaderboardEntry[];
 }
 
 type Result = StoredMatch & { scoreboard: Scoreboard };
@@ -101,7 +101,7 @@ function allLinked(appearances: ReadonlyMap<string, Appearance[]>, fields: Reado
   return reached.size === appearances.size;
 }
 
-function notesOn(entries: readonly Entry[], seeds: number, linked: boolean): string[] {
+function notesOn(entries: readonly LeaderboardEntry[], seeds: number, linked: boolean): string[] {
   const thin = entries.filter(({ interval }) => !interval).length;
   return [
     seeds < FEWEST_SEEDS &&
@@ -143,7 +143,7 @@ export function leaderboardOf(unordered: readonly StoredMatch[]): Leaderboard | 
     .sort((a, b) => b.strength.rating - a.strength.rating);
   const sharingLabel = Map.groupBy(appearances.values(), ([one]) => one?.seat.challenger);
 
-  const entries = ordered.map(({ id, index, strength }, place): Entry => {
+  const entries = ordered.map(({ id, index, strength }, place): LeaderboardEntry => {
     const own = appearances.get(id) ?? [];
     const { challenger = '', players = {} } = own[0]?.seat ?? {};
     const next = ordered[place + 1];

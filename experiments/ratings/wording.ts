@@ -1,5 +1,5 @@
-import { counted } from '../../core/counted.ts';
-import type { Entry, Leaderboard } from './leaderboard.ts';
+import { counted } from '../../lib/counted.ts';
+import type { Leaderboard, LeaderboardEntry } from './leaderboard.ts';
 import type { Strength } from './strengths.ts';
 
 const NONE = '–';
@@ -24,7 +24,7 @@ export function intervalText({ interval }: Strength): string {
 export interface Column {
   title: string;
   meaning: string;
-  text(entry: Entry): string;
+  text(entry: LeaderboardEntry): string;
 }
 
 /** The figures of an entry, for the terminal and the page alike. */

@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
 import * as z from 'zod';
-import { API_VERSION, playerSpecSchema } from '../../core/profile/schema.ts';
-import { matchSpecSchema, matchStatusSchema, PROTOCOL_RULES } from '../../core/resources/match.ts';
-import { playerStatusSchema } from '../../core/resources/player.ts';
-import { conditionsSchema, GROUP } from '../../core/resources/resource.ts';
 import { experimentNameSchema, experimentSpecSchema } from '../../experiments/schema.ts';
 import { experimentStatusSchema } from '../../experiments/status.ts';
+import { API_VERSION, playerSpecSchema } from '../../match/profile/schema.ts';
 import { KINDS, type Kind } from '../kube/kinds.ts';
+import { matchResourceSchema, matchStatusSchema, PROTOCOL_RULES } from '../resources/match.ts';
+import { playerStatusSchema } from '../resources/player.ts';
+import { conditionsSchema, GROUP } from '../resources/resource.ts';
 import { type JsonSchema, structuralSchema } from './structural.ts';
 
 const VALIDATIONS = 'x-kubernetes-validations';
@@ -33,8 +33,8 @@ function withValidations(schema: JsonSchema, rules: object[]): JsonSchema {
 }
 
 function matchSpec(): JsonSchema {
-  const spec = structuralSchema(matchSpecSchema);
-  const fixed = Object.keys(matchSpecSchema.shape).filter((field) => !MUTABLE_IN_A_MATCH.includes(field));
+  const spec = structuralSchema(matchResourceSchema);
+  const fixed = Object.keys(matchResourceSchema.shape).filter((field) => !MUTABLE_IN_A_MATCH.includes(field));
   return withValidations(
     spec,
     fixed.map((field) => ({

@@ -1,16 +1,16 @@
-import { describeIssues } from '../../core/validation.ts';
 import { Matcher } from '../../experiments/matcher.ts';
 import type { Experiment } from '../../experiments/planning/plan.ts';
 import { forgetExperimentsExcept } from '../../experiments/record.ts';
 import { ServiceRegistry } from '../../experiments/registry.ts';
 import { experimentSpecSchema } from '../../experiments/schema.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
+import { describeIssues } from '../../lib/validation.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Controller } from '../controller.ts';
 import { parsePlayer } from '../credentials.ts';
 import { keyOf } from '../kube/cache.ts';
 import { ownedBy } from '../kube/kinds.ts';
-import { type Finding, reportStatus } from '../kube/status.ts';
+import { type ConditionUpdate, reportStatus } from '../kube/status.ts';
 import { matchServiceUrl } from '../objects/match-service.ts';
 import { KubernetesRuntime } from '../runtime.ts';
 
@@ -21,7 +21,7 @@ const ROUND_MS = 500;
 
 type Report = Partial<ExperimentStatus> & Pick<ExperimentStatus, 'phase' | 'message'>;
 
-function findingsOf({ phase, message }: Report): Finding[] {
+function conditionsOf({ phase, message }: Report): ConditionUpdate[] {
   const about = { reason: phase, message, warning: phase === 'Invalid' || phase === 'Capped' };
   return [
     { type: 'Ready', holds: phase === 'Running', ...about },
@@ -68,7 +68,7 @@ export function experimentController(cluster: Cluster, enqueue: (key: string) =>
     );
     for (const resource of resources) {
       const report = reports.get(resource.metadata.name);
-      if (report) experiments.update(await reportStatus(cluster, resource, report, findingsOf(report)));
+      if (report) experiments.update(await reportStatus(cluster, resource, report, conditionsOf(report)));
     }
     return [...reports.values()].some(({ phase }) => phase !== 'Finished') ? ROUND_MS : undefined;
   }

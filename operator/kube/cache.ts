@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Watch } from '@kubernetes/client-node';
-import type { Logger } from '../../core/log.ts';
+import type { Logger } from '../../lib/log.ts';
 import type { KubeClient, Scope } from './client.ts';
 import { type Kind, pathOf, type Reference, type Stored } from './kinds.ts';
 

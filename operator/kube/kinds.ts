@@ -1,10 +1,10 @@
 import type * as k8s from '@kubernetes/client-node';
-import { API_VERSION, type PlayerSpec } from '../../core/profile/schema.ts';
-import type { MatchSpec, MatchStatus } from '../../core/resources/match.ts';
-import type { PlayerStatus } from '../../core/resources/player.ts';
-import type { Condition } from '../../core/resources/resource.ts';
 import type { ExperimentSpec } from '../../experiments/schema.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
+import { API_VERSION, type PlayerSpec } from '../../match/profile/schema.ts';
+import type { MatchResourceSpec, MatchStatus } from '../resources/match.ts';
+import type { PlayerStatus } from '../resources/player.ts';
+import type { Condition } from '../resources/resource.ts';
 
 export interface Reference {
   name: string;
@@ -49,7 +49,7 @@ interface Bodies {
   Service: k8s.V1Service;
   ServiceAccount: k8s.V1ServiceAccount;
   Experiment: { spec: ExperimentSpec; status?: Partial<ExperimentStatus> & { conditions: Condition[] } };
-  Match: { spec: MatchSpec; status?: MatchStatus };
+  Match: { spec: MatchResourceSpec; status?: MatchStatus };
   Player: { spec: PlayerSpec; status?: PlayerStatus };
 }
 export type Kind = keyof Bodies;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Logger } from '../../core/log.ts';
+import type { Logger } from '../../lib/log.ts';
 import type { KubeClient } from './client.ts';
 import type { Reference } from './kinds.ts';
 

@@ -1,6 +1,7 @@
+import { backOffMs } from '../../lib/back-off.ts';
+
 const WORKERS = 8;
-const FIRST_RETRY_MS = 50;
-const LONGEST_RETRY_MS = 30_000;
+const BACK_OFF = { firstMs: 50, longestMs: 30_000 };
 
 /** Brings one key's objects to what they should be. It may ask to be called again after so many milliseconds. */
 export type Reconcile = (key: string) => Promise<number | undefined>;
@@ -60,7 +61,7 @@ export class WorkQueue {
     } catch (error) {
       const failures = this.failures.get(key) ?? 0;
       this.failures.set(key, failures + 1);
-      againMs = Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS);
+      againMs = backOffMs(failures + 1, BACK_OFF);
       this.onFailure(key, error);
     }
     if (againMs !== undefined) this.timers.set(key, setTimeout(() => this.add(key), againMs).unref());

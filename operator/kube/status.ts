@@ -1,13 +1,13 @@
 import canonicalize from 'canonicalize';
-import type { Logger } from '../../core/log.ts';
-import type { Condition } from '../../core/resources/resource.ts';
+import type { Logger } from '../../lib/log.ts';
+import type { Condition } from '../resources/resource.ts';
 import type { KubeClient } from './client.ts';
 import { type Draft, KINDS, type Kind, type Metadata, type Stored } from './kinds.ts';
 
 const MESSAGE_LENGTH = 1000;
 
 /** A condition before it has a time. A `warning` is something that a person should look at. */
-export interface Finding {
+export interface ConditionUpdate {
   type: string;
   holds: boolean;
   reason: string;
@@ -25,9 +25,9 @@ export const conditionOf = (object: Pick<Reporting, 'status'>, type: string): Co
   object.status?.conditions.find((condition) => condition.type === type);
 
 /** A condition keeps its time until its status flips; otherwise every pass would be a write. */
-export function conditionsAfter(object: Reporting, findings: readonly Finding[], now = new Date()): Condition[] {
+export function conditionsAfter(object: Reporting, updates: readonly ConditionUpdate[], now = new Date()): Condition[] {
   const conditions = new Map(object.status?.conditions.map((condition) => [condition.type, condition]));
-  for (const { type, holds, reason, message } of findings) {
+  for (const { type, holds, reason, message } of updates) {
     const status = holds ? 'True' : 'False';
     const before = conditions.get(type);
     conditions.set(type, {
@@ -42,16 +42,16 @@ export function conditionsAfter(object: Reporting, findings: readonly Finding[],
   return [...conditions.values()];
 }
 
-function eventAbout({ kind, metadata: { name, uid } }: Reporting, finding: Finding): Draft<'Event'> {
+function eventAbout({ kind, metadata: { name, uid } }: Reporting, update: ConditionUpdate): Draft<'Event'> {
   const now = new Date().toISOString();
   return {
     kind: 'Event',
     // The API server keeps the events of cluster-scoped objects in `default`.
     metadata: { name: `meerkat.${crypto.randomUUID()}`, namespace: 'default' },
     involvedObject: { apiVersion: KINDS[kind].apiVersion, kind, name, uid },
-    type: finding.warning ? 'Warning' : 'Normal',
-    reason: finding.reason,
-    message: finding.message.slice(0, MESSAGE_LENGTH),
+    type: update.warning ? 'Warning' : 'Normal',
+    reason: update.reason,
+    message: update.message.slice(0, MESSAGE_LENGTH),
     source: { component: 'meerkat-operator' },
     count: 1,
     firstTimestamp: now,
@@ -64,16 +64,16 @@ export async function reportStatus<K extends Kind>(
   { kube, log }: { kube: KubeClient; log: Logger },
   object: Stored<K> & Reporting,
   fields: object,
-  findings: readonly Finding[],
+  conditions: readonly ConditionUpdate[],
 ): Promise<Stored<K>> {
   const observedGeneration = object.metadata.generation;
-  const status = { ...fields, observedGeneration, conditions: conditionsAfter(object, findings) };
+  const status = { ...fields, observedGeneration, conditions: conditionsAfter(object, conditions) };
   if (canonicalize(status) === canonicalize(object.status)) return object;
   const written = await kube.replace<K>({ ...object, status }, '/status');
-  const news = findings.filter(({ type, reason }) => conditionOf(object, type)?.reason !== reason);
-  for (const finding of new Map(news.map((finding) => [finding.reason, finding])).values()) {
-    log.info({ [object.kind]: object.metadata.name, reason: finding.reason }, finding.message);
-    kube.create(eventAbout(object, finding)).catch((error) => log.warn({ cause: String(error) }, 'lost an Event'));
+  const news = conditions.filter(({ type, reason }) => conditionOf(object, type)?.reason !== reason);
+  for (const update of new Map(news.map((update) => [update.reason, update])).values()) {
+    log.info({ [object.kind]: object.metadata.name, reason: update.reason }, update.message);
+    kube.create(eventAbout(object, update)).catch((error) => log.warn({ cause: String(error) }, 'lost an Event'));
   }
   return written;
 }

@@ -1,29 +1,29 @@
-import { matchIdOf } from '../../core/resources/match.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Controller } from '../controller.ts';
 import type { Match, Metadata } from '../kube/kinds.ts';
 import { reportStatus } from '../kube/status.ts';
 import { FINALIZER, LABELS } from '../names.ts';
+import { matchIdOf } from '../resources/match.ts';
 import { admit } from './admit.ts';
-import { Places } from './places.ts';
 import { play } from './play.ts';
 import { sweepRenderJob } from './render.ts';
 import { finalize, retire } from './retire.ts';
 import { Scoreboards } from './scoreboards.ts';
+import { MatchSlots } from './slots.ts';
 import { isLive, isOver } from './state.ts';
-import { type Outcome, statusFields } from './status.ts';
+import { type MatchUpdate, statusFields } from './status.ts';
 import { Workloads } from './workloads.ts';
 
 /** Takes each Match through admit, play, retire and finalize. Its keys are match ids. */
 export function matchController(cluster: Cluster, enqueue: (id: string) => void): Controller {
   const { kube, matches } = cluster;
-  const places = new Places(matches);
+  const slots = new MatchSlots(matches);
   const workloads = new Workloads(cluster);
   const scoreboards = new Scoreboards(enqueue);
 
   matches.on('change', (match) => {
     enqueue(matchIdOf(match));
-    for (const next of places.nextInLine()) enqueue(matchIdOf(next));
+    for (const next of slots.nextInLine()) enqueue(matchIdOf(next));
   });
   const enqueueOwner = ({ metadata }: { metadata: Metadata }): void => {
     const id = metadata.labels?.[LABELS.match];
@@ -34,10 +34,10 @@ export function matchController(cluster: Cluster, enqueue: (id: string) => void)
   cluster.namespaces.on('change', enqueueOwner);
   cluster.jobs.on('change', enqueueOwner);
 
-  function advance(match: Match): Promise<Outcome> {
+  function advance(match: Match): Promise<MatchUpdate> {
     if (isOver(match)) return retire(cluster, workloads, match);
     const launch = match.status?.launch;
-    return launch ? play(cluster, { workloads, scoreboards }, match, launch) : admit(cluster, places, match);
+    return launch ? play(cluster, { workloads, scoreboards }, match, launch) : admit(cluster, slots, match);
   }
 
   async function withFinalizer(match: Match): Promise<Match | undefined> {
@@ -56,10 +56,10 @@ export function matchController(cluster: Cluster, enqueue: (id: string) => void)
     if (!match) return undefined;
     try {
       const outcome = await advance(match);
-      matches.update(await reportStatus(cluster, match, statusFields(outcome), outcome.findings));
+      matches.update(await reportStatus(cluster, match, statusFields(outcome), outcome.conditions));
       return outcome.againMs;
     } finally {
-      places.settle(match);
+      slots.settle(match);
     }
   }
 

@@ -1,23 +1,23 @@
-import { type MatchOrder, matchOrderSchema, type SeatOrder } from '../../core/match/order.ts';
-import { findResumePoint } from '../../core/match/resume.ts';
-import { playerRecord } from '../../core/profile/fingerprint.ts';
-import {
-  type DriverSpec,
-  type Launch,
-  matchIdOf,
-  matchSpecSchema,
-  type SeatSpec,
-  type Tenant,
-} from '../../core/resources/match.ts';
-import { scenarioNamed } from '../../core/scenario-file.ts';
-import type { PlayerRecord } from '../../core/seat/report.ts';
-import { isAnchor, type Role } from '../../core/seats.ts';
-import { turnDeadlineSeconds } from '../../core/settings.ts';
-import { parseOrRefuse } from '../../core/validation.ts';
+import { parseOrRefuse } from '../../lib/validation.ts';
+import { type MatchOrder, matchOrderSchema, type SeatOrder } from '../../match/order.ts';
+import { playerRecord } from '../../match/profile/fingerprint.ts';
+import { findResumePoint } from '../../match/resume.ts';
+import { scenarioNamed } from '../../match/scenario-file.ts';
+import { turnDeadlineSeconds } from '../../match/settings.ts';
+import type { PlayerRecord } from '../../seat/report.ts';
+import { isAnchor, type Role } from '../../seat/seats.ts';
 import type { Cluster } from '../cluster.ts';
 import { profileNamed, readCredentials } from '../credentials.ts';
 import type { Match } from '../kube/kinds.ts';
 import { seatNamespace } from '../names.ts';
+import {
+  type DriverSpec,
+  type Launch,
+  matchIdOf,
+  matchResourceSchema,
+  type SeatSpec,
+  type Tenant,
+} from '../resources/match.ts';
 
 export const hasDriver = ({ policy, profile, image }: Tenant): boolean => !!(policy || profile || image);
 
@@ -45,10 +45,10 @@ function seatOrder(spec: SeatSpec, tenants: Tenant[]): SeatOrder {
   };
 }
 
-/** Resolves every name in a spec. Throws an Obstacle for what may yet appear, and a Refusal for what cannot work. */
+/** Resolves every name in a spec. Throws an BlockedError for what may yet appear, and a Refusal for what cannot work. */
 export async function resolveLaunch(cluster: Cluster, match: Match): Promise<Launch> {
   const id = matchIdOf(match);
-  const spec = parseOrRefuse(matchSpecSchema, match.spec, 'the spec');
+  const spec = parseOrRefuse(matchResourceSchema, match.spec, 'the spec');
   const { tokenSecrets, render, paused, ttlSecondsAfterFinished, customScenario, seats: seatSpecs, ...given } = spec;
   const order: MatchOrder = matchOrderSchema.parse({
     ...given,

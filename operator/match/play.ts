@@ -1,24 +1,26 @@
-import { pauseBarrier } from '../../core/match/barrier-client.ts';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { failedScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
-import type { Launch } from '../../core/resources/match.ts';
+import { pauseBarrier } from '../../match/barrier-client.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { failedScoreboard, type Scoreboard, withoutBarrier } from '../../match/scoreboard.ts';
+import { BLOCKED_RETRY_MS, blockerOf, notYet, ready, trouble } from '../blocked.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Match } from '../kube/kinds.ts';
-import type { Finding } from '../kube/status.ts';
-import { notYet, OBSTACLE_RETRY_MS, obstacleTo, ready, trouble } from '../obstacle.ts';
+import type { ConditionUpdate } from '../kube/status.ts';
 import { isStarting, type PodProblem, podProblem } from '../pod-health.ts';
+import type { Launch } from '../resources/match.ts';
 import { STARTING } from './admit.ts';
 import { hasDriver } from './launch.ts';
 import type { Scoreboards } from './scoreboards.ts';
-import { hasBegun } from './state.ts';
-import { ended, type Outcome, scoreboardOf } from './status.ts';
+import { ended, type MatchUpdate, scoreboardOf } from './status.ts';
 import { barrierUrlOf, findDriverPod, findMatchPod, type Workloads } from './workloads.ts';
 
 /** A barrier that can start gives up by itself. These are for one that cannot, before and after its first turn. */
 const RESTARTS_BEFORE_PLAY = 3;
 const RESTARTS_DURING_PLAY = 12;
 
-const RECOVERING: Finding = { ...notYet('Recovering', 'replaying the journal; no deadline runs'), warning: true };
+const RECOVERING: ConditionUpdate = {
+  ...notYet('Recovering', 'replaying the journal; no deadline runs'),
+  warning: true,
+};
 const DRIVERS_STARTING = notYet('DriversStarting', "the deadline clock is stopped until every driver's pod runs");
 const RUNNING = ready('Running', 'the match is being played');
 const PAUSED = ready('Paused', 'the deadline clock is stopped');
@@ -34,7 +36,7 @@ function stopsTheClock({ reason }: { reason: string }, { turn, resumedTurn = 1 }
   return reason !== 'Crashing' || turn <= resumedTurn;
 }
 
-function progress({ phase, paused }: Scoreboard, awaitsDrivers: boolean): Finding {
+function progress({ phase, paused }: Scoreboard, awaitsDrivers: boolean): ConditionUpdate {
   if (phase !== 'Running') return phase === 'Pending' ? STARTING : RECOVERING;
   if (awaitsDrivers) return DRIVERS_STARTING;
   return paused ? PAUSED : RUNNING;
@@ -46,7 +48,7 @@ export async function play(
   { workloads, scoreboards }: { workloads: Workloads; scoreboards: Scoreboards },
   match: Match,
   launch: Launch,
-): Promise<Outcome> {
+): Promise<MatchUpdate> {
   const known = scoreboardOf(match);
   const id = known.match;
   const pod = findMatchPod(cluster, id);
@@ -56,8 +58,7 @@ export async function play(
   const latest = live ?? (pod ? undefined : await MatchDirectory.of(cluster.dataDirectory, id).scoreboard());
   if (latest?.done) return ended(latest, launch);
 
-  const silent = live === null && hasBegun(match);
-  const scoreboard = live ?? (silent ? { ...known, phase: 'Recovering' as const, seatsPending: [] } : known);
+  const scoreboard = live ?? (live === null ? withoutBarrier(known) : known);
   const crash = pod && podProblem(pod);
   if (crash && hasGivenUp(crash, scoreboard)) return ended(failedScoreboard(scoreboard, crash.message), launch);
 
@@ -65,12 +66,12 @@ export async function play(
   const tenants = launch.tenants.filter(({ seat }) => !isOut(seat));
   // Drivers wait for turn 1: until then they would only take the node from the pod that they need.
   const driven = scoreboard.turn > 0 ? tenants.filter(hasDriver) : [];
-  const [matchObstacle, ...driverTroubles] = await Promise.all([
-    obstacleTo(workloads.keepMatch(match, launch)),
+  const [matchBlocker, ...driverTroubles] = await Promise.all([
+    blockerOf(workloads.keepMatch(match, launch)),
     ...tenants.map(async (tenant) => {
       const driver = findDriverPod(cluster, tenant);
       const keeping = workloads.keepTenant(match, launch, tenant, driven.includes(tenant));
-      return (await obstacleTo(keeping)) ?? (driver && podProblem(driver));
+      return (await blockerOf(keeping)) ?? (driver && podProblem(driver));
     }),
   ]);
 
@@ -83,11 +84,11 @@ export async function play(
   }
 
   const held = holding && { reason: holding.reason, message: `the deadline clock is stopped: ${holding.message}` };
-  const worst = matchObstacle ?? crash ?? held ?? driverTroubles.find(Boolean);
+  const worst = matchBlocker ?? crash ?? held ?? driverTroubles.find(Boolean);
   return {
     scoreboard,
     launch,
-    findings: [worst ? trouble(worst) : progress(scoreboard, awaitsDrivers)],
-    againMs: worst && OBSTACLE_RETRY_MS,
+    conditions: [worst ? trouble(worst) : progress(scoreboard, awaitsDrivers)],
+    againMs: worst && BLOCKED_RETRY_MS,
   };
 }

@@ -1,16 +1,16 @@
 import type { V1JobCondition } from '@kubernetes/client-node';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { renderState } from '../../core/recap/media.ts';
-import { matchIdOf } from '../../core/resources/match.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { renderState } from '../../match/recap/media.ts';
 import type { Cluster } from '../cluster.ts';
 import { keyOf } from '../kube/cache.ts';
 import type { Match, Stored } from '../kube/kinds.ts';
-import type { Finding } from '../kube/status.ts';
+import type { ConditionUpdate } from '../kube/status.ts';
 import { renderName } from '../names.ts';
 import { renderJob } from '../objects/render-job.ts';
 import { podProblem } from '../pod-health.ts';
+import { matchIdOf } from '../resources/match.ts';
 
-const finding = (reason: string, message: string, more: Partial<Finding> = {}): Finding => ({
+const update = (reason: string, message: string, more: Partial<ConditionUpdate> = {}): ConditionUpdate => ({
   type: 'Rendered',
   holds: false,
   reason,
@@ -18,9 +18,9 @@ const finding = (reason: string, message: string, more: Partial<Finding> = {}): 
   ...more,
 });
 
-export const RENDERED = finding('Rendered', 'the recap, page and videos are written', { holds: true });
-export const RENDERING = finding('Rendering', 'the render Job is running');
-export const SKIPPED = finding('RenderSkipped', 'the match never started, or spec.render is false');
+export const RENDERED = update('Rendered', 'the recap, page and videos are written', { holds: true });
+export const RENDERING = update('Rendering', 'the render Job is running');
+export const SKIPPED = update('RenderSkipped', 'the match never started, or spec.render is false');
 
 export const jobCondition = (job: Stored<'Job'> | undefined, type: string): V1JobCondition | undefined =>
   job?.status?.conditions?.find((condition) => condition.type === type && condition.status === 'True');
@@ -29,7 +29,7 @@ const findJob = ({ jobs, config }: Cluster, id: string): Stored<'Job'> | undefin
   jobs.get(keyOf({ namespace: config.namespace, name: renderName(id) }));
 
 /** Has a match rendered whose barrier has exited, and says how that is going. */
-export async function render(cluster: Cluster, match: Match): Promise<Finding> {
+export async function render(cluster: Cluster, match: Match): Promise<ConditionUpdate> {
   const id = matchIdOf(match);
   const directory = MatchDirectory.of(cluster.dataDirectory, id);
   if (!match.spec.render || !(await directory.manifest())) return SKIPPED;
@@ -43,14 +43,14 @@ export async function render(cluster: Cluster, match: Match): Promise<Finding> {
   const failure = jobCondition(job, 'Failed');
   if (failure) {
     const cause = result.state === 'failed' ? result.error : failure.message;
-    return finding('RenderFailed', `delete the Job ${job.metadata.name} to try again: ${cause}`, { warning: true });
+    return update('RenderFailed', `delete the Job ${job.metadata.name} to try again: ${cause}`, { warning: true });
   }
   const problem = cluster.pods
     .all()
     .filter(({ metadata }) => metadata.ownerReferences?.[0]?.uid === job.metadata.uid)
     .map(podProblem)
     .find(Boolean);
-  return problem ? finding(problem.reason, problem.message, { warning: true }) : RENDERING;
+  return problem ? update(problem.reason, problem.message, { warning: true }) : RENDERING;
 }
 
 /** A Job that failed stays for its log. */

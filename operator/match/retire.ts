@@ -1,12 +1,12 @@
 import writeFileAtomic from 'write-file-atomic';
-import { MatchDirectory } from '../../core/match/directory.ts';
+import { MatchDirectory } from '../../match/directory.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Match } from '../kube/kinds.ts';
-import { conditionOf, type Finding } from '../kube/status.ts';
+import { type ConditionUpdate, conditionOf } from '../kube/status.ts';
 import { FINALIZER } from '../names.ts';
 import { RENDERED, render } from './render.ts';
 import { isOver } from './state.ts';
-import { ended, type Outcome, scoreboardOf } from './status.ts';
+import { ended, type MatchUpdate, scoreboardOf } from './status.ts';
 import type { Workloads } from './workloads.ts';
 
 /** Where the operator failed a match, the directory must say so too: it outlives the resource. */
@@ -18,7 +18,7 @@ async function recordFailure({ dataDirectory }: Cluster, match: Match): Promise<
 }
 
 /** Releases the pods, then renders. Undefined while the barrier is still exiting. */
-async function windUp(cluster: Cluster, workloads: Workloads, match: Match): Promise<Finding | undefined> {
+async function windUp(cluster: Cluster, workloads: Workloads, match: Match): Promise<ConditionUpdate | undefined> {
   const rendered = conditionOf(match, 'Rendered');
   if (rendered?.status === 'True') return RENDERED;
   // That condition first appears once the pods are gone.
@@ -30,10 +30,10 @@ async function windUp(cluster: Cluster, workloads: Workloads, match: Match): Pro
 }
 
 /** A match that is done. It stays as a record, until its time to live is up. */
-export async function retire(cluster: Cluster, workloads: Workloads, match: Match): Promise<Outcome> {
+export async function retire(cluster: Cluster, workloads: Workloads, match: Match): Promise<MatchUpdate> {
   const outcome = ended(scoreboardOf(match), match.status?.launch);
   const rendering = await windUp(cluster, workloads, match);
-  if (rendering) outcome.findings.push(rendering);
+  if (rendering) outcome.conditions.push(rendering);
 
   const ttl = match.spec.ttlSecondsAfterFinished ?? cluster.config.ttlSecondsAfterFinished;
   const finishedAt = conditionOf(match, 'Finished')?.lastTransitionTime;

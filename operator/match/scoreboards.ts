@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { barrierStatus } from '../../core/match/barrier-client.ts';
-import type { Scoreboard } from '../../core/match/scoreboard.ts';
+import { backOffMs, sleep } from '../../lib/back-off.ts';
+import { askBarrier } from '../../match/barrier-client.ts';
+import type { Scoreboard } from '../../match/scoreboard.ts';
 
 /** A status is at most this stale, and a fast match is written no more often. Its start and end show at once. */
 const POLL_SECONDS = 2;
-const FIRST_RETRY_MS = 25;
+const BACK_OFF = { firstMs: 25, longestMs: 400 };
 
 interface Subscription {
   url: string;
@@ -41,18 +41,14 @@ export class Scoreboards {
 
   private async follow(id: string, subscription: Subscription): Promise<void> {
     const { signal } = subscription.stop;
-    let retryMs = FIRST_RETRY_MS;
+    let failures = 0;
     while (!signal.aborted && !subscription.latest?.done) {
       const until = subscription.latest?.phase === 'Running' ? 'done' : 'started';
-      const answer = await barrierStatus(subscription.url, { until, wait: POLL_SECONDS, signal }).catch(() => null);
-      // A dead barrier's address may have passed to another match's.
-      subscription.latest = answer?.match === id ? answer : null;
+      const address = { id, barrierUrl: subscription.url };
+      subscription.latest = (await askBarrier(address, { until, wait: POLL_SECONDS, signal })) ?? null;
       this.onNews(id);
-      if (subscription.latest?.phase === 'Running') retryMs = FIRST_RETRY_MS;
-      else if (!subscription.latest?.done) {
-        await sleep(retryMs);
-        retryMs = Math.min(retryMs * 1.1, POLL_SECONDS * 1000);
-      }
+      if (subscription.latest?.phase === 'Running') failures = 0;
+      else if (!subscription.latest?.done) await sleep(backOffMs(++failures, BACK_OFF), signal);
     }
   }
 }

@@ -7,7 +7,7 @@ export const isOver = ({ status }: Match): boolean => status?.done === true;
 
 export const hasBegun = ({ status }: Match): boolean => !!status?.turn && status.phase !== 'Pending';
 
-/** It holds one of the installation's places. */
+/** It holds one of the installation's slots. */
 export const isLive = (match: Match): boolean => !!match.status?.launch && !isOver(match);
 
 export const isQueued = (match: Match): boolean =>

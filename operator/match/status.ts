@@ -1,14 +1,14 @@
-import { blankScoreboard, type Scoreboard } from '../../core/match/scoreboard.ts';
-import { type Launch, type MatchStatus, matchIdOf } from '../../core/resources/match.ts';
+import { blankScoreboard, type Scoreboard } from '../../match/scoreboard.ts';
+import { notYet } from '../blocked.ts';
 import type { Match } from '../kube/kinds.ts';
-import type { Finding } from '../kube/status.ts';
-import { notYet } from '../obstacle.ts';
+import type { ConditionUpdate } from '../kube/status.ts';
+import { type Launch, type MatchStatus, matchIdOf } from '../resources/match.ts';
 
 /** What one pass learnt about a match. */
-export interface Outcome {
+export interface MatchUpdate {
   scoreboard: Scoreboard;
   launch?: Launch | undefined;
-  findings: Finding[];
+  conditions: ConditionUpdate[];
   againMs?: number | undefined;
 }
 
@@ -26,19 +26,22 @@ function leaders({ rank }: Scoreboard): string | undefined {
 }
 
 /** The clocks stay out: they tick, and a status must not be written while nothing happens. */
-export function statusFields({ scoreboard, launch }: Outcome): Omit<MatchStatus, 'conditions' | 'observedGeneration'> {
+export function statusFields({
+  scoreboard,
+  launch,
+}: MatchUpdate): Omit<MatchStatus, 'conditions' | 'observedGeneration'> {
   const { match: id, waiting, ...fields } = scoreboard;
   return { id, ...fields, leader: leaders(scoreboard), launch };
 }
 
 /** The outcome of a match whose scoreboard says `done`. */
-export function ended(scoreboard: Scoreboard, launch: Launch | undefined): Outcome {
+export function ended(scoreboard: Scoreboard, launch: Launch | undefined): MatchUpdate {
   const { phase: reason, error, turn } = scoreboard;
   const message = error ?? `finished at turn ${turn}; first: ${leaders(scoreboard) ?? 'nobody'}`;
   const warning = reason === 'Failed';
   return {
     scoreboard,
     launch,
-    findings: [notYet(reason, message), { type: 'Finished', holds: true, reason, message, warning }],
+    conditions: [notYet(reason, message), { type: 'Finished', holds: true, reason, message, warning }],
   };
 }

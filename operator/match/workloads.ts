@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import { type Launch, matchIdOf, type Tenant } from '../../core/resources/match.ts';
-import { publicKeyPem } from '../../core/tokens/keys.ts';
-import { mintMatchToken } from '../../core/tokens/match-token.ts';
+import { publicKeyPem } from '../../lib/tokens/keys.ts';
+import { mintMatchToken } from '../../seat/token.ts';
+import { BlockedError } from '../blocked.ts';
 import type { Cluster } from '../cluster.ts';
 import { readCredentials } from '../credentials.ts';
 import { keyOf } from '../kube/cache.ts';
@@ -16,8 +16,8 @@ import { matchPod } from '../objects/match-pod.ts';
 import { matchService, matchServiceUrl } from '../objects/match-service.ts';
 import { tenantNamespace } from '../objects/tenant-namespace.ts';
 import { tenantNetworkPolicy } from '../objects/tenant-network-policy.ts';
-import { Obstacle } from '../obstacle.ts';
 import { isLost } from '../pod-health.ts';
+import { type Launch, matchIdOf, type Tenant } from '../resources/match.ts';
 import { closeNamespace, openNamespace } from '../tenancy.ts';
 import { hasDriver } from './launch.ts';
 import { hasBegun } from './state.ts';
@@ -83,7 +83,7 @@ export class Workloads {
     // A first pod follows its namespace closely. Whatever took a later one may have taken more.
     const isReplaced = driverIsDue && !pod && hasBegun(match);
     if (isReplaced || !namespaces.get(keyOf({ name: namespace })) || !this.checked.has(namespace)) {
-      await this.furnish(match, tenant);
+      await this.ensureNamespace(match, tenant);
       this.checked.set(namespace, true);
     }
     if (driverIsDue && !pod) await kube.ensure(driverPod(config, metadata, launch.image, tenant));
@@ -104,7 +104,7 @@ export class Workloads {
     return !pod;
   }
 
-  private async furnish(match: Match, tenant: Tenant): Promise<void> {
+  private async ensureNamespace(match: Match, tenant: Tenant): Promise<void> {
     const { kube, config, keys } = this.cluster;
     const { namespace, seat, role } = tenant;
     const id = matchIdOf(match);
@@ -126,7 +126,7 @@ export class Workloads {
   private async clearAway({ metadata, status }: Pod): Promise<void> {
     if (metadata.deletionTimestamp) return;
     if (Date.now() - Date.parse(metadata.creationTimestamp) < SHORTEST_POD_LIFE_MS) {
-      throw new Obstacle('PodLost', `pod ${keyOf(metadata)} was ended by its node: ${status?.message}`);
+      throw new BlockedError('PodLost', `pod ${keyOf(metadata)} was ended by its node: ${status?.message}`);
     }
     await this.cluster.kube.delete('Pod', metadata);
   }

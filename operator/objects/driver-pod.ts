@@ -1,9 +1,9 @@
 import type { V1Container, V1EnvVar, V1PodSpec } from '@kubernetes/client-node';
-import type { Profile } from '../../core/profile/schema.ts';
-import type { Tenant } from '../../core/resources/match.ts';
+import type { Profile } from '../../match/profile/schema.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, DraftMetadata } from '../kube/kinds.ts';
 import { DRIVER } from '../names.ts';
+import type { Tenant } from '../resources/match.ts';
 import { container, DO_NOT_EVICT, environment, podSpec } from './pod-parts.ts';
 
 export const profileEnvironment = (profile: Profile): V1EnvVar[] =>

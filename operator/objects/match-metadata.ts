@@ -1,7 +1,7 @@
-import { matchIdOf } from '../../core/resources/match.ts';
 import type { ClusterConfig } from '../config.ts';
 import { type DraftMetadata, type Match, ownedBy } from '../kube/kinds.ts';
 import { LABELS, labelsOf, matchName } from '../names.ts';
+import { matchIdOf } from '../resources/match.ts';
 
 export const matchSelector = (id: string): Record<string, string> => ({
   [LABELS.component]: 'match',

@@ -1,7 +1,7 @@
-import { matchIdOf } from '../../core/resources/match.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, Match } from '../kube/kinds.ts';
 import { HTTP_PORT, LABELS } from '../names.ts';
+import { matchIdOf } from '../resources/match.ts';
 import { matchMetadata, matchSelector } from './match-metadata.ts';
 
 /** A barrier calls nobody. It hears its own drivers and the cluster's own services, such as the API and Prometheus. */

@@ -1,7 +1,7 @@
-import { type Launch, matchIdOf } from '../../core/resources/match.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, Match } from '../kube/kinds.ts';
 import { HTTP_PORT } from '../names.ts';
+import { type Launch, matchIdOf } from '../resources/match.ts';
 import { matchMetadata } from './match-metadata.ts';
 import {
   container,

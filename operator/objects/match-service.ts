@@ -1,7 +1,7 @@
-import { matchIdOf } from '../../core/resources/match.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, Match } from '../kube/kinds.ts';
 import { HTTP_PORT, matchName } from '../names.ts';
+import { matchIdOf } from '../resources/match.ts';
 import { matchMetadata, matchSelector } from './match-metadata.ts';
 
 export const matchServiceUrl = ({ namespace }: ClusterConfig, id: string): string =>

@@ -1,5 +1,5 @@
 import type { V1OwnerReference } from '@kubernetes/client-node';
-import type { MatchOrder } from '../../core/match/order.ts';
+import type { MatchOrder } from '../../match/order.ts';
 import type { Draft } from '../kube/kinds.ts';
 
 export interface OrderExtras {

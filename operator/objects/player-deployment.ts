@@ -1,4 +1,4 @@
-import type { Profile } from '../../core/profile/schema.ts';
+import type { Profile } from '../../match/profile/schema.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, DraftMetadata } from '../kube/kinds.ts';
 import { driverPodSpec, profileEnvironment } from './driver-pod.ts';

@@ -1,4 +1,4 @@
-import { MatchDirectory } from '../../core/match/directory.ts';
+import { MatchDirectory } from '../../match/directory.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft } from '../kube/kinds.ts';
 import { LABELS, labelsOf, renderName } from '../names.ts';

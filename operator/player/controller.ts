@@ -1,18 +1,18 @@
-import { fingerprint } from '../../core/profile/fingerprint.ts';
-import type { PlayerStatus } from '../../core/resources/player.ts';
+import { fingerprint } from '../../match/profile/fingerprint.ts';
+import { BLOCKED_RETRY_MS, blockerOf, notYet, ready, trouble } from '../blocked.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Controller } from '../controller.ts';
 import { profileNamed, readCredentials } from '../credentials.ts';
 import { keyOf } from '../kube/cache.ts';
 import type { Metadata, Player } from '../kube/kinds.ts';
-import { type Finding, reportStatus } from '../kube/status.ts';
+import { type ConditionUpdate, reportStatus } from '../kube/status.ts';
 import { LABELS, playerNamespace } from '../names.ts';
-import { notYet, OBSTACLE_RETRY_MS, obstacleTo, ready, trouble } from '../obstacle.ts';
 import { podProblem } from '../pod-health.ts';
+import type { PlayerStatus } from '../resources/player.ts';
 import { closeNamespace } from '../tenancy.ts';
 import { isPlaying, keepServices, servicesNeeded } from './services.ts';
 
-function readiness(running: number, needed: number): Finding {
+function readiness(running: number, needed: number): ConditionUpdate {
   if (needed === 0) return ready('Idle', 'the profile is valid, and no Experiment needs a service');
   return running < needed ? notYet('Starting', 'its services are starting') : ready('Serving', 'its services run');
 }
@@ -58,10 +58,10 @@ export function playerController(cluster: Cluster, enqueue: (name: string) => vo
       if (inUse) await keepServices(cluster, player, { profile, credentials, count });
     }
 
-    const problem = (await obstacleTo(serve(player))) ?? pods.map(podProblem).find(Boolean);
-    const finding = problem ? trouble(problem) : readiness(status.services ?? 0, count);
-    players.update(await reportStatus(cluster, player, status, [finding]));
-    return problem || inUse ? OBSTACLE_RETRY_MS : undefined;
+    const problem = (await blockerOf(serve(player))) ?? pods.map(podProblem).find(Boolean);
+    const update = problem ? trouble(problem) : readiness(status.services ?? 0, count);
+    players.update(await reportStatus(cluster, player, status, [update]));
+    return problem || inUse ? BLOCKED_RETRY_MS : undefined;
   }
 
   return { reconcile, keys: () => players.all().map(({ metadata }) => metadata.name) };

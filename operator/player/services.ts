@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Profile } from '../../core/profile/schema.ts';
-import { GROUP } from '../../core/resources/resource.ts';
 import { mintPlayerCredential } from '../../experiments/credential.ts';
+import type { Profile } from '../../match/profile/schema.ts';
 import type { Cluster } from '../cluster.ts';
 import { ownedBy, type Player } from '../kube/kinds.ts';
 import { isLive } from '../match/state.ts';
@@ -11,6 +10,7 @@ import { driverSecret, type SecretData } from '../objects/driver-secret.ts';
 import { playerDeployment } from '../objects/player-deployment.ts';
 import { tenantNamespace } from '../objects/tenant-namespace.ts';
 import { tenantNetworkPolicy } from '../objects/tenant-network-policy.ts';
+import { GROUP } from '../resources/resource.ts';
 import { openNamespace } from '../tenancy.ts';
 
 const REVISION = `${GROUP}/revision`;

@@ -5,10 +5,10 @@ import * as fc from 'fast-check';
 import { SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { configuredRevocations } from '../../api/auth/revocation-list.ts';
-import { listen } from '../../core/http-server.ts';
-import { mintHarnessToken, readHarnessToken } from '../../core/tokens/harness-token.ts';
-import { loadKey, loadKeys, publicKeyPem } from '../../core/tokens/keys.ts';
-import { parseRevocations } from '../../core/tokens/revocations.ts';
+import { listen } from '../../lib/http-server.ts';
+import { mintHarnessToken, readHarnessToken } from '../../lib/tokens/harness-token.ts';
+import { loadKey, loadKeys, publicKeyPem } from '../../lib/tokens/keys.ts';
+import { parseRevocations } from '../../lib/tokens/revocations.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 
 const gander = generateKeyPairSync('ed25519').privateKey;

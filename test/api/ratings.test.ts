@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { MatchDirectory } from '../../core/match/directory.ts';
+import { MatchDirectory } from '../../match/directory.ts';
 import { storedMatch, storeMatch } from '../experiments/fixtures.ts';
 import { descendants, isRunning } from '../support/processes.ts';
 import { startServer } from '../support/server.ts';

@@ -1,9 +1,9 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { MatchDirectory } from '../../core/match/directory.ts';
 import { countRecoveries, isCrashLooping } from '../../engine-image/barrier/crash-loop.ts';
 import { Journal, parseJournal } from '../../engine-image/barrier/journal.ts';
+import { MatchDirectory } from '../../match/directory.ts';
 import { scratchDirectory } from '../support/server.ts';
 
 const SEEDED = { seed: 1, numRuns: 500 };

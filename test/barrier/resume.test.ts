@@ -3,8 +3,8 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { findResumePoint } from '../../core/match/resume.ts';
 import { verifyMatch } from '../../engine-image/barrier/verify.ts';
+import { findResumePoint } from '../../match/resume.ts';
 import { rowOf, seatsNamed, startMatch } from '../support/barrier.ts';
 
 let source;

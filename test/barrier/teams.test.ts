@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../seat/limits.ts';
 import { END_TURN, rowOf, startMatch } from '../support/barrier.ts';
 
 const [SYNC, ASYNC, SOLO] = [0, 1, 2];

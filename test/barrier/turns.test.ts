@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { LIMITS } from '../../core/limits.ts';
-import { SEATS } from '../../core/seats.ts';
+import { LIMITS } from '../../seat/limits.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { END_TURN, rowOf, seatsNamed, startMatch } from '../support/barrier.ts';
 
 describe('a match of six played seats', () => {

@@ -1,8 +1,8 @@
 // A scripted arena, held open on turn 120: who spent the CPU, how fast it answers, and what waiting costs.
 import { setTimeout as delay } from 'node:timers/promises';
-import { SEATS } from '../../core/seats.ts';
 import { playWithPolicy } from '../../drivers/drive.ts';
-import { SeatClient } from '../../drivers/seat-client.ts';
+import { SeatClient } from '../../seat/client.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { cpuMsOf, descendants, megabytesOf } from '../support/processes.ts';
 import { startServer } from '../support/server.ts';
 import { latencies, median, quantile, timed } from './measure.ts';

@@ -1,8 +1,9 @@
 // The engine with nothing of meerkat around it: the yardstick for every speed target.
-import { SEATS } from '../../core/seats.ts';
+
 import { EngineConsole } from '../../engine-image/freeciv/console.ts';
 import { localEngines } from '../../engine-image/freeciv/process.ts';
 import { engineSettings, setCommands } from '../../engine-image/freeciv/settings.ts';
+import { SEATS } from '../../seat/seats.ts';
 
 async function timeEngine(script, until) {
   const started = performance.now();

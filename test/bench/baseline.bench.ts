@@ -1,6 +1,6 @@
 // Twelve arena matches of three scripted seats and three hard anchors. Each world is played twice with the sides
 // swapped, so that both get every start. Tune the policy on other seeds than these.
-import { ANCHOR, SEATS } from '../../core/seats.ts';
+import { ANCHOR, SEATS } from '../../seat/seats.ts';
 import { ARENA, seatsNamed, startMatch } from '../support/barrier.ts';
 import { illegalPct, playOut, total } from '../support/policies.ts';
 

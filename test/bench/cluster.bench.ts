@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { packagePath } from '../../core/package.ts';
+import { packagePath } from '../../lib/package.ts';
 
 /** The measuring happens on the test cluster's network, in a process that run.sh starts there. It needs root. */
 export default async function measure() {

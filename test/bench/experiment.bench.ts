@@ -3,8 +3,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { POLICY_NAMES } from '../../core/policies.ts';
-import { ANCHOR } from '../../core/seats.ts';
+import { POLICY_NAMES } from '../../match/profile/policies.ts';
+import { ANCHOR } from '../../seat/seats.ts';
 import { experimentDocument, playerDocument, writeDocuments } from '../experiments/fixtures.ts';
 import { standIn, startProviders } from '../support/providers/index.ts';
 import { scratchDirectory } from '../support/server.ts';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { POLICIES } from '../../drivers/policies/index.ts';
-import { SeatClient } from '../../drivers/seat-client.ts';
+import { SeatClient } from '../../seat/client.ts';
 import { dice } from '../faults/dice.ts';
 import { cpuMsOf, descendants, megabytesOf } from '../support/processes.ts';
 import { startServer } from '../support/server.ts';

@@ -1,6 +1,7 @@
 // A barrier's memory over 1,200 turns. The seats talk and give orders but build nothing, so the world keeps its size.
-import { SEATS } from '../../core/seats.ts';
-import { SeatClient } from '../../drivers/seat-client.ts';
+
+import { SeatClient } from '../../seat/client.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { END_TURN, startMatch } from '../support/barrier.ts';
 import { megabytesOf } from '../support/processes.ts';
 

@@ -3,10 +3,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { packagePath } from '../../core/package.ts';
 import { playWithPolicy } from '../../drivers/drive.ts';
 import { playWithModel } from '../../drivers/model/index.ts';
-import { SeatClient, SeatOver } from '../../drivers/seat-client.ts';
+import { packagePath } from '../../lib/package.ts';
+import { SeatClient, SeatOver } from '../../seat/client.ts';
 import { modelProfile } from '../models/profiles.ts';
 import { providerEnv } from '../support/providers/index.ts';
 import { meerkat, startServer } from '../support/server.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MatchDirectory } from '../../core/match/directory.ts';
+import { MatchDirectory } from '../../match/directory.ts';
 import { startServer } from '../support/server.ts';
 import { latencies, median } from './measure.ts';
 

@@ -1,5 +1,5 @@
 // A scripted arena is killed on turn 120, and replayed from its journal.
-import { SEATS } from '../../core/seats.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { ARENA, startMatch } from '../support/barrier.ts';
 import { playScripted } from '../support/policies.ts';
 import { cpuMsOf, descendants } from '../support/processes.ts';

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { cp, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { PROGRAM } from '../../core/package.ts';
-import { FRAMES_PER_SECOND, frameName } from '../../core/recap/media.ts';
-import { SEATS } from '../../core/seats.ts';
+import { PROGRAM } from '../../lib/package.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { FRAMES_PER_SECOND, frameName } from '../../match/recap/media.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';
 
 const ROUNDS = 3;

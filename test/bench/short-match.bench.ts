@@ -1,6 +1,6 @@
 // A scripted arena-short over HTTP, as a harness plays it, against Freeciv alone on the same seeds.
-import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
-import { SEATS } from '../../core/seats.ts';
+import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { descendants, megabytesOf } from '../support/processes.ts';
 import { startServer } from '../support/server.ts';
 import { bareAutogame, bareStart } from './bare-engine.ts';

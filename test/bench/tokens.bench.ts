@@ -1,11 +1,11 @@
 // The size of what a model reads, with the scripted baseline's empires.
 
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { agentManual } from '../../core/seat/manual/index.ts';
-import { observationText } from '../../core/seat/text/index.ts';
-import { SEATS } from '../../core/seats.ts';
 import { playWithPolicy } from '../../drivers/drive.ts';
-import { SeatClient } from '../../drivers/seat-client.ts';
+import { SeatClient } from '../../seat/client.ts';
+import { agentManual } from '../../seat/manual/index.ts';
+import { SEATS } from '../../seat/seats.ts';
+import { observationText } from '../../seat/text/index.ts';
 import { ARENA, startMatch } from '../support/barrier.ts';
 import { median } from './measure.ts';
 

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { decodeJwt } from 'jose';
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { packagePath } from '../../core/package.ts';
+import { packagePath } from '../../lib/package.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 
 const run = promisify(execFile);

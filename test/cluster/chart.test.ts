@@ -1,7 +1,7 @@
 // Values that the shared installation does not use. The API server checks what they render.
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
-import { VERSION } from '../../core/package.ts';
+import { VERSION } from '../../lib/package.ts';
 import { renderJob } from '../../operator/objects/render-job.ts';
 import { apply, helm } from './support/cluster.ts';
 

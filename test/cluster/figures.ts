@@ -3,8 +3,8 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
-import { matchIdOf } from '../../core/resources/match.ts';
-import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
+import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
+import { matchIdOf } from '../../operator/resources/match.ts';
 import { bareStart } from '../bench/bare-engine.ts';
 import { median } from '../bench/measure.ts';
 import { apply, IMAGE, kube, kubectl, listed, NAMESPACE, remainsOf, resource, statusOf } from './support/cluster.ts';

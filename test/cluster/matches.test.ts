@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { beforeAll, test } from 'vitest';
-import { matchIdOf } from '../../core/resources/match.ts';
 import { readJournal } from '../../engine-image/barrier/journal.ts';
+import { matchIdOf } from '../../operator/resources/match.ts';
 import { connectApi, inApiPod } from './support/api.ts';
 import {
   apply,

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { packagePath } from '../../core/package.ts';
+import { packagePath } from '../../lib/package.ts';
 
 /** The first code block of a page that holds `words`. Each key of `fill` must be in it, and is replaced. */
 export function example(page, words, fill = {}) {

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../core/package.ts';
+import { packagePath } from '../../lib/package.ts';
 import { meerkat } from '../support/server.ts';
 
 const PAGES = [

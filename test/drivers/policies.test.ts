@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { actionSchema } from '../../core/seat/actions.ts';
 import { POLICIES } from '../../drivers/policies/index.ts';
+import { actionSchema } from '../../seat/actions.ts';
 import { seatsNamed, startMatch } from '../support/barrier.ts';
 import { illegalPct, playOut, total } from '../support/policies.ts';
 import { stageMatch } from '../support/staged.ts';

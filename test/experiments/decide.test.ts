@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { blankScoreboard } from '../../core/match/scoreboard.ts';
-import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
 import { decide } from '../../experiments/matching/decide.ts';
 import { orderOf } from '../../experiments/matching/order.ts';
 import { planningOf } from '../../experiments/matching/planning.ts';
 import { statusOf } from '../../experiments/matching/report.ts';
+import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
+import { blankScoreboard } from '../../match/scoreboard.ts';
 import { experiment, planOf, recordOf } from './fixtures.ts';
 
 let made = 0;

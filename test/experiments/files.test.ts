@@ -1,8 +1,8 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { packagePath } from '../../core/package.ts';
 import { readExperiment } from '../../experiments/read.ts';
+import { packagePath } from '../../lib/package.ts';
 import { example } from '../docs/examples.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';
 

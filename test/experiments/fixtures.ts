@@ -1,15 +1,15 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { rankSeats } from '../../core/match/ranking.ts';
-import { blankScoreboard } from '../../core/match/scoreboard.ts';
-import { playerRecord } from '../../core/profile/fingerprint.ts';
-import { API_VERSION, profileSchema } from '../../core/profile/schema.ts';
-import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
-import { ANCHOR } from '../../core/seats.ts';
 import { planExperiment } from '../../experiments/planning/plan.ts';
 import { experimentSpecSchema } from '../../experiments/schema.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { playerRecord } from '../../match/profile/fingerprint.ts';
+import { API_VERSION, profileSchema } from '../../match/profile/schema.ts';
+import { rankSeats } from '../../match/ranking.ts';
+import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
+import { blankScoreboard } from '../../match/scoreboard.ts';
+import { ANCHOR } from '../../seat/seats.ts';
 
 export const playerDocument = (playerName, { capabilities = {}, ...spec } = { policy: 'idle' }) => ({
   apiVersion: API_VERSION,

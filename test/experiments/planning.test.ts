@@ -1,10 +1,10 @@
 import { assert, integer, property } from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
 import { deal } from '../../experiments/planning/deal.ts';
 import { estimate } from '../../experiments/planning/estimate.ts';
 import { planExperiment, servicesNeeded } from '../../experiments/planning/plan.ts';
 import { suiteDigest } from '../../experiments/planning/suite.ts';
+import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
 import { experiment, numbered, planOf, profile } from './fixtures.ts';
 
 const model = { provider: 'openai-compatible', baseUrl: 'http://127.0.0.1:1/v1', name: 'm' };

@@ -2,9 +2,9 @@ import { rm } from 'node:fs/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { survey } from '../../cli/experiments/seeds.ts';
-import { BUILT_IN_SCENARIOS, scenarioSchema } from '../../core/scenario.ts';
 import { areFair } from '../../experiments/planning/fair-starts.ts';
 import { SHIPPED_SUITES } from '../../experiments/planning/shipped-suites.ts';
+import { BUILT_IN_SCENARIOS, scenarioSchema } from '../../match/scenario.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';
 import { writeDocuments } from './fixtures.ts';
 

@@ -1,6 +1,6 @@
 // Freeciv 3.0 crashes when its AI gets back a diplomat or a caravan whose errand the seat has interrupted.
 import { expect, test } from 'vitest';
-import { SEATS } from '../../core/seats.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { seatsNamed, startMatch } from '../support/barrier.ts';
 import { dice } from './dice.ts';
 import { crowdedWorld } from './fuzz-worlds.ts';

@@ -1,5 +1,5 @@
-import { actionSchema, CLAUSES, JOBS, UNIT_ACTIONS } from '../../core/seat/actions.ts';
-import { DIRECTIONS } from '../../core/seat/directions.ts';
+import { actionSchema, CLAUSES, JOBS, UNIT_ACTIONS } from '../../seat/actions.ts';
+import { DIRECTIONS } from '../../seat/directions.ts';
 
 const FIELDS = new Map(actionSchema.options.map(({ shape }) => [shape.type.value, shape]));
 /** The fuzz chooses how each turn ends by itself. */

@@ -1,5 +1,5 @@
-import { SEAT_ANSWERS } from '../../core/seat/answers.ts';
-import { RULE_KINDS } from '../../core/seat/endpoints.ts';
+import { SEAT_ANSWERS } from '../../seat/answers.ts';
+import { RULE_KINDS } from '../../seat/endpoints.ts';
 import { meerkat } from '../support/server.ts';
 import { dice } from './dice.ts';
 import { actionDrawer } from './fuzz-actions.ts';

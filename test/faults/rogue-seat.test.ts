@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { SENDER_LIMITS } from '../../core/http-server.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { SeatClient } from '../../drivers/seat-client.ts';
+import { SENDER_LIMITS } from '../../lib/http-server.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { SeatClient } from '../../seat/client.ts';
+import { LIMITS } from '../../seat/limits.ts';
 import { END_TURN } from '../support/barrier.ts';
 import { startServer } from '../support/server.ts';
 import { READS, rogueSeat, WRITES } from './rogue.ts';

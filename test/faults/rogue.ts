@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Agent, request } from 'node:http';
 import { connect } from 'node:net';
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../seat/limits.ts';
 
 const text = (length) => 'x'.repeat(length);
 const usage = { calls: 1, inputTokens: 1, cachedInputTokens: 0, outputTokens: 1, latencyMs: 1, failures: {} };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { test as base, describe } from 'vitest';
-import { MatchDirectory } from '../../core/match/directory.ts';
+import { MatchDirectory } from '../../match/directory.ts';
 import { END_TURN } from '../support/barrier.ts';
 import { descendants, environmentOf, isRunning, openFilesOf } from '../support/processes.ts';
 import { scratchDirectory, startServer } from '../support/server.ts';

@@ -1,7 +1,7 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { observationFrame, tileCentre } from '../../core/seat/picture-frame.ts';
 import { markOf } from '../../drivers/model/locations.ts';
+import { observationFrame, tileCentre } from '../../seat/picture-frame.ts';
 import { END_TURN, saying } from '../support/providers/index.ts';
 import { ending, note, playOut, script } from './seating.ts';
 

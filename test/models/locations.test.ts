@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readJson } from '../../core/files.ts';
-import { observationFrame, tileCentre } from '../../core/seat/picture-frame.ts';
-import { moveAnswerText } from '../../core/seat/text/index.ts';
-import { markOf, placesFor } from '../../drivers/model/locations.ts';
+import { locationCodecFor, markOf } from '../../drivers/model/locations.ts';
 import { Turn } from '../../drivers/model/turn.ts';
+import { readJson } from '../../lib/files.ts';
+import { observationFrame, tileCentre } from '../../seat/picture-frame.ts';
+import { moveAnswerText } from '../../seat/text/index.ts';
 
 const STORED_OBSERVATION = 'test/stored/format-1/final/seat-0.json';
 const [width, height] = [80, 50];
@@ -32,7 +32,7 @@ test('a normalised point leads back to its tile, in the picture or beyond it, an
       scale,
       (known, other, imageSize, coordinateScale) => {
         const map = mapKnowing(known);
-        const places = placesFor({ locations: 'normalised', imageSize, coordinateScale }, map);
+        const places = locationCodecFor({ locations: 'normalised', imageSize, coordinateScale }, map);
         const pointOf = (place) => places.locate(place).split(',').map(Number);
         for (const place of [...known, other]) {
           const [x, y] = pointOf(place);
@@ -47,7 +47,7 @@ test('a normalised point leads back to its tile, in the picture or beyond it, an
   );
 });
 
-const marks = placesFor({ locations: 'set-of-marks' }, undefined);
+const marks = locationCodecFor({ locations: 'set-of-marks' }, undefined);
 
 test('a mark leads back to its tile, in any letter case', async () => {
   expect([markOf({ x: 10, y: 7 }), markOf({ x: 26, y: 0 })]).toEqual(['K7', 'AA0']);
@@ -77,7 +77,7 @@ test('a place in a warning or an event is rewritten once', async () => {
   };
   const turn = new Turn({}, observation, undefined, []);
   const imageSize = { width: 768, height: 576 };
-  turn.places = placesFor({ locations: 'normalised', imageSize, coordinateScale: 1000 }, observation.map);
+  turn.places = locationCodecFor({ locations: 'normalised', imageSize, coordinateScale: 1000 }, observation.map);
   const place = turn.places.locate({ x: 10, y: 7 });
   expect(turn.recollection()).toContain(`an enemy is at (${place})`);
   expect(turn.recollection()).toContain(`"Pollution at (${place})."`);

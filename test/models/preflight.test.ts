@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { PROVIDERS } from '../../core/profile/providers.ts';
-import { profileOfChallenger } from '../../core/profile/read.ts';
 import { preflight } from '../../drivers/model/index.ts';
+import { PROVIDERS } from '../../match/profile/providers.ts';
+import { profileOfChallenger } from '../../match/profile/read.ts';
 import { KEY, standIn, startProviders } from '../support/providers/index.ts';
 import { modelProfile } from './profiles.ts';
 

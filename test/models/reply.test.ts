@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { placesFor } from '../../drivers/model/locations.ts';
+import { locationCodecFor } from '../../drivers/model/locations.ts';
 import { CallFailure } from '../../drivers/model/provider/failure.ts';
 import { readAnswer } from '../../drivers/model/reply.ts';
 import { TOOLS } from '../../drivers/model/tools.ts';
@@ -9,8 +9,8 @@ const tools = Object.keys(TOOLS);
 const map = { width: 2, height: 1, terrain: ['gg'] };
 const PLACES = [
   undefined,
-  placesFor({ locations: 'set-of-marks' }, map),
-  placesFor({ locations: 'normalised', coordinateScale: 1000, imageSize: { width: 200, height: 200 } }, map),
+  locationCodecFor({ locations: 'set-of-marks' }, map),
+  locationCodecFor({ locations: 'normalised', coordinateScale: 1000, imageSize: { width: 200, height: 200 } }, map),
 ];
 
 const read = (part, places) =>

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { SEATS } from '../../core/seats.ts';
 import { playWithPolicy } from '../../drivers/drive.ts';
 import { playWithModel } from '../../drivers/model/index.ts';
-import { SeatClient } from '../../drivers/seat-client.ts';
+import { SeatClient } from '../../seat/client.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { startMatch } from '../support/barrier.ts';
 import { END_TURN, saying, startProviders } from '../support/providers/index.ts';
 import { modelProfile } from './profiles.ts';

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { LIMITS } from '../../core/limits.ts';
+import { LIMITS } from '../../seat/limits.ts';
 import { saying } from '../support/providers/index.ts';
 import { ending, note, playOut, script } from './seating.ts';
 

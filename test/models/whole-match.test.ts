@@ -1,8 +1,8 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { fingerprint } from '../../core/profile/fingerprint.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { fingerprint } from '../../match/profile/fingerprint.ts';
 import { inBackground } from '../support/background.ts';
 import { rowOf } from '../support/barrier.ts';
 import { FAULTS, faultyStandIn, KEY, startProviders } from '../support/providers/index.ts';

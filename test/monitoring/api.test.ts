@@ -1,7 +1,7 @@
 import { mkdir, utimes, writeFile } from 'node:fs/promises';
 import { afterAll, expect, test } from 'vitest';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { blankScoreboard, failedScoreboard } from '../../core/match/scoreboard.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { blankScoreboard, failedScoreboard } from '../../match/scoreboard.ts';
 import { startServer } from '../support/server.ts';
 
 const server = await startServer({ env: { FFMPEG_PATH: '/bin/false' } });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { packagePath } from '../../core/package.ts';
+import { packagePath } from '../../lib/package.ts';
 import { scratchDirectory } from '../support/server.ts';
 
 /** A real Prometheus on the shipped configuration and rules, which differ only in the API's port and a faster pace. */

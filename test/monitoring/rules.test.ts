@@ -4,7 +4,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { packagePath } from '../../core/package.ts';
+import { packagePath } from '../../lib/package.ts';
 import { scratchDirectory } from '../support/server.ts';
 
 const RULES_FILE = packagePath('charts/meerkat/alerts.yaml');

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { packagePath } from '../../core/package.ts';
+import { packagePath } from '../../lib/package.ts';
 import { example, shell } from '../docs/examples.ts';
 import { startServer } from '../support/server.ts';
 import { startPrometheus } from './prometheus.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { matchOrderSchema } from '../../core/match/order.ts';
-import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
+import { matchOrderSchema } from '../../match/order.ts';
+import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
 import { resolveLaunch } from '../../operator/match/launch.ts';
 import { orderedMatch } from '../../operator/objects/ordered-match.ts';
 

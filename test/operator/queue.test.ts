@@ -1,7 +1,11 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { WorkQueue } from '../../operator/kube/queue.ts';
 
-beforeEach(() => vi.useFakeTimers({ now: 0 }));
+beforeEach(() => {
+  vi.useFakeTimers({ now: 0 });
+  // The longest that each back-off can be.
+  vi.spyOn(Math, 'random').mockReturnValue(1);
+});
 afterEach(() => vi.useRealTimers());
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { actionSchema } from '../../core/seat/actions.ts';
-import { stepsBetween } from '../../core/seat/directions.ts';
 import { POLICIES } from '../../drivers/policies/index.ts';
+import { actionSchema } from '../../seat/actions.ts';
+import { stepsBetween } from '../../seat/directions.ts';
 import { END_TURN, seatsNamed, startMatch } from '../support/barrier.ts';
 import { city, gold, seatOf, stageBlank, stagedTable, tech, terrain, unit } from './table.ts';
 

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { PROGRAM } from '../../core/package.ts';
+import { PROGRAM } from '../../lib/package.ts';
 import { example } from '../docs/examples.ts';
 import { END_TURN, rowOf, startMatch } from '../support/barrier.ts';
 

@@ -1,13 +1,12 @@
 // These run the game in this process, to get at what each connection was sent.
 import { rm } from 'node:fs/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { matchOrderSchema } from '../../core/match/order.ts';
 import { POLICIES } from '../../drivers/policies/index.ts';
 import { Game } from '../../engine-image/barrier/game.ts';
 import { MoveInProgress } from '../../engine-image/barrier/move.ts';
 import { readInheritance, settleManifest } from '../../engine-image/barrier/origin.ts';
+import { Illegal } from '../../engine-image/barrier/seat/action-context.ts';
 import { CityNames } from '../../engine-image/barrier/seat/city-names.ts';
-import { Illegal } from '../../engine-image/barrier/seat/desk.ts';
 import { lookUpMap, lookUpPath } from '../../engine-image/barrier/seat/lookups.ts';
 import { observeWorld } from '../../engine-image/barrier/seat/observe/index.ts';
 import { carryOut } from '../../engine-image/barrier/seat/orders/index.ts';
@@ -16,6 +15,7 @@ import { encodePacket } from '../../engine-image/freeciv/wire/encoder.ts';
 import { bool, fixed, s32, skip, u8, u16 } from '../../engine-image/freeciv/wire/fields.ts';
 import { GAME_PACKETS } from '../../engine-image/freeciv/wire/game-packets.ts';
 import { World } from '../../engine-image/freeciv/world.ts';
+import { matchOrderSchema } from '../../match/order.ts';
 import { ARENA_SHORT, seatsNamed } from '../support/barrier.ts';
 import { scratchDirectory } from '../support/server.ts';
 import { extra, stageBlank, terrain, unit } from './table.ts';
@@ -29,7 +29,7 @@ async function startGame(manifest, inherited = undefined) {
 /** All that a mirror answers, with orders stopped at the point where they would reach the engine. */
 async function answersFrom(world, everything) {
   const knowledge = { world, names: new CityNames() };
-  const desk = { ...knowledge, send: (name, body) => Promise.reject(new Illegal(JSON.stringify([name, body]))) };
+  const context = { ...knowledge, send: (name, body) => Promise.reject(new Illegal(JSON.stringify([name, body]))) };
   const tried = (ask) =>
     Promise.try(ask).catch((error) => (error instanceof Illegal ? error.message : Promise.reject(error)));
   const answers = [observeWorld(knowledge)];
@@ -42,7 +42,7 @@ async function answersFrom(world, everything) {
       { type: 'wake', unit: id },
       { type: 'buy', city: id },
     ];
-    for (const order of orders) answers.push(await tried(() => carryOut(desk, order)));
+    for (const order of orders) answers.push(await tried(() => carryOut(context, order)));
     if (index % 8 === 0)
       answers.push(await tried(() => lookUpPath(knowledge, aim)), lookUpMap(knowledge, { ...aim, radius: 1 }));
   }

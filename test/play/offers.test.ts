@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DIRECTIONS } from '../../core/seat/directions.ts';
+import { DIRECTIONS } from '../../seat/directions.ts';
 import { stageMatch } from '../support/staged.ts';
 import { seatOf } from './table.ts';
 

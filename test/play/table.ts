@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect } from 'vitest';
-import { observationSchema } from '../../core/seat/observation.ts';
-import { SEATS } from '../../core/seats.ts';
+import { observationSchema } from '../../seat/observation.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { stageMatch } from '../support/staged.ts';
 
 // Lines of a staging script.

@@ -5,8 +5,8 @@ import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import * as z from 'zod';
-import { DOCUMENT_LIMITS, parseDocument, readDocuments, splitDocuments } from '../../core/documents.ts';
-import { readProfile } from '../../core/profile/read.ts';
+import { DOCUMENT_LIMITS, parseDocument, readDocuments, splitDocuments } from '../../lib/documents.ts';
+import { readProfile } from '../../match/profile/read.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'meerkat-documents-'));
 afterAll(() => rmSync(folder, { recursive: true }));

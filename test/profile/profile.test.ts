@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { driverEnvNames } from '../../core/profile/environment.ts';
-import { fingerprint, playerRecord } from '../../core/profile/fingerprint.ts';
-import { parseProfile, profileOfChallenger } from '../../core/profile/read.ts';
-import { effectiveCapabilities } from '../../core/profile/schema.ts';
+import { driverEnvNames } from '../../match/profile/environment.ts';
+import { fingerprint, playerRecord } from '../../match/profile/fingerprint.ts';
+import { parseProfile, profileOfChallenger } from '../../match/profile/read.ts';
+import { effectiveCapabilities } from '../../match/profile/schema.ts';
 import { playerDocument } from '../experiments/fixtures.ts';
 import { modelProfile } from '../models/profiles.ts';
 import { meerkat } from '../support/server.ts';

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { actionSchema } from '../../core/seat/actions.ts';
-import { SEAT_ANSWERS } from '../../core/seat/answers.ts';
-import { SEAT_ENDPOINTS } from '../../core/seat/endpoints.ts';
-import { agentManual, INTERFACE_VERSION } from '../../core/seat/manual/index.ts';
+import { actionSchema } from '../../seat/actions.ts';
+import { SEAT_ANSWERS } from '../../seat/answers.ts';
+import { SEAT_ENDPOINTS } from '../../seat/endpoints.ts';
+import { agentManual, INTERFACE_VERSION } from '../../seat/manual/index.ts';
 
 /** The digest of each version. Leave a released line as it is. */
 const DIGESTS = {

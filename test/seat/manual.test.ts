@@ -1,7 +1,7 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
-import { actionSchema } from '../../core/seat/actions.ts';
-import { actionReference, agentManual } from '../../core/seat/manual/index.ts';
+import { actionSchema } from '../../seat/actions.ts';
+import { actionReference, agentManual } from '../../seat/manual/index.ts';
 
 test('the manual is under 4,000 tokens', () => {
   expect(countTokens(agentManual())).toBeLessThan(4000);

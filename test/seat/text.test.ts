@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { observationSchema } from '../../core/seat/observation.ts';
-import { moveAnswerText, observationText, quote, teamChannelText } from '../../core/seat/text/index.ts';
+import { observationSchema } from '../../seat/observation.ts';
+import { moveAnswerText, observationText, quote, teamChannelText } from '../../seat/text/index.ts';
 
 const WIDTH = 12;
 const HEIGHT = 6;

@@ -2,8 +2,8 @@
 import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { DIRECTORY_FORMAT } from '../../core/match/manifest.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { DIRECTORY_FORMAT } from '../../match/manifest.ts';
 import { startMatch } from '../support/barrier.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';
 

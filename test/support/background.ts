@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { nodeArguments } from '../../core/package.ts';
+import { nodeArguments } from '../../lib/package.ts';
 
 /** Starts `meerkat ARGS…` and lets a test watch it. `stop()` gives its exit code. */
 export function inBackground(args, env = {}) {

@@ -4,11 +4,11 @@ import { once } from 'node:events';
 import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MatchDirectory } from '../../core/match/directory.ts';
-import { PROGRAM } from '../../core/package.ts';
-import { BUILT_IN_SCENARIOS } from '../../core/scenario.ts';
-import { SEATS } from '../../core/seats.ts';
-import { mintMatchToken } from '../../core/tokens/match-token.ts';
+import { PROGRAM } from '../../lib/package.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
+import { SEATS } from '../../seat/seats.ts';
+import { mintMatchToken } from '../../seat/token.ts';
 import { descendants } from './processes.ts';
 
 export const [ARENA, ARENA_SHORT] = BUILT_IN_SCENARIOS;

@@ -1,6 +1,6 @@
-import { ANCHOR } from '../../core/seats.ts';
 import { playWithPolicy } from '../../drivers/drive.ts';
-import { SeatClient } from '../../drivers/seat-client.ts';
+import { SeatClient } from '../../seat/client.ts';
+import { ANCHOR } from '../../seat/seats.ts';
 
 export const clientOf = (match, seat, options = {}) =>
   new SeatClient({ url: match.url, token: match.tokens[seat], ...options });

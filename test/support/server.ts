@@ -4,9 +4,9 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { nodeArguments } from '../../core/package.ts';
-import { mintHarnessToken } from '../../core/tokens/harness-token.ts';
-import { loadKey } from '../../core/tokens/keys.ts';
+import { nodeArguments } from '../../lib/package.ts';
+import { mintHarnessToken } from '../../lib/tokens/harness-token.ts';
+import { loadKey } from '../../lib/tokens/keys.ts';
 
 export const scratchDirectory = () => mkdtemp(join(tmpdir(), 'meerkat-test-'));
 

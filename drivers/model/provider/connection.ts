@@ -4,9 +4,9 @@ import type {
   LanguageModelV4Prompt,
   SharedV4ProviderOptions,
 } from '@ai-sdk/provider';
-import type { ModelSettings } from '../../../core/profile/capabilities.ts';
-import type { ModelChoice } from '../../../core/profile/schema.ts';
-import { DIALECTS } from './dialects.ts';
+import type { ModelSettings } from '../../../match/profile/capabilities.ts';
+import type { ModelChoice } from '../../../match/profile/schema.ts';
+import { ADAPTERS } from './adapters.ts';
 import { type Endpoint, findEndpoint } from './endpoint.ts';
 import { CallFailure, Outage } from './failure.ts';
 import { createTransport } from './transport.ts';
@@ -37,7 +37,7 @@ export async function connect(
   const redact = (text: string): string =>
     redactToken(key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[key]') : text);
   const { fetch, close } = createTransport(env, settings.extraBody, redact);
-  const dialect = await DIALECTS[endpoint.wire]({ choice, settings, endpoint, fetch });
+  const adapter = await ADAPTERS[endpoint.wire]({ choice, settings, endpoint, fetch });
 
   const { temperature, topP, topK, presencePenalty, frequencyPenalty, seed, stopSequences } = settings;
   const common = {
@@ -50,9 +50,9 @@ export async function connect(
   async function call(request: Request, timeoutSeconds: number): Promise<Answer> {
     const abortSignal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
     try {
-      const options = { ...common, ...request, ...dialect.options(request.prompt), abortSignal };
-      const result = await dialect.model.doGenerate(options);
-      return { ...result, echo: dialect.echo?.(result) };
+      const options = { ...common, ...request, ...adapter.options(request.prompt), abortSignal };
+      const result = await adapter.model.doGenerate(options);
+      return { ...result, echo: adapter.echo?.(result) };
     } catch (error) {
       if (abortSignal.aborted) throw new Outage('hang', `no answer within ${Number(timeoutSeconds.toFixed(1))} s`);
       if (error instanceof CallFailure) throw error;

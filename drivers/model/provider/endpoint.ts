@@ -1,6 +1,6 @@
-import { keyEnvNames } from '../../../core/profile/environment.ts';
-import { PROVIDERS, type WireFormat } from '../../../core/profile/providers.ts';
-import type { ModelChoice } from '../../../core/profile/schema.ts';
+import { keyEnvNames } from '../../../match/profile/environment.ts';
+import { PROVIDERS, type WireFormat } from '../../../match/profile/providers.ts';
+import type { ModelChoice } from '../../../match/profile/schema.ts';
 
 export interface Endpoint {
   wire: WireFormat;

@@ -1,4 +1,4 @@
-import type { CALL_FAILURES } from '../../../core/seat/report.ts';
+import type { CALL_FAILURES } from '../../../seat/report.ts';
 import type { Endpoint } from './endpoint.ts';
 
 export type FailureKind = (typeof CALL_FAILURES)[number];

@@ -1,5 +1,5 @@
 import { EnvHttpProxyAgent, request } from 'undici';
-import { isJsonObject, type JsonObject } from '../../../core/json.ts';
+import { isJsonObject, type JsonObject } from '../../../lib/json.ts';
 import { failureOf, Outage } from './failure.ts';
 
 const ANSWER_BYTES = 16 * 1024 * 1024;

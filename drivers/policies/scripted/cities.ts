@@ -1,5 +1,5 @@
-import type { ActionInput } from '../../../core/seat/actions.ts';
-import type { OwnCity } from '../../../core/seat/observation.ts';
+import type { ActionInput } from '../../../seat/actions.ts';
+import type { OwnCity } from '../../../seat/observation.ts';
 import type { Situation } from '../situation.ts';
 import { Production } from './production.ts';
 

@@ -1,4 +1,4 @@
-import type { ActionInput } from '../../../core/seat/actions.ts';
+import type { ActionInput } from '../../../seat/actions.ts';
 import type { Situation } from '../situation.ts';
 import { best } from './best.ts';
 

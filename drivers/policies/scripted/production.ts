@@ -1,4 +1,4 @@
-import type { OwnCity } from '../../../core/seat/observation.ts';
+import type { OwnCity } from '../../../seat/observation.ts';
 import { ATTACKERS, contentUnaided, DEFENDERS, LABOURERS, MARTIAL_LAW } from '../classic.ts';
 import type { Situation } from '../situation.ts';
 import { ALARM, guardsWanted } from './army.ts';

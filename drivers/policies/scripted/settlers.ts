@@ -1,5 +1,5 @@
-import type { ActionInput } from '../../../core/seat/actions.ts';
-import type { OwnUnit } from '../../../core/seat/observation.ts';
+import type { ActionInput } from '../../../seat/actions.ts';
+import type { OwnUnit } from '../../../seat/observation.ts';
 import { FULL_CITY } from '../classic.ts';
 import type { Tile } from '../land.ts';
 import { type Situation, send } from '../situation.ts';

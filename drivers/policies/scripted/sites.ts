@@ -1,4 +1,4 @@
-import type { Point } from '../../../core/seat/directions.ts';
+import type { Point } from '../../../seat/directions.ts';
 import { EXTRAS, FIELDS, LAND, WATER, type Yield } from '../classic.ts';
 import type { Tile } from '../land.ts';
 import type { Situation } from '../situation.ts';

@@ -1,5 +1,5 @@
-import type { ActionInput, Job } from '../../../core/seat/actions.ts';
-import { STEPS } from '../../../core/seat/directions.ts';
+import type { ActionInput, Job } from '../../../seat/actions.ts';
+import { STEPS } from '../../../seat/directions.ts';
 import { FIELDS, LABOURERS } from '../classic.ts';
 import type { Tile } from '../land.ts';
 import { type Situation, send } from '../situation.ts';

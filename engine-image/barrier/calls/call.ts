@@ -1,13 +1,14 @@
 import type { Context } from 'koa';
-import { LIMITS } from '../../../core/limits.ts';
-import type { Logger } from '../../../core/log.ts';
-import type { Painter } from '../../../core/match/painter.ts';
-import type { Scoreboard } from '../../../core/match/scoreboard.ts';
-import { Refusal } from '../../../core/refusal.ts';
-import { checkAccess, checkStillSeated, type EndpointName } from '../../../core/seat/access.ts';
-import type { SeatClaims } from '../../../core/tokens/match-token.ts';
-import type { Match } from '../match.ts';
-import type { Suspects } from '../move.ts';
+import type { Logger } from '../../../lib/log.ts';
+import { Refusal } from '../../../lib/refusal.ts';
+import { checkAccess, checkStillSeated } from '../../../match/access.ts';
+import type { Painter } from '../../../match/painter.ts';
+import type { Scoreboard } from '../../../match/scoreboard.ts';
+import type { EndpointName } from '../../../seat/endpoints.ts';
+import { LIMITS } from '../../../seat/limits.ts';
+import type { SeatClaims } from '../../../seat/token.ts';
+import type { MatchHost } from '../match.ts';
+import type { CrashCounts } from '../move.ts';
 import type { Run } from '../run.ts';
 
 /** One authenticated request to a live match. */
@@ -15,10 +16,10 @@ export interface SeatCall {
   ctx: Context;
   claims: SeatClaims;
   endpoint: EndpointName;
-  match: Match;
+  match: MatchHost;
   run: Run;
   paint: Painter;
-  suspects: Suspects;
+  crashCounts: CrashCounts;
   log: Logger;
 }
 
@@ -31,10 +32,10 @@ export function idempotencyKey({ ctx }: SeatCall): string | undefined {
 }
 
 /** Checked in the queue, since a seat can be lost or handed over while its request waits. */
-export function admit({ run, claims, endpoint }: SeatCall, { evenAfterDnf = false } = {}): void {
-  const book = run.game.book(claims.seat);
-  checkAccess(run.game.manifest, claims, endpoint, book.generations);
-  if (!evenAfterDnf) checkStillSeated(book.dnf?.cause, endpoint);
+export function authorise({ run, claims, endpoint }: SeatCall, { evenAfterDnf = false } = {}): void {
+  const account = run.game.account(claims.seat);
+  checkAccess(run.game.manifest, claims, endpoint, account.generations);
+  if (!evenAfterDnf) checkStillSeated(account.dnf?.cause, endpoint);
 }
 
 function isOver({ done, phase, rank }: Scoreboard, seat: number): boolean {
@@ -55,5 +56,5 @@ export function waitUntil(
 }
 
 export function restartClock({ run, claims }: SeatCall): void {
-  if (run.game.book(claims.seat).used.clockRestarts < LIMITS.clockRestartsPerTurn) run.clock.restart(claims.seat);
+  if (run.game.account(claims.seat).used.clockRestarts < LIMITS.clockRestartsPerTurn) run.clock.restart(claims.seat);
 }

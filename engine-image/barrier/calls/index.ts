@@ -1,13 +1,14 @@
-import { describeRole, type EndpointName } from '../../../core/seat/access.ts';
-import { SEAT_ENDPOINTS } from '../../../core/seat/endpoints.ts';
-import { cityText, mapWindowText, pathText, rulesText } from '../../../core/seat/text/index.ts';
+import { describeRole } from '../../../match/access.ts';
+import type { EndpointName } from '../../../seat/endpoints.ts';
+import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
+import { cityText, mapWindowText, pathText, rulesText } from '../../../seat/text/index.ts';
 import { lookUpCity, lookUpMap, lookUpPath } from '../seat/lookups.ts';
 import { lookUpRules } from '../seat/rulebook.ts';
 
-import { admit, type SeatCall } from './call.ts';
-import { lookUp, observe } from './looks.ts';
+import { authorise, type SeatCall } from './call.ts';
 import { readMessages, sendMessage } from './messages.ts';
 import { move } from './move.ts';
+import { lookUp, observe } from './observe.ts';
 import { report } from './report.ts';
 
 export const SEAT_CALLS: Record<EndpointName, (call: SeatCall) => Promise<void>> = {
@@ -22,8 +23,8 @@ export const SEAT_CALLS: Record<EndpointName, (call: SeatCall) => Promise<void>>
   async role(call) {
     const { game } = call.run;
     call.ctx.body = await call.run.read(() => {
-      admit(call);
-      return describeRole(game.manifest, call.claims, game.book(call.claims.seat).reported[call.claims.role]);
+      authorise(call);
+      return describeRole(game.manifest, call.claims, game.account(call.claims.seat).reported[call.claims.role]);
     });
   },
   report,

@@ -1,14 +1,14 @@
-import { Refusal } from '../../../core/refusal.ts';
-import { checkAccess } from '../../../core/seat/access.ts';
-import { SEAT_ENDPOINTS } from '../../../core/seat/endpoints.ts';
-import type { TeamChannel } from '../../../core/seat/team.ts';
-import { parseOrRefuse } from '../../../core/validation.ts';
+import { Refusal } from '../../../lib/refusal.ts';
+import { parseOrRefuse } from '../../../lib/validation.ts';
+import { checkAccess } from '../../../match/access.ts';
+import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
+import type { TeamChannel } from '../../../seat/team.ts';
 
-import { admit, idempotencyKey, restartClock, type SeatCall, waitUntil } from './call.ts';
+import { authorise, idempotencyKey, restartClock, type SeatCall, waitUntil } from './call.ts';
 
 function channel({ run, claims }: SeatCall, after: number): TeamChannel {
   const { game } = run;
-  const { team, elimTurn, pending } = game.book(claims.seat);
+  const { team, elimTurn, pending } = game.account(claims.seat);
   const done = game.over || elimTurn !== undefined;
   return {
     turn: game.turn,
@@ -21,12 +21,12 @@ function channel({ run, claims }: SeatCall, after: number): TeamChannel {
 export async function readMessages(call: SeatCall): Promise<void> {
   const { ctx, run, claims } = call;
   const { after, wait } = parseOrRefuse(SEAT_ENDPOINTS.readMessages.query, ctx.query, 'the query');
-  const { team, generations } = run.game.book(claims.seat);
+  const { team, generations } = run.game.account(claims.seat);
   const { turn } = call.match.published.value;
   checkAccess(run.game.manifest, claims, 'readMessages', generations);
   await waitUntil(call, wait, (scoreboard) => scoreboard.turn !== turn || (team.messages.at(-1)?.id ?? 0) > after);
   ctx.body = await run.read(() => {
-    admit(call);
+    authorise(call);
     return channel(call, after);
   });
 }
@@ -37,8 +37,8 @@ export async function sendMessage(call: SeatCall): Promise<void> {
   const { text } = parseOrRefuse(SEAT_ENDPOINTS.sendMessage.body, ctx.request.body, 'the message');
   const key = idempotencyKey(call);
   ctx.body = await run.write(async () => {
-    admit(call);
-    const { team, pending } = run.game.book(seat);
+    authorise(call);
+    const { team, pending } = run.game.account(seat);
     const last = team.messages.at(-1)?.id ?? 0;
     if (channel(call, last).done || (key && team.hasKey(role, key))) return channel(call, last);
     const why = team.whyNotWrite(role, run.game.turn, pending);

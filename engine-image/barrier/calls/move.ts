@@ -1,13 +1,13 @@
-import { LIMITS } from '../../../core/limits.ts';
-import { MATCH_OVER } from '../../../core/match/finished-seat.ts';
-import { Refusal } from '../../../core/refusal.ts';
-import { SEAT_ENDPOINTS } from '../../../core/seat/endpoints.ts';
-import type { ActionResult, Move, MoveAnswer } from '../../../core/seat/move.ts';
-import { parseOrRefuse } from '../../../core/validation.ts';
+import { Refusal } from '../../../lib/refusal.ts';
+import { parseOrRefuse } from '../../../lib/validation.ts';
+import { MATCH_OVER } from '../../../match/finished-seat.ts';
+import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
+import { LIMITS } from '../../../seat/limits.ts';
+import type { ActionResult, Move, MoveAnswer } from '../../../seat/move.ts';
 import { MoveInProgress } from '../move.ts';
 import { parseAction } from '../seat/parse.ts';
 
-import { admit, idempotencyKey, restartClock, type SeatCall } from './call.ts';
+import { authorise, idempotencyKey, restartClock, type SeatCall } from './call.ts';
 
 function isExit(input: unknown): boolean {
   try {
@@ -19,9 +19,9 @@ function isExit(input: unknown): boolean {
 
 /** Past its limit a seat can still leave the turn, and do nothing else. */
 function checkAllowance({ run, claims }: SeatCall, { actions }: Move): void {
-  const book = run.game.book(claims.seat);
-  const leaves = book.pending && actions.length === 1 && isExit(actions[0]);
-  if (!leaves && book.used.actions + Math.max(1, actions.length) > LIMITS.actionsPerTurn) {
+  const account = run.game.account(claims.seat);
+  const leaves = account.pending && actions.length === 1 && isExit(actions[0]);
+  if (!leaves && account.used.actions + Math.max(1, actions.length) > LIMITS.actionsPerTurn) {
     throw new Refusal(
       413,
       `a turn has at most ${LIMITS.actionsPerTurn} actions, and nothing of this move was applied; send end_turn alone`,
@@ -30,13 +30,13 @@ function checkAllowance({ run, claims }: SeatCall, { actions }: Move): void {
 }
 
 async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
-  const { run, claims, suspects, log } = call;
+  const { run, claims, crashCounts, log } = call;
   const { game } = run;
   const { seat } = claims;
-  const book = game.book(seat);
+  const account = game.account(seat);
   const key = idempotencyKey(call);
-  const repeated = book.answers.get(key ?? '');
-  admit(call, { evenAfterDnf: repeated !== undefined });
+  const repeated = account.answers.get(key ?? '');
+  authorise(call, { evenAfterDnf: repeated !== undefined });
   if (repeated) return repeated;
 
   const { turn, over } = game;
@@ -45,9 +45,9 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
     turnOpen,
     done: over,
     alive,
-    ...(book.order.protocols.defuser.feedbackAfterAction && { results }),
+    ...(account.order.protocols.defuser.feedbackAfterAction && { results }),
   });
-  const alive = book.elimTurn === undefined;
+  const alive = account.elimTurn === undefined;
   if (over || !alive)
     return answer(
       false,
@@ -64,11 +64,11 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
   await view.catchUp();
   const playing = new MoveInProgress(game, seat);
   const results: ActionResult[] = [];
-  for (const action of move.actions) results.push(await playing.play(action, suspects, log));
-  const { world } = view.knowledge;
+  for (const action of move.actions) results.push(await playing.play(action, crashCounts, log));
+  const { world } = view.seatWorld;
   const survives = world.player().alive;
   const given = answer(
-    book.pending && !playing.entry.exit && survives && world.livingSeats().length > 1,
+    account.pending && !playing.entry.exit && survives && world.livingSeats().length > 1,
     survives,
     results,
   );

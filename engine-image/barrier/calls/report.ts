@@ -1,16 +1,16 @@
 import { appendFile, mkdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { ifPresent } from '../../../core/files.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import type { MatchDirectory } from '../../../core/match/directory.ts';
-import { SEAT_ENDPOINTS } from '../../../core/seat/endpoints.ts';
-import { checkPlayerRecord, type PlayerRecord, type Report } from '../../../core/seat/report.ts';
-import { SEATS } from '../../../core/seats.ts';
-import type { SeatClaims } from '../../../core/tokens/match-token.ts';
-import { parseOrRefuse } from '../../../core/validation.ts';
+import { ifPresent } from '../../../lib/files.ts';
+import { parseOrRefuse } from '../../../lib/validation.ts';
+import type { MatchDirectory } from '../../../match/directory.ts';
+import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
+import { LIMITS } from '../../../seat/limits.ts';
+import { checkPlayerRecord, type PlayerRecord, type Report } from '../../../seat/report.ts';
+import { SEATS } from '../../../seat/seats.ts';
+import type { SeatClaims } from '../../../seat/token.ts';
 import { publishJson } from '../publish.ts';
-import { admit, type SeatCall } from './call.ts';
+import { authorise, type SeatCall } from './call.ts';
 
 async function storePlayer(directory: MatchDirectory, { seat, role }: SeatClaims, player: PlayerRecord): Promise<void> {
   checkPlayerRecord(player);
@@ -45,8 +45,8 @@ export async function report(call: SeatCall): Promise<void> {
     'the report',
   );
   ctx.body = await run.write(async () => {
-    admit(call);
-    if (run.game.over || run.game.book(seat).used.reports >= LIMITS.reportsPerTurn) return { ok: false };
+    authorise(call);
+    if (run.game.over || run.game.account(seat).used.reports >= LIMITS.reportsPerTurn) return { ok: false };
     if (player) await storePlayer(match.directory, claims, player);
     await run.commit({ type: 'report', seat, role, usage, outage });
     return { ok: !transcript?.length || (await appendTranscript(match.directory, claims, transcript)) };

@@ -1,9 +1,9 @@
-import type { Point } from '../../../core/seat/directions.ts';
-import type { CityDetail, MapWindow, Path, TileDetail } from '../../../core/seat/lookups.ts';
+import type { Point } from '../../../seat/directions.ts';
+import type { CityDetail, MapWindow, Path, TileDetail } from '../../../seat/lookups.ts';
 import { Output } from '../../freeciv/constants.ts';
 import { tileOutput } from '../../freeciv/rules/cities.ts';
 import type { FullCity, World } from '../../freeciv/world.ts';
-import { type Knowledge, myCity, myUnit, tileAt } from './desk.ts';
+import { myCity, myUnit, type SeatWorld, tileAt } from './action-context.ts';
 import { describeCity } from './observe/cities.ts';
 import { routeOrRefuse } from './orders/travel.ts';
 
@@ -24,24 +24,24 @@ function describeTiles(world: World, wanted: readonly number[], city?: FullCity)
     }));
 }
 
-export function lookUpMap({ world }: Knowledge, { radius, ...point }: Point & { radius: number }): MapWindow {
+export function lookUpMap({ world }: SeatWorld, { radius, ...point }: Point & { radius: number }): MapWindow {
   const centre = tileAt(world, point);
   return { ...world.tiles.point(centre), radius, tiles: describeTiles(world, world.tiles.square(centre, radius)) };
 }
 
-export function lookUpCity(knowledge: Knowledge, { id }: { id: number }): CityDetail {
-  const { world } = knowledge;
+export function lookUpCity(seatWorld: SeatWorld, { id }: { id: number }): CityDetail {
+  const { world } = seatWorld;
   const city = myCity(world, id);
   const units = world.unitsOf();
   return {
-    ...describeCity(knowledge, city),
+    ...describeCity(seatWorld, city),
     tiles: describeTiles(world, world.tiles.within(city.tile, city.radiusSquared), city),
     garrison: units.filter(({ tile }) => tile === city.tile).map((unit) => unit.id),
     supports: units.filter(({ home }) => home === id).map((unit) => unit.id),
   };
 }
 
-export function lookUpPath({ world }: Knowledge, { unit, ...goal }: Point & { unit: number }): Path {
+export function lookUpPath({ world }: SeatWorld, { unit, ...goal }: Point & { unit: number }): Path {
   const { steps, turns } = routeOrRefuse(world, myUnit(world, unit), goal);
   return { unit, turns, steps: steps.map(({ tile }) => world.tiles.point(tile)) };
 }

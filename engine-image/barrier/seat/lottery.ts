@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { DIRECTIONS } from '../../../core/seat/directions.ts';
-import type { OwnUnit } from '../../../core/seat/observation.ts';
+import { DIRECTIONS } from '../../../seat/directions.ts';
+import type { OwnUnit } from '../../../seat/observation.ts';
 import { whyNotStep } from '../../freeciv/rules/movement.ts';
 import type { World } from '../../freeciv/world.ts';
-import { Illegal, type Knowledge, myUnit } from './desk.ts';
+import { Illegal, myUnit, type SeatWorld } from './action-context.ts';
 import { observeWorld } from './observe/index.ts';
 import type { Order } from './orders/index.ts';
 
@@ -36,10 +36,10 @@ function unitOrders(world: World, { id: unit, can, jobs = [], attacks = [] }: Ow
 }
 
 /** One legal order, the same for the same `seed` and state. */
-export function drawOrder(knowledge: Knowledge, seed: string): Order {
-  const { units, cities, you } = observeWorld(knowledge);
+export function drawOrder(seatWorld: SeatWorld, seed: string): Order {
+  const { units, cities, you } = observeWorld(seatWorld);
   const orders: Order[] = [
-    ...units.flatMap((unit) => unitOrders(knowledge.world, unit)),
+    ...units.flatMap((unit) => unitOrders(seatWorld.world, unit)),
     ...cities.flatMap(({ id, canBuild }) =>
       canBuild.map(({ item }) => ({ type: 'set_production' as const, city: id, item })),
     ),

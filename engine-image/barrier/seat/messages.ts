@@ -1,8 +1,8 @@
-import type { Observation } from '../../../core/seat/observation.ts';
-import { quote } from '../../../core/seat/text/words.ts';
+import type { Observation } from '../../../seat/observation.ts';
+import { quote } from '../../../seat/text/words.ts';
 import { nationsAsPlayers } from '../../freeciv/nations.ts';
 import { bodiesOf, type Incoming, type Info } from '../../freeciv/wire/incoming.ts';
-import { Illegal, type Knowledge } from './desk.ts';
+import { Illegal, type SeatWorld } from './action-context.ts';
 
 type Message = Info<'CHAT_MSG'>;
 type Event = Message & { turn: number };
@@ -31,7 +31,7 @@ const REWORDINGS: [RegExp, string][] = [
 
 const isNews = ({ event, message }: Message): boolean => !CHATTER.has(event) && !AI_SMALL_TALK.test(message);
 
-function plainText({ names }: Knowledge, { message }: Message): string {
+function plainText({ names }: SeatWorld, { message }: Message): string {
   // Links carry the names of cities and units, which must not be read as nations.
   const links = /\[l [^\]]*?name="([^"]*)" \/\]|\[l [^\]]*?x=(\d+) y=(\d+) \/\]|\[\/?[biuscl](?: [^\]]*)?\]|([^[]+)/g;
   const withUnitIds = message.replace(/\[l tgt="unit" id=(\d+) name="([^"]*)" \/\]/g, '$2 $1');
@@ -47,10 +47,10 @@ function plainText({ names }: Knowledge, { message }: Message): string {
 const newsIn = (packets: readonly Incoming[]): Message[] => bodiesOf(packets, 'CHAT_MSG').filter(isNews);
 
 /** What the engine said in answer to a request; undefined if nothing. */
-export function engineWords(knowledge: Knowledge, packets: readonly Incoming[]): string | undefined {
+export function engineWords(seatWorld: SeatWorld, packets: readonly Incoming[]): string | undefined {
   return (
     newsIn(packets)
-      .map((message) => plainText(knowledge, message))
+      .map((message) => plainText(seatWorld, message))
       .join(' ') || undefined
   );
 }
@@ -59,9 +59,9 @@ export const hasComplaint = (packets: readonly Incoming[]): boolean =>
   newsIn(packets).some(({ event }) => COMPLAINTS.has(event));
 
 /** The engine drops many requests in silence, so only the state that follows shows whether one was taken. */
-export function expectEffect(knowledge: Knowledge, packets: readonly Incoming[], happened: boolean): void {
+export function expectEffect(seatWorld: SeatWorld, packets: readonly Incoming[], happened: boolean): void {
   if (happened) return;
-  const reason = engineWords(knowledge, packets);
+  const reason = engineWords(seatWorld, packets);
   throw new Illegal(
     reason
       ? `the engine refused: ${quote(reason)}`
@@ -71,24 +71,24 @@ export function expectEffect(knowledge: Knowledge, packets: readonly Incoming[],
 
 /** What the engine told one seat unasked, and that seat may not have read. */
 export class Inbox {
-  private readonly knowledge: Knowledge;
+  private readonly seatWorld: SeatWorld;
   private messages: Event[] = [];
   private atTurnStart = new Set<Event>();
 
-  constructor(knowledge: Knowledge) {
-    this.knowledge = knowledge;
-    knowledge.world.watchers.push(({ name, body }, solicited) => {
+  constructor(seatWorld: SeatWorld) {
+    this.seatWorld = seatWorld;
+    seatWorld.world.watchers.push(({ name, body }, solicited) => {
       if (name === 'BEGIN_TURN') this.atTurnStart = new Set(this.messages);
       if (name !== 'CHAT_MSG' || solicited || !isNews(body)) return;
-      if (this.messages.push({ ...body, turn: knowledge.world.turn }) > KEPT) this.messages.shift();
+      if (this.messages.push({ ...body, turn: seatWorld.world.turn }) > KEPT) this.messages.shift();
     });
   }
 
   events(): Observation['events'] {
-    const { tiles } = this.knowledge.world;
+    const { tiles } = this.seatWorld.world;
     return this.messages.map((message) => ({
       turn: message.turn,
-      text: plainText(this.knowledge, message),
+      text: plainText(this.seatWorld, message),
       importance: GRAVE.has(message.event) ? 'high' : ROUTINE.has(message.event) ? 'low' : undefined,
       ...(message.tile >= 0 && tiles.isKnown(message.tile) && tiles.point(message.tile)),
     }));

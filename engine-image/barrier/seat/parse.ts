@@ -1,11 +1,11 @@
 import type * as z from 'zod';
-import { isJsonObject, type JsonObject } from '../../../core/json.ts';
-import { foldName } from '../../../core/names.ts';
-import { type Action, actionSchema, CLAUSES, JOBS, SPECIALISTS, UNIT_ACTIONS } from '../../../core/seat/actions.ts';
-import { DIRECTIONS } from '../../../core/seat/directions.ts';
-import { parseAsTyped } from '../../../core/spelling.ts';
+import { isJsonObject, type JsonObject } from '../../../lib/json.ts';
+import { foldName } from '../../../lib/names.ts';
+import { parseAsTyped } from '../../../lib/spelling.ts';
+import { type Action, actionSchema, CLAUSES, JOBS, SPECIALISTS, UNIT_ACTIONS } from '../../../seat/actions.ts';
+import { DIRECTIONS } from '../../../seat/directions.ts';
 
-import { Illegal, named } from './desk.ts';
+import { Illegal, named } from './action-context.ts';
 
 const VARIANTS = actionSchema.options.map((schema) => ({
   name: schema.shape.type.value,

@@ -1,4 +1,4 @@
-import type { Rule, Rules } from '../../../core/seat/lookups.ts';
+import type { Rule, Rules } from '../../../seat/lookups.ts';
 import { Effect, Genus, Kind } from '../../freeciv/constants.ts';
 import { allTechs, techCost, unlockedBy } from '../../freeciv/rules/empire.ts';
 import { isPlayable } from '../../freeciv/rules/production.ts';
@@ -13,7 +13,7 @@ import {
   type UnitType,
 } from '../../freeciv/ruleset.ts';
 import { hasBit, type Requirement } from '../../freeciv/wire/fields.ts';
-import { Illegal, named } from './desk.ts';
+import { Illegal, named } from './action-context.ts';
 
 type Facts = Rule['facts'];
 
@@ -120,7 +120,7 @@ function rulebook(rules: Ruleset): Rule[] {
       facts: facts(rules, item),
       help: item.help.replace(/[\p{Cc}\s]+/gu, ' ').trim(),
     }));
-  const book = rulebooks.get(rules) ?? [
+  const account = rulebooks.get(rules) ?? [
     ...chapter(
       'unit',
       rules.units.filter((type) => isPlayable(rules, type)),
@@ -138,8 +138,8 @@ function rulebook(rules: Ruleset): Rule[] {
       resourceFacts,
     ),
   ];
-  rulebooks.set(rules, book);
-  return book;
+  rulebooks.set(rules, account);
+  return account;
 }
 
 /** Some names, such as Monarchy, have a rule of two kinds; both are given. */

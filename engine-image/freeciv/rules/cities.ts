@@ -1,5 +1,5 @@
-import { NONE } from '../../../core/match/views.ts';
-import { playerName } from '../../../core/seats.ts';
+import { NONE } from '../../../match/views.ts';
+import { playerName } from '../../../seat/seats.ts';
 import { Effect, Output, TerrainFlag } from '../constants.ts';
 import { hasBit } from '../wire/fields.ts';
 import type { FullCity, World } from '../world.ts';

@@ -1,4 +1,4 @@
-import { playerName } from '../../../core/seats.ts';
+import { playerName } from '../../../seat/seats.ts';
 import { Activity, ClassFlag, CombatBonus, Effect, ExtraFlag } from '../constants.ts';
 import type { UnitType } from '../ruleset.ts';
 import { hasBit } from '../wire/fields.ts';

@@ -1,4 +1,4 @@
-import { JOBS, type Job } from '../../../core/seat/actions.ts';
+import { JOBS, type Job } from '../../../seat/actions.ts';
 import {
   Activity,
   BRIDGE_TECH_FLAG,

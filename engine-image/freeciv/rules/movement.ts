@@ -1,4 +1,4 @@
-import { playerName } from '../../../core/seats.ts';
+import { playerName } from '../../../seat/seats.ts';
 import { ClassFlag, ExtraFlag, OCEAN, TerrainFlag } from '../constants.ts';
 import { entry, type UnitType } from '../ruleset.ts';
 import { hasBit } from '../wire/fields.ts';

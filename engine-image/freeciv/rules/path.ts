@@ -1,4 +1,4 @@
-import { DIRECTIONS } from '../../../core/seat/directions.ts';
+import { DIRECTIONS } from '../../../seat/directions.ts';
 import { ClassFlag, Effect } from '../constants.ts';
 import { entry } from '../ruleset.ts';
 import type { FullUnit, World } from '../world.ts';

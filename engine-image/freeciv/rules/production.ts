@@ -1,4 +1,4 @@
-import { playerName, SEAT_COUNT } from '../../../core/seats.ts';
+import { playerName, SEAT_COUNT } from '../../../seat/seats.ts';
 import { Effect, Genus, GOLD_BUILDING_FLAG, Kind } from '../constants.ts';
 import { type Building, entry, type Ruleset, type UnitType } from '../ruleset.ts';
 import { hasBit, type Production } from '../wire/fields.ts';

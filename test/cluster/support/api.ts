@@ -1,6 +1,6 @@
 // The REST API through its Service, as a harness outside the pods uses it.
 import { playWithPolicy } from '../../../drivers/drive.ts';
-import { SeatClient } from '../../../drivers/seat-client.ts';
+import { SeatClient } from '../../../seat/client.ts';
 import { kube, kubectl, NAMESPACE } from './cluster.ts';
 
 /** `meerkat ARGS…` in a pod of the API, which has the keys and the data volume. */

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { MatchDirectory } from '../../../core/match/directory.ts';
+import { MatchDirectory } from '../../../match/directory.ts';
 import { KubeClient } from '../../../operator/kube/client.ts';
 
 const { CLUSTER_STATE, KUBECONFIG } = process.env;

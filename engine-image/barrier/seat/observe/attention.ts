@@ -1,11 +1,11 @@
-import type { Observation, OwnCity } from '../../../../core/seat/observation.ts';
-import { awaitsResearch } from '../../../../core/seat/text/observation.ts';
-import { quote } from '../../../../core/seat/text/words.ts';
+import type { Observation, OwnCity } from '../../../../seat/observation.ts';
+import { awaitsResearch } from '../../../../seat/text/observation.ts';
+import { quote } from '../../../../seat/text/words.ts';
 import { canGrowTo } from '../../../freeciv/rules/cities.ts';
 import { isMilitary } from '../../../freeciv/rules/movement.ts';
 import { currentItem, isUnit } from '../../../freeciv/rules/production.ts';
 import type { Unit, World } from '../../../freeciv/world.ts';
-import { myCity } from '../desk.ts';
+import { myCity } from '../action-context.ts';
 
 type Item = Observation['attention'][number];
 type Seen = Pick<Observation, 'you' | 'units' | 'cities' | 'rivals'>;

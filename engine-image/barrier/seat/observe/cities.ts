@@ -1,5 +1,5 @@
-import type { MapView } from '../../../../core/match/views.ts';
-import type { Observation, OwnCity } from '../../../../core/seat/observation.ts';
+import type { MapView } from '../../../../match/views.ts';
+import type { Observation, OwnCity } from '../../../../seat/observation.ts';
 import {
   buildingsIn,
   finalMood,
@@ -18,7 +18,7 @@ import {
   shieldsAfterChange,
 } from '../../../freeciv/rules/production.ts';
 import { byId, type City, type FullCity } from '../../../freeciv/world.ts';
-import type { Knowledge } from '../desk.ts';
+import type { SeatWorld } from '../action-context.ts';
 
 /** Null for never. */
 export function turnsUntil(missing: number, perTurn: number): number | null {
@@ -26,7 +26,7 @@ export function turnsUntil(missing: number, perTurn: number): number | null {
   return perTurn > 0 ? Math.ceil(missing / perTurn) : null;
 }
 
-export function describeCity({ world, names }: Knowledge, city: FullCity, optionsIn = buildOptions(world)): OwnCity {
+export function describeCity({ world, names }: SeatWorld, city: FullCity, optionsIn = buildOptions(world)): OwnCity {
   const { rules, tiles } = world;
   const [food = 0, shields = 0, trade = 0, gold = 0, luxury = 0, science = 0] = city.surplus;
   const [entertainer = 0, scientist = 0, taxman = 0] = city.specialists;
@@ -67,12 +67,12 @@ export function describeCity({ world, names }: Knowledge, city: FullCity, option
   };
 }
 
-export function ownCities(knowledge: Knowledge): OwnCity[] {
-  const optionsIn = buildOptions(knowledge.world);
-  return knowledge.world.citiesOf().map((city) => describeCity(knowledge, city, optionsIn));
+export function ownCities(seatWorld: SeatWorld): OwnCity[] {
+  const optionsIn = buildOptions(seatWorld.world);
+  return seatWorld.world.citiesOf().map((city) => describeCity(seatWorld, city, optionsIn));
 }
 
-export function cityFromOutside({ world, names }: Knowledge, city: City): MapView['cities'][number] {
+export function cityFromOutside({ world, names }: SeatWorld, city: City): MapView['cities'][number] {
   return {
     id: city.id,
     seat: city.owner,
@@ -83,12 +83,12 @@ export function cityFromOutside({ world, names }: Knowledge, city: City): MapVie
   };
 }
 
-export function foreignCities(knowledge: Knowledge): Observation['foreignCities'] {
-  const { world } = knowledge;
+export function foreignCities(seatWorld: SeatWorld): Observation['foreignCities'] {
+  const { world } = seatWorld;
   const { tiles } = world;
   const foreign = [...world.cities.values()].filter(({ owner }) => owner !== world.me).sort(byId);
   return foreign.map((city) => ({
-    ...cityFromOutside(knowledge, city),
+    ...cityFromOutside(seatWorld, city),
     defended: 'occupied' in city && tiles.inSight(city.tile) ? city.occupied : undefined,
     age: tiles.age(city.tile, world.turn),
   }));

@@ -1,5 +1,5 @@
-import type { Observation, Rival } from '../../../../core/seat/observation.ts';
-import { playerName, SEATS } from '../../../../core/seats.ts';
+import type { Observation, Rival } from '../../../../seat/observation.ts';
+import { playerName, SEATS } from '../../../../seat/seats.ts';
 import { Effect, FUTURE_TECH, Output } from '../../../freeciv/constants.ts';
 import {
   allTechs,

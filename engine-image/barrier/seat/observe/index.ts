@@ -1,5 +1,5 @@
-import type { Observation } from '../../../../core/seat/observation.ts';
-import type { Knowledge } from '../desk.ts';
+import type { Observation } from '../../../../seat/observation.ts';
+import type { SeatWorld } from '../action-context.ts';
 import { attention } from './attention.ts';
 import { foreignCities, ownCities } from './cities.ts';
 import { describeEmpire, describeRivals } from './empire.ts';
@@ -13,16 +13,16 @@ export type WorldObservation = Pick<
 >;
 
 /** The part of an observation that comes from the engine: a function of one seat's mirror alone. */
-export function observeWorld(knowledge: Knowledge): WorldObservation {
-  const { world } = knowledge;
+export function observeWorld(seatWorld: SeatWorld): WorldObservation {
+  const { world } = seatWorld;
   const { alive } = world.player();
   const seen = {
     year: world.game.year,
     you: describeEmpire(world),
     units: alive ? ownUnits(world) : [],
-    cities: alive ? ownCities(knowledge) : [],
+    cities: alive ? ownCities(seatWorld) : [],
     foreignUnits: foreignUnits(world),
-    foreignCities: foreignCities(knowledge),
+    foreignCities: foreignCities(seatWorld),
     rivals: describeRivals(world),
     map: describeMap(world),
     sites: alive ? citySites(world) : [],

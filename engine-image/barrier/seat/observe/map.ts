@@ -1,5 +1,5 @@
-import { NONE } from '../../../../core/match/views.ts';
-import type { Observation } from '../../../../core/seat/observation.ts';
+import { NONE } from '../../../../match/views.ts';
+import type { Observation } from '../../../../seat/observation.ts';
 import type { World } from '../../../freeciv/world.ts';
 
 const LETTERS: Record<string, string> = {

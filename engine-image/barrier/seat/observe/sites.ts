@@ -1,4 +1,4 @@
-import type { Observation } from '../../../../core/seat/observation.ts';
+import type { Observation } from '../../../../seat/observation.ts';
 import { OCEAN, Output } from '../../../freeciv/constants.ts';
 import { naturalOutput, whyNoCityAt } from '../../../freeciv/rules/cities.ts';
 import type { World } from '../../../freeciv/world.ts';

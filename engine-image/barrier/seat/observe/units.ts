@@ -1,5 +1,5 @@
-import { JOBS } from '../../../../core/seat/actions.ts';
-import type { Observation, OwnUnit } from '../../../../core/seat/observation.ts';
+import { JOBS } from '../../../../seat/actions.ts';
+import type { Observation, OwnUnit } from '../../../../seat/observation.ts';
 import { Activity } from '../../../freeciv/constants.ts';
 import { openJobs } from '../../../freeciv/rules/jobs.ts';
 import { hostileZones, whyNotStep } from '../../../freeciv/rules/movement.ts';

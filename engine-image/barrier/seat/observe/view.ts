@@ -1,12 +1,12 @@
-import type { MapView } from '../../../../core/match/views.ts';
+import type { MapView } from '../../../../match/views.ts';
 import { isMilitary } from '../../../freeciv/rules/movement.ts';
 import { byId } from '../../../freeciv/world.ts';
-import type { Knowledge } from '../desk.ts';
+import type { SeatWorld } from '../action-context.ts';
 import { cityFromOutside } from './cities.ts';
 
 /** A mirror's map, for the painter. The layers are shared with the mirror, so use it at once. */
-export function mapView(knowledge: Knowledge): MapView {
-  const { world } = knowledge;
+export function mapView(seatWorld: SeatWorld): MapView {
+  const { world } = seatWorld;
   const { tiles, rules } = world;
   const { width, height, sight, terrain, resource, owner, extras, seenTurn } = tiles;
   return {
@@ -20,7 +20,7 @@ export function mapView(knowledge: Knowledge): MapView {
     owner,
     extras,
     seenTurn,
-    cities: [...world.cities.values()].sort(byId).map((city) => cityFromOutside(knowledge, city)),
+    cities: [...world.cities.values()].sort(byId).map((city) => cityFromOutside(seatWorld, city)),
     units: [...world.units.values()].sort(byId).map((unit) => {
       const type = rules.typeOf(unit);
       return {

@@ -3,19 +3,19 @@ import { openJobs, planJob, planPillage, type Task, whyNotWorker } from '../../.
 import { canRest, wearsOut } from '../../../freeciv/rules/movement.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { FullUnit } from '../../../freeciv/world.ts';
-import { type Desk, Illegal, type Outcome, orNone } from '../desk.ts';
+import { type ActionContext, type ActionOutcome, Illegal, orNone } from '../action-context.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 import { isBusy, sendRoute, type UnitOrders } from './unit-order.ts';
 
-async function start(desk: Desk, unit: FullUnit, task: Task | string): Promise<Outcome> {
+async function start(context: ActionContext, unit: FullUnit, task: Task | string): Promise<ActionOutcome> {
   if (typeof task === 'string') throw new Illegal(task);
   // The engine refuses a mine where anyone irrigates, the same unit included.
-  if (unit.activityTarget !== NO_EXTRA && unit.activityTarget !== task.target) await sendRoute(desk, unit, []);
-  const answer = await desk.send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, ...task });
-  const after = desk.world.ownUnit(unit.id);
+  if (unit.activityTarget !== NO_EXTRA && unit.activityTarget !== task.target) await sendRoute(context, unit, []);
+  const answer = await context.send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, ...task });
+  const after = context.world.ownUnit(unit.id);
   // A unit that was fortified earlier in the turn is so again at once.
   const activity = after?.activity === Activity.fortified ? Activity.fortifying : after?.activity;
-  expectEffect(desk, answer, activity === task.activity && after?.activityTarget === task.target);
+  expectEffect(context, answer, activity === task.activity && after?.activityTarget === task.target);
   return {};
 }
 
@@ -32,10 +32,10 @@ export const ACTIVITY_ORDERS: UnitOrders<
         ? `no unit can fortify on ${terrain.name}; use sentry`
         : undefined;
     },
-    carryOut: async (desk, unit) =>
+    carryOut: async (context, unit) =>
       unit.activity === Activity.fortified
         ? {}
-        : start(desk, unit, { activity: Activity.fortifying, target: NO_EXTRA }),
+        : start(context, unit, { activity: Activity.fortifying, target: NO_EXTRA }),
   },
 
   sentry: {
@@ -45,14 +45,14 @@ export const ACTIVITY_ORDERS: UnitOrders<
         ? `${type.name} can only rest in a city, on an Airbase or on a carrier`
         : undefined;
     },
-    carryOut: (desk, unit) => start(desk, unit, { activity: Activity.sentry, target: NO_EXTRA }),
+    carryOut: (context, unit) => start(context, unit, { activity: Activity.sentry, target: NO_EXTRA }),
   },
 
   wake: {
     why: () => undefined,
-    async carryOut(desk, unit) {
-      const answer = await sendRoute(desk, unit, []);
-      expectEffect(desk, answer, !isBusy(desk.world.ownUnit(unit.id) ?? unit));
+    async carryOut(context, unit) {
+      const answer = await sendRoute(context, unit, []);
+      expectEffect(context, answer, !isBusy(context.world.ownUnit(unit.id) ?? unit));
       return {};
     },
   },
@@ -62,26 +62,26 @@ export const ACTIVITY_ORDERS: UnitOrders<
       const task = planPillage(world, unit);
       return typeof task === 'string' ? task : undefined;
     },
-    carryOut: (desk, unit) => start(desk, unit, planPillage(desk.world, unit)),
+    carryOut: (context, unit) => start(context, unit, planPillage(context.world, unit)),
   },
 
   work: {
     why: whyNotWorker,
-    carryOut(desk, unit, { job }) {
-      const task = planJob(desk.world, unit, job);
+    carryOut(context, unit, { job }) {
+      const task = planJob(context.world, unit, job);
       if (typeof task === 'string')
-        throw new Illegal(`${task}; the jobs open here are: ${orNone(openJobs(desk.world, unit))}`);
-      return start(desk, unit, task);
+        throw new Illegal(`${task}; the jobs open here are: ${orNone(openJobs(context.world, unit))}`);
+      return start(context, unit, task);
     },
   },
 
   auto_worker: {
     why: whyNotWorker,
-    async carryOut(desk, unit) {
+    async carryOut(context, unit) {
       // The engine leaves a unit that has a route or an exploration alone.
-      if (unit.hasOrders || unit.activity === Activity.explore) await sendRoute(desk, unit, []);
-      const answer = await desk.send('UNIT_AUTOSETTLERS', { unit: unit.id });
-      expectEffect(desk, answer, desk.world.ownUnit(unit.id)?.automated === true);
+      if (unit.hasOrders || unit.activity === Activity.explore) await sendRoute(context, unit, []);
+      const answer = await context.send('UNIT_AUTOSETTLERS', { unit: unit.id });
+      expectEffect(context, answer, context.world.ownUnit(unit.id)?.automated === true);
       return {};
     },
   },
@@ -91,16 +91,18 @@ export const ACTIVITY_ORDERS: UnitOrders<
       const type = world.rules.typeOf(unit);
       return wearsOut(world, type) ? `${type.name} cannot explore by itself` : undefined;
     },
-    async carryOut(desk, unit) {
-      const answer = await desk.send('UNIT_CHANGE_ACTIVITY', {
+    async carryOut(context, unit) {
+      const answer = await context.send('UNIT_CHANGE_ACTIVITY', {
         unit: unit.id,
         activity: Activity.explore,
         target: NO_EXTRA,
       });
-      const after = desk.world.ownUnit(unit.id);
+      const after = context.world.ownUnit(unit.id);
       return {
         detail:
-          after?.activity === Activity.explore ? engineWords(desk, answer) : 'It has explored all that it can reach.',
+          after?.activity === Activity.explore
+            ? engineWords(context, answer)
+            : 'It has explored all that it can reach.',
       };
     },
   },

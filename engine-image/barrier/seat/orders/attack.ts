@@ -1,10 +1,10 @@
-import type { OwnUnit } from '../../../../core/seat/observation.ts';
+import type { OwnUnit } from '../../../../seat/observation.ts';
 import { Act } from '../../../freeciv/constants.ts';
 import { bestDefender, isOpenCity, whyNotAttack } from '../../../freeciv/rules/combat.ts';
 import { blockerAt } from '../../../freeciv/rules/movement.ts';
 import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
 import type { FullUnit, World } from '../../../freeciv/world.ts';
-import { type Desk, type Outcome, refuseIf, tileAt } from '../desk.ts';
+import { type ActionContext, type ActionOutcome, refuseIf, tileAt } from '../action-context.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 import { isBusy, sendAct, sendRoute, type UnitOrder, whyNoMoves } from './unit-order.ts';
 
@@ -23,33 +23,33 @@ export function attacksOf(world: World, unit: FullUnit): NonNullable<OwnUnit['at
   });
 }
 
-async function conquer(desk: Desk, unit: FullUnit, city: number): Promise<Outcome> {
+async function conquer(context: ActionContext, unit: FullUnit, city: number): Promise<ActionOutcome> {
   // The engine lets only an idle unit walk in.
-  if (isBusy(unit)) await sendRoute(desk, unit, []);
-  const answer = await sendAct(desk, unit, Act.conquer, city);
-  const taken = desk.world.ownCity(city);
-  expectEffect(desk, answer, taken !== undefined || !desk.world.cities.has(city));
-  return { city: taken?.id, detail: engineWords(desk, answer) };
+  if (isBusy(unit)) await sendRoute(context, unit, []);
+  const answer = await sendAct(context, unit, Act.conquer, city);
+  const taken = context.world.ownCity(city);
+  expectEffect(context, answer, taken !== undefined || !context.world.cities.has(city));
+  return { city: taken?.id, detail: engineWords(context, answer) };
 }
 
-async function fight(desk: Desk, unit: FullUnit, tile: number): Promise<Outcome> {
-  const answer = await sendAct(desk, unit, Act.attack, tile);
+async function fight(context: ActionContext, unit: FullUnit, tile: number): Promise<ActionOutcome> {
+  const answer = await sendAct(context, unit, Act.attack, tile);
   const [battle] = bodiesOf(answer, 'UNIT_COMBAT_INFO');
-  expectEffect(desk, answer, battle !== undefined);
+  expectEffect(context, answer, battle !== undefined);
   const result = battle?.attackerHp
     ? `Won, with ${battle.attackerHp} hp left.`
     : `Lost; the defender has ${battle?.defenderHp} hp left.`;
-  const opened = isOpenCity(desk.world, tile) && 'The city is now undefended: attack it again to take it.';
-  return { detail: [result, engineWords(desk, answer), opened].filter(Boolean).join(' ') };
+  const opened = isOpenCity(context.world, tile) && 'The city is now undefended: attack it again to take it.';
+  return { detail: [result, engineWords(context, answer), opened].filter(Boolean).join(' ') };
 }
 
 export const ATTACK_ORDER: UnitOrder<'attack'> = {
   why: whyNoMoves,
-  carryOut(desk, unit, target) {
-    const { world } = desk;
+  carryOut(context, unit, target) {
+    const { world } = context;
     const tile = tileAt(world, target);
     refuseIf(whyNotAttack(world, unit, tile));
     const city = world.cityAt(tile);
-    return city && isOpenCity(world, tile) ? conquer(desk, unit, city.id) : fight(desk, unit, tile);
+    return city && isOpenCity(world, tile) ? conquer(context, unit, city.id) : fight(context, unit, tile);
   },
 };

@@ -1,10 +1,19 @@
-import { SPECIALISTS } from '../../../../core/seat/actions.ts';
+import { SPECIALISTS } from '../../../../seat/actions.ts';
 import { Genus, Output } from '../../../freeciv/constants.ts';
 import { buildingsIn, tileOutput, whyNotBuy, whyNotWorkTile, workedTiles } from '../../../freeciv/rules/cities.ts';
 import { allItems, currentItem, isUnit, productionOf, whyNotBuild } from '../../../freeciv/rules/production.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { FullCity, World } from '../../../freeciv/world.ts';
-import { type Desk, Illegal, myCity, named, type Orders, orNone, refuseIf, tileAt } from '../desk.ts';
+import {
+  type ActionContext,
+  Illegal,
+  myCity,
+  named,
+  type Orders,
+  orNone,
+  refuseIf,
+  tileAt,
+} from '../action-context.ts';
 import { expectEffect } from '../messages.ts';
 
 function worstWorkedTile(world: World, city: FullCity): number | undefined {
@@ -16,15 +25,15 @@ function worstWorkedTile(world: World, city: FullCity): number | undefined {
 }
 
 /** Takes a citizen off a tile, which makes it an entertainer. */
-async function release(desk: Desk, city: FullCity, tile: number | undefined): Promise<void> {
+async function release(context: ActionContext, city: FullCity, tile: number | undefined): Promise<void> {
   if (tile === undefined) throw new Illegal('the city has no citizen to spare');
-  const answer = await desk.send('CITY_MAKE_SPECIALIST', { city: city.id, tile });
-  expectEffect(desk, answer, desk.world.tiles.workedBy[tile] !== city.id);
+  const answer = await context.send('CITY_MAKE_SPECIALIST', { city: city.id, tile });
+  expectEffect(context, answer, context.world.tiles.workedBy[tile] !== city.id);
 }
 
 export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile' | 'set_specialist'> = {
-  async set_production(desk, action) {
-    const { world } = desk;
+  async set_production(context, action) {
+    const { world } = context;
     const city = myCity(world, action.city);
     const find = (name: string) => named(allItems(world.rules), name, 'unit or building');
     const item = find(action.item);
@@ -32,10 +41,10 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     if (item !== currentItem(world, city)) {
       refuseIf(whyNotBuild(world, city, item));
       refuseIf(city.didBuy && 'the city has bought its item this turn, and cannot change it until the next');
-      const answer = await desk.send('CITY_CHANGE', { city: city.id, ...productionOf(item) });
-      expectEffect(desk, answer, currentItem(world, myCity(world, city.id)) === item);
+      const answer = await context.send('CITY_CHANGE', { city: city.id, ...productionOf(item) });
+      expectEffect(context, answer, currentItem(world, myCity(world, city.id)) === item);
     }
-    if (queue) await desk.send('CITY_WORKLIST', { city: city.id, worklist: queue.map(productionOf) });
+    if (queue) await context.send('CITY_WORKLIST', { city: city.id, worklist: queue.map(productionOf) });
     const lost = city.shields - myCity(world, city.id).shields;
     const tooSmall =
       isUnit(item) && item.population >= city.size && `It cannot be finished below size ${item.population + 1}.`;
@@ -44,21 +53,21 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     };
   },
 
-  async buy(desk, action) {
-    const { world } = desk;
+  async buy(context, action) {
+    const { world } = context;
     const city = myCity(world, action.city);
     const { gold } = world.player();
     refuseIf(whyNotBuy(world, city));
     refuseIf(
       city.buyCost > gold && `${currentItem(world, city).name} costs ${city.buyCost} gold, and you have ${gold}`,
     );
-    const answer = await desk.send('CITY_BUY', { city: city.id });
-    expectEffect(desk, answer, world.player().gold < gold);
+    const answer = await context.send('CITY_BUY', { city: city.id });
+    expectEffect(context, answer, world.player().gold < gold);
     return { detail: `Paid ${gold - world.player().gold} gold.` };
   },
 
-  async sell(desk, action) {
-    const { world } = desk;
+  async sell(context, action) {
+    const { world } = context;
     const city = myCity(world, action.city);
     const { id, name, genus } = named(world.rules.buildings, action.building, 'building');
     const { gold } = world.player();
@@ -67,28 +76,28 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     );
     refuseIf(genus !== Genus.improvement && 'wonders and the Palace cannot be sold');
     refuseIf(city.didSell && 'the city has already sold a building this turn');
-    const answer = await desk.send('CITY_SELL', { city: city.id, building: id });
-    expectEffect(desk, answer, !hasBit(myCity(world, city.id).buildings, id));
+    const answer = await context.send('CITY_SELL', { city: city.id, building: id });
+    expectEffect(context, answer, !hasBit(myCity(world, city.id).buildings, id));
     return { detail: `Got ${world.player().gold - gold} gold.` };
   },
 
-  async work_tile(desk, action) {
-    const { world } = desk;
+  async work_tile(context, action) {
+    const { world } = context;
     const city = myCity(world, action.city);
     const tile = tileAt(world, action);
     if (tile !== city.tile) {
       if (world.tiles.workedBy[tile] === city.id) return {};
       refuseIf(whyNotWorkTile(world, city, tile));
-      if (!city.specialists.some(Boolean)) await release(desk, city, worstWorkedTile(world, city));
+      if (!city.specialists.some(Boolean)) await release(context, city, worstWorkedTile(world, city));
     }
     // On the centre, this request makes the engine place every citizen anew.
-    const answer = await desk.send('CITY_MAKE_WORKER', { city: city.id, tile });
-    expectEffect(desk, answer, world.tiles.workedBy[tile] === city.id);
+    const answer = await context.send('CITY_MAKE_WORKER', { city: city.id, tile });
+    expectEffect(context, answer, world.tiles.workedBy[tile] === city.id);
     return {};
   },
 
-  async set_specialist(desk, { city: id, specialist, x, y }) {
-    const { world } = desk;
+  async set_specialist(context, { city: id, specialist, x, y }) {
+    const { world } = context;
     const city = myCity(world, id);
     const to = SPECIALISTS.indexOf(specialist);
     refuseIf((x === undefined) !== (y === undefined) && 'give both x and y, or neither');
@@ -97,10 +106,10 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
       tile !== undefined && !workedTiles(world, city).includes(tile) && 'no citizen of this city works that tile',
     );
     const retrained = tile === undefined ? city.specialists.findIndex((count, kind) => count > 0 && kind !== to) : -1;
-    if (retrained < 0) await release(desk, city, tile ?? worstWorkedTile(world, city));
+    if (retrained < 0) await release(context, city, tile ?? worstWorkedTile(world, city));
     const from = Math.max(0, retrained);
-    const answer = from === to ? [] : await desk.send('CITY_CHANGE_SPECIALIST', { city: id, from, to });
-    expectEffect(desk, answer, (myCity(world, id).specialists[to] ?? 0) > (city.specialists[to] ?? 0));
+    const answer = from === to ? [] : await context.send('CITY_CHANGE_SPECIALIST', { city: id, from, to });
+    expectEffect(context, answer, (myCity(world, id).specialists[to] ?? 0) > (city.specialists[to] ?? 0));
     return {};
   },
 };

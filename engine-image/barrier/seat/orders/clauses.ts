@@ -1,6 +1,6 @@
-import type { Clause } from '../../../../core/seat/actions.ts';
-import type { Relation } from '../../../../core/seat/relations.ts';
-import { playerName } from '../../../../core/seats.ts';
+import type { Clause } from '../../../../seat/actions.ts';
+import type { Relation } from '../../../../seat/relations.ts';
+import { playerName } from '../../../../seat/seats.ts';
 import { CLAUSE_TYPES } from '../../../freeciv/constants.ts';
 import type { TreatyClause } from '../../../freeciv/meetings.ts';
 import { allTechs } from '../../../freeciv/rules/empire.ts';
@@ -8,7 +8,7 @@ import type { Why } from '../../../freeciv/rules/requirements.ts';
 import { entry } from '../../../freeciv/ruleset.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { World } from '../../../freeciv/world.ts';
-import { Illegal, named } from '../desk.ts';
+import { Illegal, named } from '../action-context.ts';
 
 /** For each pact, the relations that it can follow and the one that it brings. */
 const PACTS: Partial<Record<Clause['type'], { follows: Relation[]; brings: Relation }>> = {

@@ -1,10 +1,10 @@
-import { playerName } from '../../../../core/seats.ts';
+import { playerName } from '../../../../seat/seats.ts';
 import { CLAUSE_TYPES } from '../../../freeciv/constants.ts';
 import type { Meeting } from '../../../freeciv/meetings.ts';
 import { canNegotiate } from '../../../freeciv/rules/empire.ts';
 import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
 import type { World } from '../../../freeciv/world.ts';
-import { type Desk, Illegal, type Orders, type Outcome, refuseIf } from '../desk.ts';
+import { type ActionContext, type ActionOutcome, Illegal, type Orders, refuseIf } from '../action-context.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 import { clauseHolds, isPact, termsOf, toEngineClause, whyNotClause } from './clauses.ts';
 
@@ -24,29 +24,29 @@ function meetingWith(world: World, seat: number): Meeting {
   return meeting;
 }
 
-const waitingFor = (seat: number): Outcome => ({ detail: `Waiting for ${playerName(seat)} to accept.` });
+const waitingFor = (seat: number): ActionOutcome => ({ detail: `Waiting for ${playerName(seat)} to accept.` });
 
 /** Signs what is on the table. The treaty takes effect once both have. */
-async function sign(desk: Desk, seat: number): Promise<Outcome> {
-  const { world } = desk;
+async function sign(context: ActionContext, seat: number): Promise<ActionOutcome> {
+  const { world } = context;
   const { clauses } = meetingWith(world, seat);
-  const answer = await desk.send('DIPLOMACY_ACCEPT_TREATY_REQ', { counterpart: seat });
+  const answer = await context.send('DIPLOMACY_ACCEPT_TREATY_REQ', { counterpart: seat });
   const open = world.meetings.with(seat);
-  const words = engineWords(desk, answer);
+  const words = engineWords(context, answer);
   if (open) {
-    expectEffect(desk, answer, open.weAccepted);
+    expectEffect(context, answer, open.weAccepted);
     return { detail: [waitingFor(seat).detail, words].filter(Boolean).join(' ') };
   }
   const bothSigned = bodiesOf(answer, 'DIPLOMACY_ACCEPT_TREATY').some(
     ({ weAccepted, theyAccepted }) => weAccepted && theyAccepted,
   );
-  expectEffect(desk, answer, bothSigned && clauses.every((clause) => clauseHolds(world, seat, clause) !== false));
+  expectEffect(context, answer, bothSigned && clauses.every((clause) => clauseHolds(world, seat, clause) !== false));
   return { detail: words };
 }
 
 export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reject_treaty' | 'declare_war'> = {
-  async propose_treaty(desk, { seat, clauses }) {
-    const { world } = desk;
+  async propose_treaty(context, { seat, clauses }) {
+    const { world } = context;
     const counterpart = { counterpart: seat };
     checkRival(world, seat);
     refuseIf(
@@ -65,16 +65,17 @@ export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reje
     const open = world.meetings.with(seat);
     // Replacing an offer delays its acceptance, so the same terms again only sign them.
     if (open && termsOf(open.clauses) === termsOf(engineClauses))
-      return open.weAccepted ? waitingFor(seat) : sign(desk, seat);
-    if (open) await desk.send('DIPLOMACY_CANCEL_MEETING_REQ', counterpart);
-    const answer = await desk.send('DIPLOMACY_INIT_MEETING_REQ', counterpart);
-    expectEffect(desk, answer, world.meetings.with(seat) !== undefined);
-    for (const clause of engineClauses) await desk.send('DIPLOMACY_CREATE_CLAUSE_REQ', { ...counterpart, ...clause });
-    return sign(desk, seat);
+      return open.weAccepted ? waitingFor(seat) : sign(context, seat);
+    if (open) await context.send('DIPLOMACY_CANCEL_MEETING_REQ', counterpart);
+    const answer = await context.send('DIPLOMACY_INIT_MEETING_REQ', counterpart);
+    expectEffect(context, answer, world.meetings.with(seat) !== undefined);
+    for (const clause of engineClauses)
+      await context.send('DIPLOMACY_CREATE_CLAUSE_REQ', { ...counterpart, ...clause });
+    return sign(context, seat);
   },
 
-  async accept_treaty(desk, { seat }) {
-    const { world } = desk;
+  async accept_treaty(context, { seat }) {
+    const { world } = context;
     const { clauses, weAccepted } = meetingWith(world, seat);
     // Seats move at once, so a rival could otherwise swap the terms between a seat's look and its signature.
     refuseIf(
@@ -83,27 +84,27 @@ export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reje
     );
     refuseIf(weAccepted && `you have accepted already; it is up to ${playerName(seat)}`);
     refuseIf(clauses.length === 0 && 'the treaty has no clauses yet; use propose_treaty');
-    return sign(desk, seat);
+    return sign(context, seat);
   },
 
-  async reject_treaty(desk, { seat }) {
-    meetingWith(desk.world, seat);
-    const answer = await desk.send('DIPLOMACY_CANCEL_MEETING_REQ', { counterpart: seat });
-    expectEffect(desk, answer, desk.world.meetings.with(seat) === undefined);
+  async reject_treaty(context, { seat }) {
+    meetingWith(context.world, seat);
+    const answer = await context.send('DIPLOMACY_CANCEL_MEETING_REQ', { counterpart: seat });
+    expectEffect(context, answer, context.world.meetings.with(seat) === undefined);
     return {};
   },
 
-  async declare_war(desk, { seat }) {
-    const { world } = desk;
+  async declare_war(context, { seat }) {
+    const { world } = context;
     checkRival(world, seat);
     refuseIf(world.relation(seat) === 'war' && `you are at war with ${playerName(seat)} already`);
     // An alliance takes two steps to undo.
     for (let before = world.relation(seat); before !== 'war'; before = world.relation(seat)) {
-      const answer = await desk.send('DIPLOMACY_CANCEL_PACT', {
+      const answer = await context.send('DIPLOMACY_CANCEL_PACT', {
         other: seat,
         clause: CLAUSE_TYPES.indexOf('ceasefire'),
       });
-      expectEffect(desk, answer, world.relation(seat) !== before);
+      expectEffect(context, answer, world.relation(seat) !== before);
     }
     return {};
   },

@@ -3,7 +3,7 @@ import { allTechs, whyNotGovernment } from '../../../freeciv/rules/empire.ts';
 import { effectTotal } from '../../../freeciv/rules/requirements.ts';
 import type { Tech } from '../../../freeciv/ruleset.ts';
 import type { World } from '../../../freeciv/world.ts';
-import { named, type Orders, refuseIf } from '../desk.ts';
+import { named, type Orders, refuseIf } from '../action-context.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 
 /** The technologies on the way to one, itself included, that can be researched now. */
@@ -16,8 +16,8 @@ function nextSteps(world: World, tech: Tech | undefined): Tech[] {
 }
 
 export const EMPIRE_ORDERS: Orders<'research' | 'set_rates' | 'set_government'> = {
-  async research(desk, action) {
-    const { world } = desk;
+  async research(context, action) {
+    const { world } = context;
     const tech = named(allTechs(world.rules), action.tech, 'technology');
     const before = world.research.get(world.me);
     refuseIf(world.knows(tech.id) && `you know ${tech.name} already`);
@@ -26,10 +26,10 @@ export const EMPIRE_ORDERS: Orders<'research' | 'set_rates' | 'set_government'> 
     const step = steps.find(({ id }) => id === before?.researching) ?? steps[0];
     const distant = step !== tech;
     // A goal also marks the choice as the seat's own, where the engine would have picked at random.
-    if (distant || !world.rules.techs[before?.goal ?? -1]) await desk.send('PLAYER_TECH_GOAL', { tech: tech.id });
-    const answer = await desk.send('PLAYER_RESEARCH', { tech: step?.id ?? FUTURE_TECH });
+    if (distant || !world.rules.techs[before?.goal ?? -1]) await context.send('PLAYER_TECH_GOAL', { tech: tech.id });
+    const answer = await context.send('PLAYER_RESEARCH', { tech: step?.id ?? FUTURE_TECH });
     const after = world.research.get(world.me);
-    expectEffect(desk, answer, step !== undefined && (after?.researching === step.id || world.knows(step.id)));
+    expectEffect(context, answer, step !== undefined && (after?.researching === step.id || world.knows(step.id)));
     const lost = (before?.bulbs ?? 0) - (after?.bulbs ?? 0);
     const words = [
       distant && `Researching ${step?.name} on the way to ${tech.name}.`,
@@ -38,24 +38,24 @@ export const EMPIRE_ORDERS: Orders<'research' | 'set_rates' | 'set_government'> 
     return { detail: words.filter(Boolean).join(' ') || undefined };
   },
 
-  async set_rates(desk, { tax, luxury, science }) {
-    const { world } = desk;
+  async set_rates(context, { tax, luxury, science }) {
+    const { world } = context;
     const rates = [tax, luxury, science];
     const max = effectTotal(world, Effect.maxRates);
     refuseIf(tax + luxury + science !== 100 && `the rates sum to ${tax + luxury + science}; make it 100`);
     refuseIf(rates.some((rate) => rate % 10 !== 0) && 'each rate is a multiple of 10');
     refuseIf(Math.max(...rates) > max && `your government allows no rate above ${max}`);
-    const answer = await desk.send('PLAYER_RATES', { tax, luxury, science });
-    expectEffect(desk, answer, world.player().tax === tax && world.player().science === science);
+    const answer = await context.send('PLAYER_RATES', { tax, luxury, science });
+    expectEffect(context, answer, world.player().tax === tax && world.player().science === science);
     return {};
   },
 
-  async set_government(desk, action) {
-    const { world } = desk;
+  async set_government(context, action) {
+    const { world } = context;
     const government = named(world.rules.governments, action.government, 'government');
     refuseIf(whyNotGovernment(world, government));
-    const answer = await desk.send('PLAYER_CHANGE_GOVERNMENT', { government: government.id });
-    expectEffect(desk, answer, [world.player().government, world.player().targetGovernment].includes(government.id));
-    return { detail: engineWords(desk, answer) };
+    const answer = await context.send('PLAYER_CHANGE_GOVERNMENT', { government: government.id });
+    expectEffect(context, answer, [world.player().government, world.player().targetGovernment].includes(government.id));
+    return { detail: engineWords(context, answer) };
   },
 };

@@ -1,5 +1,5 @@
-import type { Action, ActionOf, ActionType } from '../../../../core/seat/actions.ts';
-import { type Desk, myUnit, type Orders, type Outcome, refuseIf } from '../desk.ts';
+import type { Action, ActionOf, ActionType } from '../../../../seat/actions.ts';
+import { type ActionContext, type ActionOutcome, myUnit, type Orders, refuseIf } from '../action-context.ts';
 import { ACTIVITY_ORDERS } from './activities.ts';
 import { ATTACK_ORDER } from './attack.ts';
 import { CITY_ORDERS } from './cities.ts';
@@ -30,20 +30,23 @@ export const UNIT_ORDERS: UnitOrders<UnitOrderType> = {
 const OTHER_ORDERS: Orders<OtherOrderType> = { ...CITY_ORDERS, ...EMPIRE_ORDERS, ...DIPLOMACY_ORDERS };
 
 function orderUnit<Type extends UnitOrderType>(
-  desk: Desk,
+  context: ActionContext,
   type: Type,
   action: ActionOf<Type>,
   id: number,
-): Promise<Outcome> {
-  const unit = myUnit(desk.world, id);
-  refuseIf(UNIT_ORDERS[type].why(desk.world, unit));
-  return UNIT_ORDERS[type].carryOut(desk, unit, action);
+): Promise<ActionOutcome> {
+  const unit = myUnit(context.world, id);
+  refuseIf(UNIT_ORDERS[type].why(context.world, unit));
+  return UNIT_ORDERS[type].carryOut(context, unit, action);
 }
 
-const orderOther = <Type extends OtherOrderType>(desk: Desk, type: Type, action: ActionOf<Type>): Promise<Outcome> =>
-  OTHER_ORDERS[type](desk, action);
+const orderOther = <Type extends OtherOrderType>(
+  context: ActionContext,
+  type: Type,
+  action: ActionOf<Type>,
+): Promise<ActionOutcome> => OTHER_ORDERS[type](context, action);
 
 /** Throws Illegal where the rules, or the engine, refuse it. */
-export function carryOut(desk: Desk, order: Order): Promise<Outcome> {
-  return 'unit' in order ? orderUnit(desk, order.type, order, order.unit) : orderOther(desk, order.type, order);
+export function carryOut(context: ActionContext, order: Order): Promise<ActionOutcome> {
+  return 'unit' in order ? orderUnit(context, order.type, order, order.unit) : orderOther(context, order.type, order);
 }

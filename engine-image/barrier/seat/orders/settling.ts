@@ -1,11 +1,11 @@
-import { foldName } from '../../../../core/names.ts';
+import { foldName } from '../../../../lib/names.ts';
 import { Act } from '../../../freeciv/constants.ts';
 import { canGrowTo, whyNoCityAt } from '../../../freeciv/rules/cities.ts';
 import { successorOf, upgradePrice } from '../../../freeciv/rules/production.ts';
 import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
 import type { FullCity, FullUnit, World } from '../../../freeciv/world.ts';
+import { type ActionContext, type ActionOutcome, refuseIf } from '../action-context.ts';
 import { CityNames } from '../city-names.ts';
-import { type Desk, type Outcome, refuseIf } from '../desk.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 import { sendAct, type UnitOrders, whyNoMoves } from './unit-order.ts';
 
@@ -14,11 +14,11 @@ const OUTSIDE = 'the unit must stand in one of your cities';
 const cityUnder = (world: World, unit: FullUnit): FullCity | undefined =>
   world.ownCity(world.cityAt(unit.tile)?.id ?? -1);
 
-async function engineNameFor(desk: Desk, unit: FullUnit, wanted: string | undefined): Promise<string> {
-  const { world, names } = desk;
+async function engineNameFor(context: ActionContext, unit: FullUnit, wanted: string | undefined): Promise<string> {
+  const { world, names } = context;
   if (wanted === undefined) {
     const [suggestion] = bodiesOf(
-      await desk.send('CITY_NAME_SUGGESTION_REQ', { unit: unit.id }),
+      await context.send('CITY_NAME_SUGGESTION_REQ', { unit: unit.id }),
       'CITY_NAME_SUGGESTION_INFO',
     );
     return suggestion?.name ?? `City ${unit.id}`;
@@ -34,14 +34,14 @@ async function engineNameFor(desk: Desk, unit: FullUnit, wanted: string | undefi
 
 /** For the orders that are carried out in the unit's own city. */
 async function actInCity(
-  desk: Desk,
+  context: ActionContext,
   unit: FullUnit,
   act: number,
   done: (after: FullUnit | undefined) => boolean,
-): Promise<Outcome> {
-  const answer = await sendAct(desk, unit, act, cityUnder(desk.world, unit)?.id ?? 0);
-  expectEffect(desk, answer, done(desk.world.ownUnit(unit.id)));
-  return { detail: engineWords(desk, answer) };
+): Promise<ActionOutcome> {
+  const answer = await sendAct(context, unit, act, cityUnder(context.world, unit)?.id ?? 0);
+  expectEffect(context, answer, done(context.world.ownUnit(unit.id)));
+  return { detail: engineWords(context, answer) };
 }
 
 export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home' | 'upgrade' | 'disband'> = {
@@ -51,14 +51,14 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
       if (!world.rules.has(type, 'Cities')) return `${type.name} cannot found a city; Settlers can`;
       return whyNoCityAt(world, unit.tile) ?? whyNoMoves(world, unit);
     },
-    async carryOut(desk, unit, action) {
+    async carryOut(context, unit, action) {
       const wanted = action.name?.trim();
-      const name = await engineNameFor(desk, unit, wanted);
-      const answer = await sendAct(desk, unit, Act.foundCity, unit.tile, { name });
-      const city = cityUnder(desk.world, unit);
-      expectEffect(desk, answer, city !== undefined);
-      if (wanted !== undefined && wanted !== name) desk.nameCity(name, wanted);
-      return { city: city?.id, detail: engineWords(desk, answer) };
+      const name = await engineNameFor(context, unit, wanted);
+      const answer = await sendAct(context, unit, Act.foundCity, unit.tile, { name });
+      const city = cityUnder(context.world, unit);
+      expectEffect(context, answer, city !== undefined);
+      if (wanted !== undefined && wanted !== name) context.nameCity(name, wanted);
+      return { city: city?.id, detail: engineWords(context, answer) };
     },
   },
 
@@ -73,7 +73,7 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
         ? 'the city is too big to be joined'
         : whyNoMoves(world, unit);
     },
-    carryOut: (desk, unit) => actInCity(desk, unit, Act.joinCity, (after) => !after),
+    carryOut: (context, unit) => actInCity(context, unit, Act.joinCity, (after) => !after),
   },
 
   set_home: {
@@ -83,7 +83,7 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
       if (!city) return OUTSIDE;
       return city.id === unit.home ? 'this is its home already' : undefined;
     },
-    carryOut: (desk, unit) => actInCity(desk, unit, Act.setHome, (after) => after?.home !== unit.home),
+    carryOut: (context, unit) => actInCity(context, unit, Act.setHome, (after) => after?.home !== unit.home),
   },
 
   upgrade: {
@@ -97,21 +97,21 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
         ? `${successor.name} costs ${price} gold, and you have ${world.player().gold}`
         : undefined;
     },
-    carryOut: (desk, unit) => actInCity(desk, unit, Act.upgrade, (after) => after?.type !== unit.type),
+    carryOut: (context, unit) => actInCity(context, unit, Act.upgrade, (after) => after?.type !== unit.type),
   },
 
   disband: {
     why: () => undefined,
-    async carryOut(desk, unit) {
-      const { world } = desk;
+    async carryOut(context, unit) {
+      const { world } = context;
       const city = world.cityAt(unit.tile);
       // Where a unit's shields can go to a city, the engine refuses the more wasteful ways to disband it.
       const helps = world.rules.has(world.rules.typeOf(unit), 'HelpWonder');
       const ways = city ? [...(helps ? [Act.helpWonder] : []), Act.recycle].map((act) => [act, city.id]) : [];
       for (const [act = 0, target = 0] of [...ways, [Act.disband, unit.id]]) {
-        const answer = await sendAct(desk, unit, act, target);
-        if (!world.ownUnit(unit.id)) return { detail: engineWords(desk, answer) };
-        if (act === Act.disband) expectEffect(desk, answer, false);
+        const answer = await sendAct(context, unit, act, target);
+        if (!world.ownUnit(unit.id)) return { detail: engineWords(context, answer) };
+        if (act === Act.disband) expectEffect(context, answer, false);
       }
       return {};
     },

@@ -1,5 +1,5 @@
-import type { UnitActionName } from '../../../../core/seat/actions.ts';
-import { playerName } from '../../../../core/seats.ts';
+import type { UnitActionName } from '../../../../seat/actions.ts';
+import { playerName } from '../../../../seat/seats.ts';
 import { Act, Effect, Genus, OCEAN } from '../../../freeciv/constants.ts';
 import { whyNotAtWar, whyUnreachable } from '../../../freeciv/rules/combat.ts';
 import { blockerAt, canStand, hasAirbase } from '../../../freeciv/rules/movement.ts';

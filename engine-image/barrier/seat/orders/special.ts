@@ -1,6 +1,6 @@
-import { type ActionOf, UNIT_ACTIONS, type UnitActionName } from '../../../../core/seat/actions.ts';
-import type { OwnUnit } from '../../../../core/seat/observation.ts';
-import { words } from '../../../../core/seat/text/words.ts';
+import { type ActionOf, UNIT_ACTIONS, type UnitActionName } from '../../../../seat/actions.ts';
+import type { OwnUnit } from '../../../../seat/observation.ts';
+import { words } from '../../../../seat/text/words.ts';
 import { Act } from '../../../freeciv/constants.ts';
 import { buildingsIn } from '../../../freeciv/rules/cities.ts';
 import { allTechs } from '../../../freeciv/rules/empire.ts';
@@ -10,7 +10,7 @@ import type { Why } from '../../../freeciv/rules/requirements.ts';
 import type { UnitType } from '../../../freeciv/ruleset.ts';
 import { bodiesOf, type Incoming } from '../../../freeciv/wire/incoming.ts';
 import type { FullUnit, World } from '../../../freeciv/world.ts';
-import { type Desk, Illegal, named, orNone, refuseIf, tileAt } from '../desk.ts';
+import { type ActionContext, Illegal, named, orNone, refuseIf, tileAt } from '../action-context.ts';
 import { engineWords, expectEffect, hasComplaint } from '../messages.ts';
 import { SPECIALS, type Special } from './special-rules.ts';
 import { sendAct, type UnitOrder } from './unit-order.ts';
@@ -92,23 +92,23 @@ function chosenAct(
 }
 
 async function checkPrice(
-  desk: Desk,
+  context: ActionContext,
   unit: FullUnit,
   action: number,
   target: number,
   maxGold = Number.POSITIVE_INFINITY,
 ): Promise<number> {
-  const answer = await desk.send('UNIT_ACTION_QUERY', { unit: unit.id, target, action, disturb: true });
+  const answer = await context.send('UNIT_ACTION_QUERY', { unit: unit.id, target, action, disturb: true });
   const [price] = bodiesOf(answer, 'UNIT_ACTION_ANSWER');
-  expectEffect(desk, answer, price?.action === action);
-  const { gold } = desk.world.player();
+  expectEffect(context, answer, price?.action === action);
+  const { gold } = context.world.player();
   const cost = price?.cost ?? 0;
   refuseIf(cost > gold && `it costs ${cost} gold, and you have ${gold}`);
   refuseIf(cost > maxGold && `it costs ${cost} gold, which is over your maxGold`);
   return cost;
 }
 
-function investigation({ world }: Desk, answer: Incoming[]): string | undefined {
+function investigation({ world }: ActionContext, answer: Incoming[]): string | undefined {
   const city = bodiesOf(answer, 'CITY_INFO').find(({ owner }) => owner !== world.me);
   if (!city) return undefined;
   const inside = bodiesOf(answer, 'UNIT_SHORT_INFO').filter(
@@ -124,8 +124,8 @@ function investigation({ world }: Desk, answer: Incoming[]): string | undefined 
 
 export const SPECIAL_ORDER: UnitOrder<'unit_action'> = {
   why: () => undefined,
-  async carryOut(desk, unit, action) {
-    const { world } = desk;
+  async carryOut(context, unit, action) {
+    const { world } = context;
     const special = SPECIALS[action.action];
     const target = whyNotActor(world, unit, action.action) ?? targetOn(world, unit, special, aimedTile(world, action));
     if (typeof target === 'string') {
@@ -133,16 +133,16 @@ export const SPECIAL_ORDER: UnitOrder<'unit_action'> = {
       throw new Illegal(`${target}; open to this unit now: ${orNone([...open])}`);
     }
     const { act, subTarget = 0 } = chosenAct(world, unit, action);
-    const price = special.priced && (await checkPrice(desk, unit, act, target, action.maxGold));
-    const answer = await sendAct(desk, unit, act, target, { subTarget });
+    const price = special.priced && (await checkPrice(context, unit, act, target, action.maxGold));
+    const answer = await sendAct(context, unit, act, target, { subTarget });
     const after = world.ownUnit(unit.id);
-    const report = action.action === 'investigate' ? investigation(desk, answer) : undefined;
+    const report = action.action === 'investigate' ? investigation(context, answer) : undefined;
     // An illegal attempt also costs moves, so lost moves alone prove nothing.
     const acted = after?.tile !== unit.tile || (after.movesLeft !== unit.movesLeft && !hasComplaint(answer));
-    expectEffect(desk, answer, acted || report !== undefined);
+    expectEffect(context, answer, acted || report !== undefined);
     return {
       detail:
-        report ?? (words(engineWords(desk, answer), Boolean(price) && `The price was ${price} gold.`) || undefined),
+        report ?? (words(engineWords(context, answer), Boolean(price) && `The price was ${price} gold.`) || undefined),
     };
   },
 };

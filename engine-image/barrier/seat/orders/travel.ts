@@ -1,9 +1,9 @@
-import { DIRECTIONS, type Point } from '../../../../core/seat/directions.ts';
-import { inTurns, words } from '../../../../core/seat/text/words.ts';
+import { DIRECTIONS, type Point } from '../../../../seat/directions.ts';
+import { inTurns, words } from '../../../../seat/text/words.ts';
 import { blockerAt, canRest, cargoOf, transportFor, whyNotEnter, whyNotStep } from '../../../freeciv/rules/movement.ts';
 import { findRoute, type Route } from '../../../freeciv/rules/path.ts';
 import type { FullUnit, Unit, World } from '../../../freeciv/world.ts';
-import { type Desk, Illegal, type Outcome, refuseIf, tileAt } from '../desk.ts';
+import { type ActionContext, type ActionOutcome, Illegal, refuseIf, tileAt } from '../action-context.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 import { sendRoute, takeBack, type UnitOrders, whyNoMoves } from './unit-order.ts';
 
@@ -21,18 +21,18 @@ export function routeOrRefuse(world: World, unit: FullUnit, to: Point): Route {
 }
 
 /** A route through the unexplored can run into the sea or a rival; the unit then sets out again by what it has seen. */
-async function travel(desk: Desk, unit: FullUnit, goal: Point): Promise<Outcome> {
-  const { world } = desk;
+async function travel(context: ActionContext, unit: FullUnit, goal: Point): Promise<ActionOutcome> {
+  const { world } = context;
   const { steps, turns } = routeOrRefuse(world, unit, goal);
-  const answer = await sendRoute(desk, unit, steps);
+  const answer = await sendRoute(context, unit, steps);
   const after = world.ownUnit(unit.id);
-  expectEffect(desk, answer, steps.length === 0 || after?.tile !== unit.tile || after.hasOrders);
-  if (!after) return { detail: engineWords(desk, answer) };
+  expectEffect(context, answer, steps.length === 0 || after?.tile !== unit.tile || after.hasOrders);
+  if (!after) return { detail: engineWords(context, answer) };
   const here = world.tiles.label(after.tile);
   if (after.hasOrders) return { detail: `Now at ${here}, arriving ${inTurns(Math.max(1, turns))}.` };
   if (after.tile === (steps.at(-1)?.tile ?? unit.tile))
-    return { detail: words(`Arrived at ${here}.`, engineWords(desk, answer)) };
-  return travel(desk, after, goal).catch((error) => {
+    return { detail: words(`Arrived at ${here}.`, engineWords(context, answer)) };
+  return travel(context, after, goal).catch((error) => {
     if (error instanceof Illegal) return { detail: `Stopped at ${here}: ${error.message}.` };
     throw error;
   });
@@ -47,14 +47,14 @@ function passengers(world: World, unit: FullUnit): Unit[] {
 export const TRAVEL_ORDERS: UnitOrders<'move' | 'goto' | 'board' | 'unload'> = {
   move: {
     why: whyNoMoves,
-    async carryOut(desk, unit, { dir }) {
+    async carryOut(context, unit, { dir }) {
       const direction = DIRECTIONS.indexOf(dir);
-      const tile = desk.world.tiles.step(unit.tile, direction);
+      const tile = context.world.tiles.step(unit.tile, direction);
       if (tile === undefined) throw new Illegal('that is the edge of the world');
-      refuseIf(whyNotStep(desk.world, unit, tile));
-      const answer = await sendRoute(desk, unit, [{ tile, direction }]);
-      expectEffect(desk, answer, desk.world.ownUnit(unit.id)?.tile !== unit.tile);
-      return { detail: engineWords(desk, answer) };
+      refuseIf(whyNotStep(context.world, unit, tile));
+      const answer = await sendRoute(context, unit, [{ tile, direction }]);
+      expectEffect(context, answer, context.world.ownUnit(unit.id)?.tile !== unit.tile);
+      return { detail: engineWords(context, answer) };
     },
   },
 
@@ -67,11 +67,11 @@ export const TRAVEL_ORDERS: UnitOrders<'move' | 'goto' | 'board' | 'unload'> = {
         ? undefined
         : 'no ship on this tile has room for it; from the shore, move onto the ship';
     },
-    async carryOut(desk, unit) {
-      const transport = transportFor(desk.world, unit, unit.tile)?.id ?? 0;
-      await takeBack(desk, unit);
-      const answer = await desk.send('UNIT_LOAD', { cargo: unit.id, transport, tile: unit.tile });
-      expectEffect(desk, answer, desk.world.ownUnit(unit.id)?.transported === true);
+    async carryOut(context, unit) {
+      const transport = transportFor(context.world, unit, unit.tile)?.id ?? 0;
+      await takeBack(context, unit);
+      const answer = await context.send('UNIT_LOAD', { cargo: unit.id, transport, tile: unit.tile });
+      expectEffect(context, answer, context.world.ownUnit(unit.id)?.transported === true);
       return {};
     },
   },
@@ -84,10 +84,10 @@ export const TRAVEL_ORDERS: UnitOrders<'move' | 'goto' | 'board' | 'unload'> = {
         ? undefined
         : 'at sea a unit leaves its ship by moving onto the shore, or flying off';
     },
-    async carryOut(desk, unit) {
-      for (const { id, transportedBy } of passengers(desk.world, unit)) {
-        const answer = await desk.send('UNIT_UNLOAD', { cargo: id, transport: transportedBy });
-        expectEffect(desk, answer, !desk.world.units.get(id)?.transported);
+    async carryOut(context, unit) {
+      for (const { id, transportedBy } of passengers(context.world, unit)) {
+        const answer = await context.send('UNIT_UNLOAD', { cargo: id, transport: transportedBy });
+        expectEffect(context, answer, !context.world.units.get(id)?.transported);
       }
       return {};
     },

@@ -1,15 +1,15 @@
-import type { ActionOf, ActionType } from '../../../../core/seat/actions.ts';
+import type { ActionOf, ActionType } from '../../../../seat/actions.ts';
 import { Activity, NO_EXTRA } from '../../../freeciv/constants.ts';
 import type { Route } from '../../../freeciv/rules/path.ts';
 import type { Why } from '../../../freeciv/rules/requirements.ts';
 import type { Incoming } from '../../../freeciv/wire/incoming.ts';
 import type { FullUnit, World } from '../../../freeciv/world.ts';
-import type { Desk, Outcome } from '../desk.ts';
+import type { ActionContext, ActionOutcome } from '../action-context.ts';
 
 /** One type of order to a unit. The same `why` refuses it and keeps it out of the unit's `can`. */
 export interface UnitOrder<Type extends ActionType> {
   why(world: World, unit: FullUnit): Why;
-  carryOut(desk: Desk, unit: FullUnit, action: ActionOf<Type>): Promise<Outcome>;
+  carryOut(context: ActionContext, unit: FullUnit, action: ActionOf<Type>): Promise<ActionOutcome>;
 }
 
 export type UnitOrders<Types extends ActionType> = { [Type in Types]: UnitOrder<Type> };
@@ -21,9 +21,9 @@ export const isBusy = (unit: FullUnit): boolean => unit.automated || unit.hasOrd
 
 const Order = { move: 0, wait: 2 } as const;
 
-function sendOrders(desk: Desk, unit: FullUnit, order: number, steps: Route['steps']): Promise<Incoming[]> {
+function sendOrders(context: ActionContext, unit: FullUnit, order: number, steps: Route['steps']): Promise<Incoming[]> {
   const each = (value: number): number[] => steps.map(() => value);
-  return desk.send('UNIT_ORDERS', {
+  return context.send('UNIT_ORDERS', {
     unit: unit.id,
     from: unit.tile,
     length: steps.length,
@@ -39,39 +39,43 @@ function sendOrders(desk: Desk, unit: FullUnit, order: number, steps: Route['ste
 }
 
 /** Replaces whatever the unit was doing, automation included. No steps leave it idle. */
-export const sendRoute = (desk: Desk, unit: FullUnit, steps: Route['steps']): Promise<Incoming[]> =>
-  sendOrders(desk, unit, Order.move, steps);
+export const sendRoute = (context: ActionContext, unit: FullUnit, steps: Route['steps']): Promise<Incoming[]> =>
+  sendOrders(context, unit, Order.move, steps);
 
 /** Orders the unit to wait for ever, which keeps the engine's AI off it. */
-export const park = (desk: Desk, unit: FullUnit): Promise<Incoming[]> =>
-  sendOrders(desk, unit, Order.wait, [{ direction: 0, tile: unit.tile }]);
+export const park = (context: ActionContext, unit: FullUnit): Promise<Incoming[]> =>
+  sendOrders(context, unit, Order.wait, [{ direction: 0, tile: unit.tile }]);
 
 export const isParked = (unit: FullUnit): boolean => unit.hasOrders && unit.goal < 0;
 
-export async function takeBack(desk: Desk, unit: FullUnit): Promise<void> {
-  if (unit.automated || unit.hasOrders) await sendRoute(desk, unit, []);
+export async function takeBack(context: ActionContext, unit: FullUnit): Promise<void> {
+  if (unit.automated || unit.hasOrders) await sendRoute(context, unit, []);
 }
 
 /** Ends all automation, and keeps work under way. The engine's AI automates workers without telling their seat. */
-export async function takeAllBack(desk: Desk): Promise<void> {
-  const { rules } = desk.world;
-  for (const unit of desk.world.unitsOf()) {
-    if (unit.activity === Activity.explore || isParked(unit)) await sendRoute(desk, unit, []);
+export async function takeAllBack(context: ActionContext): Promise<void> {
+  const { rules } = context.world;
+  for (const unit of context.world.unitsOf()) {
+    if (unit.activity === Activity.explore || isParked(unit)) await sendRoute(context, unit, []);
     else if (unit.automated || rules.has(rules.typeOf(unit), 'Settlers')) {
-      await desk.send('UNIT_CHANGE_ACTIVITY', { unit: unit.id, activity: unit.activity, target: unit.activityTarget });
+      await context.send('UNIT_CHANGE_ACTIVITY', {
+        unit: unit.id,
+        activity: unit.activity,
+        target: unit.activityTarget,
+      });
     }
   }
 }
 
 export async function sendAct(
-  desk: Desk,
+  context: ActionContext,
   unit: FullUnit,
   action: number,
   target: number,
   more: { subTarget?: number; name?: string } = {},
 ): Promise<Incoming[]> {
-  await takeBack(desk, unit);
-  return desk.send('UNIT_DO_ACTION', {
+  await takeBack(context, unit);
+  return context.send('UNIT_DO_ACTION', {
     unit: unit.id,
     target,
     subTarget: more.subTarget ?? 0,

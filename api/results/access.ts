@@ -1,0 +1,50 @@
+import type { Context } from 'koa';
+import { LRUCache } from 'lru-cache';
+import { seedsInPlay } from '../../experiments/record.ts';
+import { Refusal } from '../../lib/refusal.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import type { Manifest } from '../../match/manifest.ts';
+import type { ApiContext } from '../context.ts';
+
+/**
+ * Who may read a match's story. A story shows the whole world, so it is withheld from the public while anyone is
+ * playing in that world, or is going to. A resumed match keeps its source's seed, so the seed names the world.
+ */
+export class StoryAccess {
+  private readonly context: ApiContext;
+  private readonly seeds: LRUCache<string, number>;
+
+  constructor(context: ApiContext) {
+    this.context = context;
+    this.seeds = new LRUCache({
+      max: 10_000,
+      fetchMethod: async (id) => (await MatchDirectory.of(context.dataDirectory, id).manifest())?.seed,
+    });
+  }
+
+  async isPublic({ seed }: Manifest): Promise<boolean> {
+    const { runtime, dataDirectory } = this.context;
+    const running = (await runtime.list()).filter(({ scoreboard }) => !scoreboard.done);
+    const live = await Promise.all(
+      running.map(
+        // The directory learns of a match's end before the runtime does.
+        async ({ id }) =>
+          (await this.seeds.fetch(id)) === seed && !(await MatchDirectory.of(dataDirectory, id).scoreboard())?.done,
+      ),
+    );
+    return !live.includes(true) && !(await seedsInPlay(dataDirectory)).has(seed);
+  }
+
+  /** Refuses with 401 or 403. */
+  async require(ctx: Context, manifest: Manifest): Promise<void> {
+    ctx.set('Cache-Control', 'private, no-cache');
+    if ((await this.context.isHarness(ctx)) || (await this.isPublic(manifest))) return;
+    await this.context.requireHarness(ctx).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal(
+        error.status,
+        `this match's world is still in play, so only its scoreboard is public: ${error.message}`,
+      );
+    });
+  }
+}

@@ -1,0 +1,65 @@
+import { basename } from 'node:path';
+import { Router, type RouterContext } from '@koa/router';
+import { Refusal } from '../../lib/refusal.ts';
+import { parseOrRefuse } from '../../lib/validation.ts';
+import { MatchDirectory } from '../../match/directory.ts';
+import { MEDIA_FILES } from '../../match/recap/media.ts';
+import { ROLES, SEATS } from '../../seat/seats.ts';
+import type { ApiContext } from '../context.ts';
+import { findManifest } from '../matches.ts';
+import { StoryAccess } from './access.ts';
+import { RenderWaiter, sendFile } from './files.ts';
+import { pageRoutes } from './page-routes.ts';
+import { Recaps } from './recaps.ts';
+import { createSessions } from './session.ts';
+import { Stills, stillQuerySchema } from './stills.ts';
+
+/** A match's recap, media, transcripts and pages. */
+export function storyRoutes(context: ApiContext): Router {
+  const access = new StoryAccess(context);
+  const recaps = new Recaps();
+  const sessions = createSessions(context);
+  const stills = new Stills(context.paint);
+  const renders = new RenderWaiter();
+  const router = new Router();
+
+  /** The directory of the match in the path, for a caller who may read its story. */
+  async function open(ctx: RouterContext): Promise<MatchDirectory> {
+    const manifest = await findManifest(context, ctx.params.id);
+    await access.require(ctx, manifest);
+    return MatchDirectory.of(context.dataDirectory, manifest.id);
+  }
+
+  router.get('/bench/matches/:id/recap', sessions.resume, async (ctx) => {
+    ctx.body = await recaps.of(await open(ctx));
+  });
+
+  router.get('/media/:id/:file', sessions.resume, async (ctx) => {
+    const directory = await open(ctx);
+    const name = MEDIA_FILES.find((file) => file === ctx.params.file);
+    if (!name) throw new Refusal(404, `a match's media are ${MEDIA_FILES.join(', ')}`);
+    // Its world may have come back into play during the wait.
+    if (await renders.untilRendered(ctx, directory)) await open(ctx);
+    await sendFile(ctx, directory.path('media'), name);
+  });
+
+  router.get('/bench/matches/:id/transcripts/:file', sessions.resume, async (ctx) => {
+    const directory = await open(ctx);
+    const names = SEATS.flatMap((seat) => ROLES.map((role) => basename(directory.transcriptPath(seat, role))));
+    const name = names.find((file) => file === ctx.params.file);
+    if (!name) throw new Refusal(404, `a transcript is named like ${names[0]}; the recap lists those that exist`);
+    ctx.type = 'text/plain; charset=utf-8';
+    await sendFile(ctx, directory.path('transcripts'), name);
+  });
+
+  // Painting takes the API's own time, so it is never open to the public.
+  router.get('/bench/matches/:id/map.png', sessions.resume, async (ctx) => {
+    await context.requireHarness(ctx);
+    const query = parseOrRefuse(stillQuerySchema, ctx.query, 'the query');
+    ctx.body = await stills.of(await open(ctx), query);
+    ctx.type = 'png';
+  });
+
+  router.use(pageRoutes(context, { access, recaps, sessions }).routes());
+  return router;
+}

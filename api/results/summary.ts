@@ -1,0 +1,27 @@
+import { MatchDirectory } from '../../match/directory.ts';
+import type { Manifest } from '../../match/manifest.ts';
+import { currentScoreboard, storedScoreboard } from '../../match/stored-scoreboard.ts';
+import type { Summary } from '../../pages/summary.ts';
+import type { ApiContext } from '../context.ts';
+import { findManifest, isMatchId } from '../matches.ts';
+
+/** What anyone may know of a match, deleted or not, and apart from that its manifest. A queued match has none yet. */
+export async function summarise(
+  context: ApiContext,
+  id: string | undefined,
+): Promise<{ summary: Summary; manifest?: Manifest | undefined }> {
+  const handle = isMatchId(id) ? await context.runtime.find(id) : undefined;
+  if (handle) {
+    const manifest = await MatchDirectory.of(context.dataDirectory, handle.id).manifest();
+    const scoreboard = await currentScoreboard(context.dataDirectory, handle);
+    const title = manifest?.scenario.name ?? scoreboard.scenario;
+    return {
+      manifest,
+      summary: { title, createdAt: manifest?.createdAt ?? handle.createdAt, scoreboard, stopped: false },
+    };
+  }
+  const manifest = await findManifest(context, id);
+  const scoreboard = await storedScoreboard(MatchDirectory.of(context.dataDirectory, manifest.id), manifest);
+  const { scenario, createdAt } = manifest;
+  return { manifest, summary: { title: scenario.name, createdAt, scoreboard, stopped: !scoreboard.done } };
+}

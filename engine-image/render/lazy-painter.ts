@@ -1,4 +1,0 @@
-import type { Painter } from '../../core/match/painter.ts';
-
-/** Loaded on first use: the canvas is a native library that most servers and matches never need. */
-export const paint: Painter = async (view, options) => (await import('./picture.ts')).paintPng(view, options);

@@ -1,0 +1,25 @@
+import { LRUCache } from 'lru-cache';
+import { HTTP_LIMITS } from './http-limits.ts';
+import { Refusal } from './refusal.ts';
+
+/** A token bucket for each caller. */
+export class RateLimiter {
+  private readonly buckets = new LRUCache<string, { tokens: number; at: number }>({ max: 4096 });
+
+  /** Counts a request as `cost` ordinary ones, or refuses it with 429. */
+  count(caller: string, cost = 1, now: number = performance.now()): void {
+    const bucket = this.buckets.get(caller) ?? { tokens: HTTP_LIMITS.requestBurst, at: now };
+    const earned = ((now - bucket.at) / 1000) * HTTP_LIMITS.requestsPerSecond;
+    const tokens = Math.min(HTTP_LIMITS.requestBurst, bucket.tokens + earned);
+    if (tokens < cost) {
+      throw new Refusal(
+        429,
+        `over ${HTTP_LIMITS.requestsPerSecond} requests a second; slow down, or poll with ?wait=`,
+        {
+          retryAfterSeconds: 1,
+        },
+      );
+    }
+    this.buckets.set(caller, { tokens: tokens - cost, at: now });
+  }
+}

@@ -1,0 +1,200 @@
+import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { totalmem } from 'node:os';
+import type { Logger } from '../lib/log.ts';
+import { Refusal } from '../lib/refusal.ts';
+import { type Keys, publicKeyPem } from '../lib/tokens/keys.ts';
+import { barrierDown, pauseBarrier } from '../match/barrier-client.ts';
+import type { MatchOrder } from '../match/order.ts';
+import { findResumePoint } from '../match/resume.ts';
+import type { MatchHandle, MatchRuntime } from '../match/runtime.ts';
+import { maxLiveMatches } from '../match/settings.ts';
+import { Barriers } from './barriers.ts';
+import { Job, type JobHost } from './job.ts';
+import { type LocalMatch, type MatchRecord, MatchRecords } from './records.ts';
+import { RenderQueue } from './renders.ts';
+
+const SWEEP_MS = 5000;
+/** Engine and barrier, late in an arena. */
+const BYTES_PER_MATCH = 400 * 2 ** 20;
+
+export interface LocalRuntimeOptions {
+  dataDirectory: string;
+  keys: Keys;
+  log: Logger;
+  /**
+   * A name under which live matches outlast this process: the next runtime with that name continues them, and does
+   * any rendering left undone. Without one, closing deletes those still live.
+   */
+  keeper?: string;
+  /** False leaves matches unrendered. */
+  render?: boolean;
+  /** For matches that follow one another: a barrier that has finished one stays for the next, until closing. */
+  reuseBarriers?: boolean;
+}
+
+function matchesThatFitInMemory(): number {
+  const bytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  return Math.max(1, Math.floor(bytes / BYTES_PER_MATCH));
+}
+
+/** Refuses a resume that could not start. */
+async function outlineOf(dataDirectory: string, order: MatchOrder): Promise<MatchRecord['outline']> {
+  const point = order.resume && (await findResumePoint(dataDirectory, order));
+  const scenario = point?.source.scenario ?? order.scenario;
+  if (!scenario) throw new Refusal(400, 'name a scenario, or a match to resume');
+  const challengers = (order.seats ?? point?.source.seats ?? []).map(({ challenger }) => challenger);
+  return { scenario: scenario.id, turns: order.turns ?? scenario.turns, challengers };
+}
+
+/** Runs each match as child processes. Several processes may share a data directory: each match has one owner. */
+export class LocalRuntime implements MatchRuntime {
+  private readonly options: LocalRuntimeOptions;
+  private readonly capacity = maxLiveMatches(matchesThatFitInMemory());
+  private readonly records: MatchRecords;
+  private readonly host: JobHost;
+  private readonly jobs = new Map<string, Job>();
+  private readonly creating = new Map<string, Promise<MatchHandle>>();
+  /** Their jobs failed after play, so they wait for the next start. */
+  private readonly givenUp = new Map<string, Error>();
+  private readonly closing = new AbortController();
+  private readonly sweeper: NodeJS.Timeout;
+
+  constructor(options: LocalRuntimeOptions) {
+    const { dataDirectory, keys, log, render = true, reuseBarriers = false } = options;
+    const { signal } = this.closing;
+    setMaxListeners(0, signal);
+    this.options = options;
+    this.records = new MatchRecords(dataDirectory, log, (id) => this.jobs.get(id)?.stopPlaying());
+    const renders = render ? new RenderQueue() : undefined;
+    const barriers = new Barriers(reuseBarriers);
+    this.host = {
+      dataDirectory,
+      log,
+      signal,
+      renders,
+      barriers,
+      records: this.records,
+      matchPublicKey: publicKeyPem(keys.match),
+    };
+    this.sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
+    this.sweep();
+  }
+
+  create(order: MatchOrder, idempotencyKey?: string): Promise<MatchHandle> {
+    if (idempotencyKey === undefined) return this.start(order, undefined);
+    const underWay = this.creating.get(idempotencyKey);
+    if (underWay) return underWay;
+    const earlier = this.records.all().find((match) => match.idempotencyKey === idempotencyKey);
+    const creating = earlier ? this.whenOpen(earlier.id, order) : this.start(order, idempotencyKey);
+    this.creating.set(idempotencyKey, creating);
+    return creating.finally(() => this.creating.delete(idempotencyKey));
+  }
+
+  async find(id: string): Promise<MatchHandle | undefined> {
+    return this.records.get(id);
+  }
+
+  async list(): Promise<MatchHandle[]> {
+    return this.records.all();
+  }
+
+  setPaused(id: string, paused: boolean): Promise<void> {
+    return pauseBarrier({ id, barrierUrl: this.records.get(id)?.barrierUrl }, this.options.keys.match, paused);
+  }
+
+  async stop(id: string): Promise<void> {
+    await this.records.remove(id);
+    await this.jobs.get(id)?.stopPlaying();
+  }
+
+  /** Resolves once this process has nothing left to do for the match; rejects if rendering failed. */
+  async settled(id: string): Promise<void> {
+    await this.jobs.get(id)?.finished;
+    if (this.givenUp.has(id)) throw this.givenUp.get(id);
+  }
+
+  /** Ends every child process. */
+  async close(): Promise<void> {
+    clearInterval(this.sweeper);
+    const jobs = [...this.jobs];
+    this.closing.abort();
+    const doomed = jobs.filter(
+      ([id]) => this.options.keeper === undefined && !this.records.refresh(id)?.scoreboard.done,
+    );
+    await Promise.all(doomed.map(([id]) => this.records.remove(id)));
+    await Promise.allSettled(jobs.map(([, job]) => job.finished));
+    await this.host.barriers.close();
+    this.records.close();
+  }
+
+  private async start(order: MatchOrder, idempotencyKey: string | undefined): Promise<MatchHandle> {
+    const outline = await outlineOf(this.options.dataDirectory, order);
+    if (this.closing.signal.aborted)
+      throw new Refusal(503, 'the server is stopping; try again', { retryAfterSeconds: 5 });
+    if (this.isFull()) {
+      const advice = 'wait for one to finish, delete one, or raise MEERKAT_MAX_LIVE_MATCHES';
+      throw new Refusal(429, `${this.capacity} matches are live, which is the limit; ${advice}`, {
+        retryAfterSeconds: 5,
+      });
+    }
+    const id = randomBytes(8).toString('hex');
+    const { keeper } = this.options;
+    this.launch(id, { id, createdAt: new Date().toISOString(), order, outline, keeper, idempotencyKey });
+    return this.whenOpen(id, order);
+  }
+
+  /** A match frees its place the moment it is done, as its harness may create the next one at once. */
+  private isFull(): boolean {
+    const playing = [...this.jobs].filter(([, job]) => job.isPlaying);
+    if (playing.length < this.capacity) return false;
+    return playing.filter(([id]) => !this.records.refresh(id)?.scoreboard.done).length >= this.capacity;
+  }
+
+  private async whenOpen(id: string, order: MatchOrder): Promise<MatchHandle> {
+    const opening = await this.jobs.get(id)?.opened.catch(async (error: Error) => {
+      await this.stop(id);
+      throw new Refusal(503, `the match could not start: ${error.message}`, { retryAfterSeconds: 5 });
+    });
+    if (opening?.phase === 'Failed') {
+      await this.stop(id);
+      throw new Refusal(order.resume ? 422 : 500, `the match could not start: ${opening.error}`);
+    }
+    const match = this.records.get(id);
+    if (!match) throw new Refusal(410, 'the match was deleted as it started');
+    if (opening || match.scoreboard.phase !== 'Pending') return match;
+    // Without a key the caller can never ask for this match again.
+    if (match.idempotencyKey === undefined) await this.stop(id);
+    throw barrierDown();
+  }
+
+  private launch(id: string, record?: MatchRecord): void {
+    const job = new Job(id, this.host, record);
+    this.jobs.set(id, job);
+    job.finished
+      .catch((error: Error) => {
+        if (this.closing.signal.aborted) return;
+        this.options.log.error({ match: id }, error.message);
+        if (this.records.get(id)?.scoreboard.done !== false) this.givenUp.set(id, error);
+      })
+      .finally(() => this.jobs.delete(id));
+  }
+
+  /** Takes up the work that no process is doing, and catches up on scoreboards. */
+  private sweep(): void {
+    for (const id of this.records.unfinishedWork()) {
+      const match = this.records.refresh(id);
+      // A record that cannot be read is not a deletion.
+      if (!match && this.records.hasRecord(id)) continue;
+      if (!this.jobs.has(id) && !this.givenUp.has(id) && this.mayTakeOver(match)) this.launch(id);
+    }
+  }
+
+  private mayTakeOver(match: LocalMatch | undefined): boolean {
+    const { keeper } = this.options;
+    if (keeper === undefined) return false;
+    if (match?.keeper === keeper) return true;
+    const isLive = match?.scoreboard.done === false;
+    return isLive ? match.keeper === undefined : this.host.renders !== undefined;
+  }
+}

@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { chmod, mkdir } from 'node:fs/promises';
+import writeFileAtomic from 'write-file-atomic';
+import { serveEngines } from '../engine-image/freeciv/sidecar.ts';
+import { sleep } from '../lib/back-off.ts';
+import { restartOnCrash } from '../lib/crash-loop.ts';
+import type { Logger } from '../lib/log.ts';
+import type { BarrierAddress } from '../match/barrier-client.ts';
+import { askBarrier } from '../match/barrier-client.ts';
+import { MatchDirectory } from '../match/directory.ts';
+import { failedScoreboard, type Scoreboard } from '../match/scoreboard.ts';
+import { LIMITS } from '../seat/limits.ts';
+import type { Barrier, Barriers } from './barriers.ts';
+import type { LocalMatch, MatchRecords } from './records.ts';
+import { makeScratch, removeScratch } from './scratch.ts';
+
+export interface Supervision {
+  dataDirectory: string;
+  matchPublicKey: string;
+  records: MatchRecords;
+  barriers: Barriers;
+  log: Logger;
+  /** Stops the barrier and leaves the match as it is. */
+  signal: AbortSignal;
+  /** Each time a barrier has a turn open, or is done. */
+  onOpen(scoreboard: Scoreboard): void;
+}
+
+/** Undefined if the barrier goes first. */
+async function waitUntil(
+  address: BarrierAddress,
+  until: 'started' | 'done',
+  signal: AbortSignal,
+): Promise<Scoreboard | undefined> {
+  while (!signal.aborted) {
+    const status = await askBarrier(address, { until, wait: LIMITS.waitSeconds, signal });
+    if (status?.done || (until === 'started' && status?.phase === 'Running')) return status;
+    if (!status) await sleep(50, signal);
+  }
+  return undefined;
+}
+
+/** Follows a barrier until it dies, is to stop, or has ended the match. Gives the last that it said of the match. */
+async function follow(barrier: Barrier, id: string, by: Supervision): Promise<Scoreboard | undefined> {
+  const signal = AbortSignal.any([by.signal, barrier.ended]);
+  const [address] = await once(barrier.process, 'message', { signal }).catch(() => []);
+  if (!address) return undefined;
+  const url = `http://127.0.0.1:${address.port}`;
+  try {
+    await by.records.setBarrierUrl(id, url);
+    const opening = await waitUntil({ id, barrierUrl: url }, 'started', signal);
+    by.records.refresh(id);
+    if (opening) by.onOpen(opening);
+    return (await waitUntil({ id, barrierUrl: url }, 'done', signal)) ?? opening;
+  } finally {
+    // Before the barrier stops, so that no call is sent to it meanwhile.
+    await by.records.setBarrierUrl(id, undefined);
+  }
+}
+
+/** Runs one barrier on the match, with its engines. */
+async function runBarrier(
+  { id, order }: LocalMatch,
+  by: Supervision,
+): Promise<{ opened: boolean; failure?: string | undefined }> {
+  await using cleanUp = new AsyncDisposableStack();
+  const engine = cleanUp.adopt(await makeScratch(id), () => removeScratch(id));
+  // Under root, the engine runs as another user.
+  await chmod(engine, 0o711);
+  cleanUp.use(await serveEngines(engine));
+  const env = {
+    MEERKAT_DATA: by.dataDirectory,
+    MEERKAT_MATCH: id,
+    MEERKAT_ORDER: JSON.stringify(order),
+    MEERKAT_MATCH_PUBLIC_KEY: by.matchPublicKey,
+  };
+  const barrier = by.barriers.start({ env, engine });
+  const latest = await follow(barrier, id, by);
+  if (latest?.phase !== 'Finished') return { opened: latest !== undefined, failure: await by.barriers.stop(barrier) };
+  await by.barriers.release(barrier);
+  return { opened: true };
+}
+
+/** A barrier that dies while starting cannot say so itself. */
+async function markFailed(match: LocalMatch, by: Supervision, cause: string): Promise<void> {
+  const directory = MatchDirectory.of(by.dataDirectory, match.id);
+  const scoreboard = failedScoreboard(match.scoreboard, `the barrier keeps dying as it starts (${cause})`);
+  await mkdir(directory.root, { recursive: true });
+  await writeFileAtomic(directory.scoreboardPath(), JSON.stringify(scoreboard));
+  by.records.refresh(match.id);
+  by.onOpen(scoreboard);
+}
+
+/** Keeps a barrier running until the match is done or the signal aborts. A new barrier recovers by replay. */
+export async function superviseBarrier(match: LocalMatch, by: Supervision): Promise<void> {
+  const isOver = (): boolean => by.signal.aborted || by.records.refresh(match.id)?.scoreboard.done !== false;
+  const cause = await restartOnCrash(async () => {
+    if (isOver()) return undefined;
+    const { opened, failure = 'exit 0' } = await runBarrier(match, by);
+    if (isOver()) return undefined;
+    by.log.warn({ match: match.id, failure }, 'the barrier died');
+    return { cause: failure, madeProgress: opened };
+  }, by.signal);
+  if (cause) await markFailed(match, by, cause);
+}

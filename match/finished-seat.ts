@@ -1,0 +1,96 @@
+import type { Context } from 'koa';
+import { ifPresent, readJson } from '../lib/files.ts';
+import { jsonBody } from '../lib/json-body.ts';
+import { Refusal } from '../lib/refusal.ts';
+import { parseOrRefuse } from '../lib/validation.ts';
+import type { EndpointName } from '../seat/endpoints.ts';
+import { SEAT_ENDPOINTS } from '../seat/endpoints.ts';
+import { type MoveAnswer, moveSchema } from '../seat/move.ts';
+import type { TeamChannel, TeamMessage } from '../seat/team.ts';
+import type { SeatClaims } from '../seat/token.ts';
+import { checkAccess, checkStillSeated, describeRole, type Generations } from './access.ts';
+import type { MatchDirectory } from './directory.ts';
+import type { Painter } from './painter.ts';
+import { serveObservation } from './serve-observation.ts';
+
+/** What a seat's calls still need once its barrier is gone. */
+export interface SeatClosing {
+  generations: Generations;
+  /** The answers to its last moves, by Idempotency-Key. */
+  answers: [key: string, answer: MoveAnswer][];
+  messages: TeamMessage[];
+}
+
+export interface FinishedCall {
+  directory: MatchDirectory;
+  claims: SeatClaims;
+  endpoint: EndpointName;
+  paint: Painter;
+}
+
+export const MATCH_OVER = 'the match is over';
+
+/** Answers any seat call of a match that is done, from its directory. */
+export async function serveFinishedSeat(
+  ctx: Context,
+  { directory, claims, endpoint, paint }: FinishedCall,
+): Promise<void> {
+  const { seat, role } = claims;
+  const [manifest, scoreboard, observation, closings] = await Promise.all([
+    directory.manifest(),
+    directory.scoreboard(),
+    directory.lastObservation(seat),
+    ifPresent(readJson<SeatClosing[]>(directory.closingPath())),
+  ]);
+  const row = scoreboard?.rank.find((candidate) => candidate.seat === seat);
+  const closing = closings?.[seat];
+  if (!manifest || !row || !closing || !observation)
+    throw new Refusal(410, 'the match failed and cannot go on; its harness can resume it as a new one');
+  checkAccess(manifest, claims, endpoint, closing.generations);
+  const repeated = endpoint === 'move' && new Map(closing.answers).get(ctx.get('Idempotency-Key'));
+  if (!repeated) checkStillSeated(row.dnfCause, endpoint);
+  const { turn, alive } = observation;
+
+  switch (endpoint) {
+    case 'observe': {
+      const view = async () => {
+        const views = await directory.views((await directory.recordedTurns()).at(-1) ?? turn);
+        const own = views.seats[seat];
+        if (!own) throw new Refusal(410, 'the match kept no picture of this seat');
+        return own;
+      };
+      return serveObservation(ctx, parseOrRefuse(SEAT_ENDPOINTS.observe.query, ctx.query, 'the query'), observation, {
+        view,
+        paint,
+      });
+    }
+    case 'move': {
+      const { actions } = parseOrRefuse(moveSchema, await jsonBody(ctx), 'the move');
+      const results = actions.map(() => ({ ok: false, error: MATCH_OVER }));
+      const { feedbackAfterAction } = describeRole(manifest, claims, undefined).protocol;
+      ctx.body =
+        repeated ||
+        ({ turn, turnOpen: false, done: true, alive, ...(feedbackAfterAction && { results }) } satisfies MoveAnswer);
+      return;
+    }
+    case 'readMessages':
+    case 'sendMessage': {
+      const { after } = parseOrRefuse(SEAT_ENDPOINTS.readMessages.query, ctx.query, 'the query');
+      ctx.body = {
+        turn,
+        done: true,
+        yourMove: false,
+        messages: closing.messages.filter(({ id }) => id > after),
+      } satisfies TeamChannel;
+      return;
+    }
+    case 'role':
+      ctx.body = describeRole(manifest, claims, row.reported?.[role]);
+      return;
+    case 'report':
+      ctx.body = { ok: false };
+      return;
+    default:
+      throw new Refusal(410, `${MATCH_OVER}; only observe still answers`);
+  }
+}

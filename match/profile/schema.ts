@@ -1,0 +1,108 @@
+import * as z from 'zod';
+import { withRules } from '../../lib/cross-field-rules.ts';
+import { type Capabilities, capabilitiesSchema, DEFAULT_IMAGE_SIZE } from './capabilities.ts';
+import { POLICY_NAMES } from './policies.ts';
+import { PROVIDER_NAMES } from './providers.ts';
+
+export const API_VERSION = 'meerkat.bench/v1alpha1';
+
+export const MODALITIES = ['text', 'image'] as const;
+export type Modality = (typeof MODALITIES)[number];
+
+const label = z.string().min(1).max(200);
+const price = z.number().min(0);
+
+const identitySchema = z.strictObject({
+  displayName: label.optional(),
+  organisation: label.optional(),
+  modelPage: z
+    .string()
+    .max(2000)
+    .regex(/^https?:\/\/\S+$/, 'write an http or https address')
+    .optional(),
+  openSource: z.boolean().optional(),
+});
+
+const pricesSchema = z.strictObject({
+  input: price,
+  output: price,
+  cachedInput: price.optional().describe('Read from the cache; the input price when left out.'),
+  cacheWrite: price.optional().describe('Written to the cache; the input price when left out.'),
+});
+export type Prices = z.output<typeof pricesSchema>;
+
+const modelSchema = withRules(
+  z.strictObject({
+    provider: z.enum(PROVIDER_NAMES),
+    name: label,
+    baseUrl: z
+      .string()
+      .max(2000)
+      .regex(/^https?:\/\/[^\s/@?#]+(\/[^\s?#]*)?$/, 'write an http or https address, with no password or query')
+      .optional(),
+    apiKeyEnv: z
+      .string()
+      .max(100)
+      .regex(/^[A-Z_][A-Z0-9_]*$/, 'write the name of an environment variable in capitals, not the key')
+      .optional(),
+    prices: pricesSchema.optional().describe('US dollars for a million tokens.'),
+  }),
+  [
+    {
+      field: 'apiKeyEnv',
+      message: "apiKeyEnv cannot start with MEERKAT_, since meerkat's own tokens never go to a provider",
+      holds: (self) => !self.apiKeyEnv?.startsWith('MEERKAT_'),
+      cel: "!has(self.apiKeyEnv) || !self.apiKeyEnv.startsWith('MEERKAT_')",
+    },
+  ],
+);
+export type ModelChoice = z.output<typeof modelSchema>;
+
+export const playerSpecSchema = withRules(
+  z.strictObject({
+    identity: identitySchema.prefault({}).describe('For attribution alone.'),
+    model: modelSchema.optional(),
+    policy: z.enum(POLICY_NAMES).optional().describe('A built-in policy, in place of model.'),
+    credentials: z.string().min(1).max(253).optional().describe('On Kubernetes, the Secret that holds the key.'),
+    modalities: z.array(z.enum(MODALITIES)).min(1).max(MODALITIES.length).optional(),
+    capabilities: capabilitiesSchema,
+  }),
+  [
+    {
+      field: 'model',
+      message: 'give either model or policy',
+      holds: (self) => (self.model === undefined) !== (self.policy === undefined),
+      cel: 'has(self.model) != has(self.policy)',
+    },
+    {
+      field: 'modalities',
+      message: 'normalised and set-of-marks locations point into a picture; add image to modalities',
+      holds: (self) => self.capabilities.locations === 'absolute' || (self.modalities?.includes('image') ?? true),
+      cel: "self.capabilities.locations == 'absolute' || !has(self.modalities) || 'image' in self.modalities",
+    },
+    {
+      field: 'capabilities.usageLimits.costUsd',
+      message: 'a costUsd limit needs model.prices',
+      holds: ({ model, capabilities }) => !model || !!model.prices || capabilities.usageLimits.costUsd === undefined,
+      cel: '!has(self.model) || has(self.model.prices) || !has(self.capabilities.usageLimits) || !has(self.capabilities.usageLimits.costUsd)',
+    },
+  ],
+);
+export type PlayerSpec = z.output<typeof playerSpecSchema>;
+
+/** A `Player` document. Its metadata may hold whatever Kubernetes adds. */
+export const profileSchema = z.strictObject({
+  apiVersion: z.literal(API_VERSION),
+  kind: z.literal('Player'),
+  metadata: z.looseObject({ name: z.string().min(1).max(253) }),
+  spec: playerSpecSchema,
+});
+export type Profile = z.output<typeof profileSchema>;
+export type ProfileInput = z.input<typeof profileSchema>;
+
+/** The capabilities as played: `imageSize` is there exactly when the model is shown a picture. */
+export function effectiveCapabilities({ spec: { modalities, capabilities } }: Profile): Capabilities {
+  const { imageSize, ...rest } = capabilities;
+  const seesPictures = modalities?.includes('image') ?? (imageSize !== undefined || rest.locations !== 'absolute');
+  return seesPictures ? { ...rest, imageSize: imageSize ?? DEFAULT_IMAGE_SIZE } : rest;
+}

@@ -1,0 +1,94 @@
+import { stat } from 'node:fs/promises';
+import { relative } from 'node:path';
+import { ifPresent } from '../../lib/files.ts';
+import { playerName, ROLES, SEATS, seatColour } from '../../seat/seats.ts';
+import type { MatchDirectory } from '../directory.ts';
+import type { Manifest } from '../manifest.ts';
+import type { Row, Scoreboard } from '../scoreboard.ts';
+import { storedScoreboard } from '../stored-scoreboard.ts';
+import type { TurnRecord } from '../turn-record.ts';
+import { Cast, stintsOf } from './cast.ts';
+import { RECAP_FORMAT, type Recap, type RecapSeat } from './format.ts';
+import { videoName } from './media.ts';
+import { momentsOf } from './moments/index.ts';
+
+async function reportsOf(directory: MatchDirectory, rows: Row[]): Promise<RecapSeat['reportedByDriver'][]> {
+  const players = await directory.reportedPlayers();
+  const reports = SEATS.map((): RecapSeat['reportedByDriver'] => ({}));
+  for (const { seat, reported } of rows) {
+    for (const role of ROLES) {
+      const path = directory.transcriptPath(seat, role);
+      const transcript = (await ifPresent(stat(path))) && relative(directory.root, path);
+      const report = { player: players[seat]?.[role], usage: reported?.[role], transcript };
+      if (Object.values(report).some(Boolean)) reports[seat] = { ...reports[seat], [role]: report };
+    }
+  }
+  return reports;
+}
+
+function seatsOf(manifest: Manifest, records: TurnRecord[], reports: RecapSeat['reportedByDriver'][]): RecapSeat[] {
+  return manifest.seats.map(({ challenger, isolation, protocols, players }, seat) => {
+    const start = records[0]?.starts?.find((candidate) => candidate.seat === seat);
+    return {
+      seat,
+      player: playerName(seat),
+      challenger,
+      colour: seatColour(seat),
+      isolation,
+      protocols,
+      players,
+      start: start ? { x: start.x, y: start.y, continent: start.continent, land: start.land } : null,
+      playedBy: stintsOf(records, seat),
+      reportedByDriver: reports[seat] ?? {},
+    };
+  });
+}
+
+export async function recapOf(directory: MatchDirectory, manifest: Manifest, scoreboard: Scoreboard): Promise<Recap> {
+  const { id, scenario, turns, resumedFrom, resumedTurn } = manifest;
+  const { phase, done, ending, error, rank: standings } = scoreboard;
+
+  const records: TurnRecord[] = [];
+  for (const turn of await directory.recordedTurns()) records.push(await directory.record(turn));
+  const latest = records.at(-1);
+  if (latest && !latest.final) latest.chat.push(...(await directory.chatOfOpenTurn(latest.turn)));
+  const seats = seatsOf(manifest, records, await reportsOf(directory, standings));
+  const history = records.map(({ turn, year, final, seats }) => ({ turn, year, ...(final && { final }), seats }));
+
+  return {
+    format: RECAP_FORMAT,
+    match: id,
+    createdAt: manifest.createdAt,
+    phase,
+    done,
+    ending,
+    error,
+    turns: history.length,
+    turnLimit: turns,
+    turnDeadlineSeconds: manifest.turnDeadlineSeconds,
+    resumedFrom,
+    resumedTurn,
+    experiment: manifest.experiment,
+    trial: manifest.trial,
+    meerkat: manifest.meerkat,
+    engine: manifest.engine,
+    scenario,
+    seed: manifest.seed,
+    settings: manifest.settings,
+    standings,
+    seats,
+    history,
+    moments: momentsOf({ phase, ending, standings, history, records, cast: new Cast({ seats, resumedTurn }) }),
+    relations: records
+      .flatMap(({ events }) => events.filter((event) => event.kind === 'relation'))
+      .map(({ turn, seats, from, to }) => ({ turn, seats, from, to })),
+    chat: records.flatMap(({ chat }) => chat),
+    media: { world: videoName(null), seats: SEATS.map(videoName) },
+  };
+}
+
+/** The story so far. It depends on the directory's files alone, and is undefined until the barrier has started. */
+export async function buildRecap(directory: MatchDirectory): Promise<Recap | undefined> {
+  const manifest = await directory.manifest();
+  return manifest && recapOf(directory, manifest, await storedScoreboard(directory, manifest));
+}

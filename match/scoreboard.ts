@@ -1,0 +1,142 @@
+import * as z from 'zod';
+import { usageSchema } from '../seat/report.ts';
+import { ANCHOR, isAnchor, playerName, ROLES, SEATS } from '../seat/seats.ts';
+
+const int = z.int();
+
+export const PHASES = ['Pending', 'Running', 'Recovering', 'Finished', 'Failed'] as const;
+export type Phase = (typeof PHASES)[number];
+
+export const DNF_CAUSES = ['deadline', 'forfeit', 'outage'] as const;
+export type DnfCause = (typeof DNF_CAUSES)[number];
+
+export const countersSchema = z.object({
+  actions: int,
+  illegal: int,
+  stalls: int,
+  delegatedUnitTurns: int,
+  unitTurns: int,
+  magic: int.describe("Turns that the engine's AI played on the seat's request."),
+  lottery: int,
+});
+export type Counters = z.output<typeof countersSchema>;
+
+export const NO_COUNTS: Readonly<Counters> = {
+  actions: 0,
+  illegal: 0,
+  stalls: 0,
+  delegatedUnitTurns: 0,
+  unitTurns: 0,
+  magic: 0,
+  lottery: 0,
+};
+
+export const rowSchema = z.object({
+  rank: int.describe('0 for a DNF. Seats that tie share a rank.'),
+  seat: int,
+  player: z.string(),
+  challenger: z.string(),
+  score: int,
+  cities: int,
+  units: int,
+  gold: int,
+  alive: z.boolean(),
+  elimTurn: int.optional(),
+  ...countersSchema.shape,
+  delegatedPct: int,
+  dnf: z.boolean(),
+  dnfCause: z.enum(DNF_CAUSES).optional(),
+  dnfTurn: int.optional(),
+  reported: z.partialRecord(z.enum(ROLES), usageSchema).optional().describe("The drivers' own word."),
+});
+export type Row = z.output<typeof rowSchema>;
+
+export const scoreboardSchema = z.object({
+  match: z.string(),
+  scenario: z.string(),
+  phase: z.enum(PHASES),
+  turn: int,
+  turns: int,
+  done: z.boolean(),
+  error: z.string().optional(),
+  ending: z.enum(['turn_limit', 'conquest']).optional(),
+  paused: z.boolean(),
+  outage: z.array(int).describe('Seats whose reported provider outage is stopping the clock.'),
+  recoveries: int,
+  seatsPending: z.array(z.string()),
+  waiting: z
+    .array(
+      z.object({
+        seat: int,
+        seconds: int.describe('Waited this turn.'),
+        deadlineSeconds: int.describe('Left before DNF.'),
+      }),
+    )
+    .describe('The pending seats again, with their clocks.'),
+  rank: z.array(rowSchema),
+  resumedFrom: z.string().optional(),
+  resumedTurn: int.optional(),
+});
+export type Scoreboard = z.output<typeof scoreboardSchema>;
+
+/** The scoreboard of a match that has not reached its first turn. */
+export function blankScoreboard(match: {
+  id: string;
+  scenario: string;
+  turns: number;
+  challengers: readonly string[];
+}): Scoreboard {
+  const rank = SEATS.map((seat): Row => {
+    const challenger = match.challengers[seat] ?? ANCHOR;
+    const delegatedPct = isAnchor(challenger) ? 100 : 0;
+    return {
+      rank: 0,
+      seat,
+      player: playerName(seat),
+      challenger,
+      score: 0,
+      cities: 0,
+      units: 0,
+      gold: 0,
+      alive: true,
+      ...NO_COUNTS,
+      delegatedPct,
+      dnf: false,
+    };
+  });
+  return {
+    match: match.id,
+    scenario: match.scenario,
+    phase: 'Pending',
+    turn: 0,
+    turns: match.turns,
+    done: false,
+    paused: false,
+    outage: [],
+    recoveries: 0,
+    seatsPending: [],
+    waiting: [],
+    rank,
+  };
+}
+
+/** A match that cannot go on ranks nobody. */
+export function failedScoreboard(last: Scoreboard, error: string): Scoreboard {
+  const rank = last.rank.map((row) => ({ ...row, rank: 0 })).sort((a, b) => a.seat - b.seat);
+  return {
+    ...last,
+    phase: 'Failed',
+    done: true,
+    error,
+    paused: false,
+    outage: [],
+    seatsPending: [],
+    waiting: [],
+    rank,
+  };
+}
+
+/** What to show of a match whose barrier does not answer. */
+export function withoutBarrier(last: Scoreboard): Scoreboard {
+  return last.done || last.phase === 'Pending' ? last : { ...last, phase: 'Recovering', seatsPending: [], waiting: [] };
+}

@@ -1,0 +1,22 @@
+import { askBarrier } from './barrier-client.ts';
+import { MatchDirectory } from './directory.ts';
+import type { Manifest } from './manifest.ts';
+import type { MatchHandle } from './runtime.ts';
+import { blankScoreboard, type Scoreboard, withoutBarrier } from './scoreboard.ts';
+
+export function openingScoreboard({ id, scenario, turns, seats, resumedFrom, resumedTurn }: Manifest): Scoreboard {
+  const challengers = seats.map(({ challenger }) => challenger);
+  return { ...blankScoreboard({ id, scenario: scenario.id, turns, challengers }), resumedFrom, resumedTurn };
+}
+
+/** A blank one for a match that never reached its first turn. */
+export async function storedScoreboard(directory: MatchDirectory, manifest: Manifest): Promise<Scoreboard> {
+  return (await directory.scoreboard()) ?? openingScoreboard(manifest);
+}
+
+/** The scoreboard as of now: the barrier's if it answers, else the last one known. */
+export async function currentScoreboard(dataDirectory: string, handle: MatchHandle): Promise<Scoreboard> {
+  if (handle.scoreboard.done) return handle.scoreboard;
+  const live = await askBarrier(handle);
+  return live ?? withoutBarrier((await MatchDirectory.of(dataDirectory, handle.id).scoreboard()) ?? handle.scoreboard);
+}

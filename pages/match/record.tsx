@@ -1,0 +1,138 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { counted } from '../../lib/counted.ts';
+import type { Recap, RecapSeat, Stint } from '../../match/recap/format.ts';
+import type { PlayerRecord, Usage } from '../../seat/report.ts';
+import { isAnchor, ROLES, type Role } from '../../seat/seats.ts';
+import { Live } from '../live.tsx';
+import { figure, SeatName } from '../parts.tsx';
+import type { Links } from './screens.tsx';
+
+const ISOLATION = {
+  namespace: 'in its own namespace',
+  process: 'in its own process',
+  external: 'outside meerkat',
+};
+
+const span = ({ from, to }: Stint): string => (from === to ? `turn ${from}` : `turns ${from}–${to}`);
+const stintText = (stint: Stint): string => `${span(stint)}: ${stint.challenger ?? "the engine's AI"}`;
+
+/** For the standings: what a resumed match's challenger inherited from someone else. */
+export function inheritance({ challenger, playedBy }: RecapSeat, resumedTurn = 0): string[] {
+  const own = isAnchor(challenger) ? null : challenger;
+  const turns = playedBy
+    .filter((stint) => stint.challenger !== own && stint.from < resumedTurn)
+    .reduce((sum, { from, to }) => sum + Math.min(to + 1, resumedTurn) - from, 0);
+  return turns > 0 ? [`${counted(turns, 'turn')} played by another`] : [];
+}
+
+function usageText({
+  calls,
+  inputTokens,
+  cachedInputTokens,
+  outputTokens,
+  latencyMs,
+  costUsd,
+  failures,
+}: Usage): string {
+  const failed = Object.entries(failures).filter(([, count]) => count > 0);
+  return [
+    `${counted(calls, 'call')}, ${(latencyMs / 1000 / Math.max(1, calls)).toFixed(1)} s each`,
+    `${figure(inputTokens)} tokens in (${figure(cachedInputTokens)} cached), ${figure(outputTokens)} out`,
+    costUsd !== undefined && `$${costUsd.toFixed(costUsd < 1 ? 4 : 2)}`,
+    failed.length > 0 && `failures: ${failed.map(([kind, count]) => `${kind} ${count}`).join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function Fact({ name, children }: { name: string; children: ComponentChildren }): VNode {
+  return (
+    <>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+function Player({ player: { name, model, fingerprint, identity, capabilities } }: { player: PlayerRecord }): VNode {
+  return (
+    <details>
+      <summary>
+        <bdi>{[name, model].filter(Boolean).join(' · ')}</bdi> <code class="dim">{fingerprint.slice(0, 16)}</code>
+      </summary>
+      <pre>{JSON.stringify({ fingerprint, identity, capabilities }, null, 2)}</pre>
+    </details>
+  );
+}
+
+function RoleFacts({ seat, of: role, links }: { seat: RecapSeat; of: Role; links: Links }): VNode | null {
+  const protocol = seat.protocols[role];
+  if (!protocol) return null;
+  const { player: claimed, usage, transcript } = seat.reportedByDriver[role] ?? {};
+  const seated = seat.players?.[role];
+  const terms = [
+    seat.protocols.expert ? `${protocol.communicationStyle} team` : 'solo',
+    protocol.includeManual ? 'with the manual' : 'no manual',
+    !protocol.feedbackAfterAction && 'no feedback',
+    protocol.allowMagic && 'magic allowed',
+    protocol.allowLottery && 'lottery allowed',
+  ];
+  return (
+    <Fact name={role}>
+      {terms.filter(Boolean).join(', ')}
+      {seated && <Player player={seated} />}
+      {(usage || transcript || (claimed && !seated)) && (
+        <div class="reported">
+          <span class="tag">reported by the driver</span>{' '}
+          {transcript && <a href={links.files + transcript}>Transcript</a>}
+          {claimed && claimed.fingerprint !== seated?.fingerprint && <Player player={claimed} />}
+          {usage && <p>{usageText(usage)}</p>}
+        </div>
+      )}
+    </Fact>
+  );
+}
+
+function Seat({ seat, links }: { seat: RecapSeat; links: Links }): VNode {
+  const { start, playedBy } = seat;
+  return (
+    <div>
+      <h3>
+        <SeatName seat={seat.seat} name={seat.challenger} />
+      </h3>
+      <dl>
+        {start && <Fact name="start">{`(${start.x}, ${start.y}), with ${counted(start.land, 'tile')} of land`}</Fact>}
+        {playedBy.length > 0 && <Fact name="played">{playedBy.map(stintText).join('; ')}</Fact>}
+        {!isAnchor(seat.challenger) && (
+          <>
+            <Fact name="driver">{ISOLATION[seat.isolation]}</Fact>
+            {ROLES.map((role) => (
+              <RoleFacts seat={seat} of={role} links={links} />
+            ))}
+          </>
+        )}
+      </dl>
+    </div>
+  );
+}
+
+/** Who played under which terms, and what it takes to play this world again. */
+export function MatchRecord({ recap, links, recapLink }: { recap: Recap; links: Links; recapLink: string }): VNode {
+  return (
+    <Live id="record" class="card">
+      <h2>Seats</h2>
+      <div class="seats">
+        {recap.seats.map((seat) => (
+          <Seat seat={seat} links={links} />
+        ))}
+      </div>
+      <details class="dim small">
+        <summary>
+          {`Seed ${recap.seed} · engine ${recap.engine} · meerkat ${recap.meerkat} · `}
+          <a href={recapLink}>recap as JSON</a>
+        </summary>
+        <pre>{Object.entries(recap.settings).map(([name, value]) => `${name} ${value}\n`)}</pre>
+      </details>
+    </Live>
+  );
+}

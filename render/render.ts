@@ -1,0 +1,43 @@
+import { readdir, rm } from 'node:fs/promises';
+import { constants, setPriority } from 'node:os';
+import writeFileAtomic from 'write-file-atomic';
+import { ifPresent } from '../lib/files.ts';
+import type { MatchDirectory } from '../match/directory.ts';
+import type { Manifest } from '../match/manifest.ts';
+import type { Recap } from '../match/recap/format.ts';
+import { pagePath, type Receipt, receiptPath, renderErrorPath } from '../match/recap/media.ts';
+import { recapOf } from '../match/recap/recap.ts';
+import type { Scoreboard } from '../match/scoreboard.ts';
+import { storedScoreboard } from '../match/stored-scoreboard.ts';
+import { renderFilms } from './films.ts';
+
+/** Leaves the processors to live matches. Linux keeps a priority for each thread, which new threads and ffmpeg inherit. */
+export async function yieldToMatches(): Promise<void> {
+  const threads = (await ifPresent(readdir('/proc/self/task'))) ?? [process.pid];
+  for (const thread of threads) setPriority(Number(thread), constants.priority.PRIORITY_LOW);
+}
+
+/** Writes a match's recap, page, frames and videos. */
+export async function renderMatch(
+  directory: MatchDirectory,
+  manifest: Manifest,
+  pageOf: (recap: Recap, scoreboard: Scoreboard) => string,
+): Promise<void> {
+  try {
+    const scoreboard = await storedScoreboard(directory, manifest);
+    const recap = await recapOf(directory, manifest, scoreboard);
+    // The story comes first, so that it survives whatever befalls the videos.
+    await writeFileAtomic(directory.recapPath(), JSON.stringify(recap));
+    await writeFileAtomic(pagePath(directory), pageOf(recap, scoreboard));
+    await renderFilms(directory, recap);
+    const { turn, done } = scoreboard;
+    await writeFileAtomic(receiptPath(directory), JSON.stringify({ turn, done } satisfies Receipt));
+    await rm(renderErrorPath(directory), { force: true });
+  } catch (error) {
+    // On a full disk this fails too, and the first cause is the one to report.
+    await writeFileAtomic(renderErrorPath(directory), error instanceof Error ? error.message : String(error)).catch(
+      () => {},
+    );
+    throw error;
+  }
+}

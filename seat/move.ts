@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import { LIMITS } from './limits.ts';
+
+const SHAPE = 'a move is {"actions":[…]}, such as {"actions":[{"type":"end_turn"}]}';
+
+/** Actions are checked one by one, so that a malformed one does not stop the rest. */
+export const moveSchema = z.object(
+  {
+    turn: z.int().optional().describe('When given, the move is refused unless this is the current turn.'),
+    actions: z
+      .array(z.unknown(), SHAPE)
+      .max(LIMITS.actionsPerMove, `a move has at most ${LIMITS.actionsPerMove} actions`),
+  },
+  SHAPE,
+);
+export type Move = z.output<typeof moveSchema>;
+
+export const actionResultSchema = z.object({
+  ok: z.boolean(),
+  error: z.string().optional(),
+  detail: z.string().optional().describe('What came of it, where that is not obvious.'),
+  city: z.int().optional().describe('The id of a city just founded or taken.'),
+});
+export type ActionResult = z.output<typeof actionResultSchema>;
+
+export const moveAnswerSchema = z.object({
+  turn: z.int(),
+  turnOpen: z.boolean(),
+  done: z.boolean(),
+  alive: z.boolean(),
+  results: z.array(actionResultSchema).optional().describe('One for each action; absent without feedbackAfterAction.'),
+});
+export type MoveAnswer = z.output<typeof moveAnswerSchema>;

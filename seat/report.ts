@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import { Refusal } from '../lib/refusal.ts';
+import { LIMITS } from './limits.ts';
+
+const count = z.number().min(0).max(1e15);
+
+export const CALL_FAILURES = ['truncation', 'refusal', 'parseFailure', 'contextOverflow', 'outage'] as const;
+
+/** One role's totals since the match began, as its driver reports them. meerkat cannot check them. */
+export const usageSchema = z.strictObject({
+  calls: count,
+  inputTokens: count,
+  cachedInputTokens: count,
+  outputTokens: count,
+  latencyMs: count.describe('Summed over all calls.'),
+  costUsd: count.optional(),
+  failures: z.partialRecord(z.enum(CALL_FAILURES), count),
+});
+export type Usage = z.output<typeof usageSchema>;
+
+/** Who played a role. Stored loosely, so that a record outlives changes to the profile format. */
+export const playerRecordSchema = z.strictObject({
+  name: z.string().max(200),
+  model: z.string().max(200).optional(),
+  fingerprint: z.string().max(128),
+  identity: z.record(z.string(), z.unknown()),
+  capabilities: z.record(z.string(), z.unknown()),
+});
+export type PlayerRecord = z.output<typeof playerRecordSchema>;
+
+export function checkPlayerRecord(player: PlayerRecord): void {
+  if (Buffer.byteLength(JSON.stringify(player)) <= LIMITS.playerRecordBytes) return;
+  throw new Refusal(
+    413,
+    `the player's identity and capabilities are over ${LIMITS.playerRecordBytes} bytes; shorten them`,
+  );
+}
+
+export const reportSchema = z.strictObject({
+  usage: usageSchema.optional(),
+  player: playerRecordSchema.optional(),
+  outage: z.boolean().optional().describe("True while the role's model provider is down; false once it is back."),
+  transcript: z.array(z.record(z.string(), z.unknown())).max(100).optional().describe('Entries to append.'),
+});
+export type Report = z.output<typeof reportSchema>;
