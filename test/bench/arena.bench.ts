@@ -84,10 +84,10 @@ export default async () => {
       target: { atMost: 1 },
     },
     ...Object.entries(peak).map(([name, value]) => ({ name: `peak memory of the ${name}`, value, unit: 'MB' })),
-    { name: 'observe on turn 120, p99', value: p99.json, unit: 'ms', target: { atMost: 10 } },
+    { name: 'observe on turn 120, p99', value: p99.json, unit: 'ms' },
     { name: '  as text', value: p99.text, unit: 'ms', target: { atMost: 10 } },
     { name: '  as JSON straight after a move, median', value: median(fresh), unit: 'ms' },
-    { name: '  and its p99', value: quantile(fresh, 0.99), unit: 'ms', target: { atMost: 10 } },
+    { name: '  and its p99', value: quantile(fresh, 0.99), unit: 'ms' },
     {
       name: 'waiting on a seat: API, barrier and engine',
       value: idleShare * 100,

@@ -41,6 +41,8 @@ async function compare([who, players, suite], env) {
   const [singly, together] = [await run(1), await run(PARALLELISM)];
   await rm(folder, { recursive: true });
 
+  // Built-in policies never wait, so one match of them already fills the cores.
+  const target = players.some(({ spec }) => spec.model) ? { atLeast: 1.5 } : undefined;
   const pace = (name, seconds) => ({ name, value: (60 * matches.length) / seconds, unit: 'matches/min' });
   return [
     pace(
@@ -49,7 +51,7 @@ async function compare([who, players, suite], env) {
     ),
     pace('  meerkat run, parallelism 1', singly),
     pace(`  meerkat run, parallelism ${PARALLELISM}`, together),
-    { name: '    against one play after another', value: played / together, unit: 'x', target: { atLeast: 1.5 } },
+    { name: '    against one play after another', value: played / together, unit: 'x', target },
     { name: '    against parallelism 1', value: singly / together, unit: 'x' },
   ];
 }

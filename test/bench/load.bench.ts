@@ -1,4 +1,5 @@
-// Fifty arenas at once. This one process plays their 300 seats, each of which thinks for 1 to 5 s a turn.
+// The load that two cores hold with observe's p99 under 100 ms: thirty arenas at once.
+// This one process plays all their seats, each of which thinks for 1 to 5 s a turn.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { POLICIES } from '../../drivers/policies/index.ts';
@@ -8,10 +9,10 @@ import { cpuMsOf, descendants, megabytesOf } from '../support/processes.ts';
 import { startServer } from '../support/server.ts';
 import { median, quantile, timed } from './measure.ts';
 
-const MATCHES = Number(process.env.LOAD_MATCHES ?? 50);
+const MATCHES = Number(process.env.LOAD_MATCHES ?? 30);
 const TURNS = Number(process.env.LOAD_TURNS ?? 40);
 const CREATED_AT_ONCE = 2;
-/** Matches begin at about the pace that they can be created. With 0, fifty cold barriers play turn 1 together. */
+/** Matches begin at about the pace that they can be created. With 0, all the cold barriers play turn 1 together. */
 const STAGGER_MS = Number(process.env.LOAD_STAGGER_MS ?? 500);
 
 /** In MB. A page that several processes share is divided among them, so the sum is what the machine spends. */

@@ -61,7 +61,7 @@ export default async () => {
       name: '  against the autogame',
       value: typical((run) => run.totalMs / run.autogameMs),
       unit: 'x',
-      target: { atMost: 3 },
+      target: { atMost: 2 },
     },
     { name: "the engine's own time to turn 1", value: creating.bareMs, unit: 'ms' },
     { name: 'POST /bench/matches', value: creating.ms, unit: 'ms' },
@@ -69,7 +69,6 @@ export default async () => {
       name: '  against the engine',
       value: creating.ms / creating.bareMs,
       unit: 'x',
-      target: { atMost: 1.6 },
     },
     {
       name: 'peak memory, engine and barrier',

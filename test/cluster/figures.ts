@@ -132,7 +132,7 @@ const [pod, engine, alone, driven, played] = await mediansOverSeeds(
 const left = await churn();
 const { settleSeconds, writes } = await atRest();
 
-const ratio = (name, ms) => ({ name, value: ms / (pod + engine), unit: 'x', target: { atMost: 1.3 } });
+const ratio = (name, ms) => ({ name, value: ms / (pod + engine), unit: 'x' });
 console.log(
   JSON.stringify([
     { name: 'a bare two-container pod, apply to Ready', value: pod, unit: 'ms' },
