@@ -4,7 +4,6 @@ import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { startUpPlugins } from './start-up-plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -15,14 +14,14 @@ const options = {
   write: false,
   bundle: true,
   splitting: true,
+  sourcemap: true,
+  sourcesContent: false,
   minifyWhitespace: true,
   minifySyntax: true,
-  lineLimit: 200,
   format: 'esm',
   platform: 'node',
   target: 'node24',
   external: ['@napi-rs/canvas'],
-  plugins: startUpPlugins,
   define: {
     'process.env.FLUENTFFMPEG_COV': 'false',
     __filename: 'import.meta.filename',
@@ -33,7 +32,7 @@ const options = {
   logLevel: 'warning',
 };
 
-// Creating a match waits for its barrier to load. Bundled apart, that is a few files and not forty shared chunks.
+// A shared chunk holds all that any role uses of a library. Bundled apart, a barrier holds only what it uses itself.
 const barrierApart = {
   name: 'barrier-apart',
   setup: (bundler) =>
@@ -42,15 +41,11 @@ const barrierApart = {
 
 const bundles = await Promise.all([
   build({ ...options, entryPoints: { barrier: 'engine-image/barrier/main.ts' } }),
-  build({
-    ...options,
-    entryPoints: { meerkat: 'cli/main.ts' },
-    plugins: [barrierApart, ...startUpPlugins],
-  }),
+  build({ ...options, entryPoints: { meerkat: 'cli/main.ts' }, plugins: [barrierApart] }),
 ]).catch(() => process.exit(1));
 const outputFiles = bundles.flatMap((bundle) => bundle.outputFiles);
 
-// Each file is swapped in whole, the entry last, because a running server starts its children from here.
+// Each file is swapped in whole, and the entry last: the launcher takes a new entry to mean a finished build.
 mkdirSync(dist, { recursive: true });
 const isEntry = (file) => basename(file.path) === 'meerkat.js';
 for (const file of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
@@ -60,5 +55,5 @@ for (const file of outputFiles.sort((a, b) => isEntry(a) - isEntry(b))) {
 }
 const current = new Set(outputFiles.map((file) => basename(file.path)));
 for (const name of readdirSync(dist)) {
-  if (name.endsWith('.js') && !current.has(name)) rmSync(join(dist, name), { force: true });
+  if (/\.(js|map)$/.test(name) && !current.has(name)) rmSync(join(dist, name), { force: true });
 }

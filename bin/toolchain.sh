@@ -12,10 +12,8 @@ alone_in() {
   ) 9<"$1"
 }
 
-# Sets $version.
 is_recent_node() {
-  version=$("$1" --version 2>/dev/null) || return 1
-  case $version in
+  case $("$1" --version 2>/dev/null) in
     v2[4-9].* | v[3-9][0-9].*) return 0 ;;
     *) return 1 ;;
   esac
@@ -32,23 +30,13 @@ install_node() {
   "$conda" create --yes --quiet --prefix "$node_cache" --override-channels --channel conda-forge nodejs=24
 }
 
-# conda-forge builds Node without its start-up snapshot, which costs each of a match's processes 40 to 70 ms.
-make_snapshot() {
-  "$node" --snapshot-blob "$snapshot.draft" --build-snapshot "$root/bin/snapshot.cjs" && mv "$snapshot.draft" "$snapshot"
-}
-
-# Sets $node, and $snapshot where it has one.
+# Sets $node.
 find_node() {
-  snapshot=
-  node=$(command -v node) && [ "$node" != "$node_cache/bin/node" ] && is_recent_node "$node" && return
+  node=$(command -v node) && is_recent_node "$node" && return
   node=$node_cache/bin/node
-  if ! is_recent_node "$node"; then
-    mkdir -p "${node_cache%/*}"
-    alone_in "${node_cache%/*}" install_node
-    is_recent_node "$node"
-  fi
-  snapshot=$node-$version.snapshot
-  [ -f "$snapshot" ] || alone_in "$node_cache" make_snapshot 2>/dev/null || snapshot=
+  is_recent_node "$node" && return
+  mkdir -p "${node_cache%/*}"
+  alone_in "${node_cache%/*}" install_node
 }
 
 has_packages() { cmp -s "$root/package-lock.json" "$root/node_modules/.installed-lock.json"; }
@@ -66,16 +54,41 @@ install_packages() {
 has_build() {
   [ -f "$root/dist/meerkat.js" ] && [ -z "$(
     cd "$root" && find api bin cli drivers engine-image experiments lib local match operator pages render seat \
-      package*.json
-      -newer dist/meerkat.js 2>/dev/null
+      package*.json -newer dist/meerkat.js 2>/dev/null
   )" ]
 }
 
 build() { has_build || "$node" "$root/bin/build.js"; }
 
 # An installed package has no sources, and comes built.
+is_checkout() { [ -f "$root/cli/main.ts" ]; }
+
 update_checkout() {
-  [ -f "$root/cli/main.ts" ] || return 0
+  is_checkout || return 0
   has_packages || alone_in "$root" install_packages
   has_build || alone_in "$root" build
+}
+
+# Also deletes the copies that no process holds, but for the newest, which a launcher may be about to lock.
+copy_build() {
+  if [ -d "$package" ]; then return; fi
+  mkdir -p "$root/.builds"
+  cd "$root/.builds"
+  for old in $(ls -t | tail -n +2); do flock --nonblock "$old" rm -rf "$old" 2>/dev/null || true; done
+  mkdir -p "draft-$$/node_modules"
+  cp -R ../dist "draft-$$"
+  cp -R ../node_modules/@napi-rs "draft-$$/node_modules"
+  ln -s ../../docs "draft-$$"
+  mv "draft-$$" "$package"
+}
+
+# Sets $package. A running meerkat loads code and starts children for days, during which a checkout may be built
+# again. So it runs from a copy of its build, and keeps that copy locked.
+find_package() {
+  package=$root
+  is_checkout || return 0
+  package=$root/.builds/$(cat "$root/package-lock.json" "$root/dist/meerkat.js" "$root/dist/barrier.js" | cksum | tr ' ' -)
+  [ -d "$package" ] || alone_in "$root" copy_build
+  exec 8<"$package"
+  if command -v flock >/dev/null; then flock --shared 8; fi
 }

@@ -15,10 +15,13 @@ WORKDIR /src
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund && npm cache clean --force
 COPY . .
+# The bundle holds its libraries' code. Their manifests and licences go with it, for scanners and `npm ls` to read.
 RUN node bin/build.js \
+ && npm prune --omit=dev --ignore-scripts --offline --no-audit --no-fund \
  && mkdir -p /opt/meerkat/node_modules \
  && cp -r LICENSE package.json dist docs examples /opt/meerkat \
- && cp -r node_modules/@napi-rs /opt/meerkat/node_modules
+ && cp -r node_modules/@napi-rs /opt/meerkat/node_modules \
+ && find node_modules -type f \( -name package.json -o -iname 'licen[cs]e*' \) -exec cp --parents -t /opt/meerkat {} +
 
 FROM $BASE_IMAGE AS engine
 RUN apt-get update \
@@ -26,7 +29,7 @@ RUN apt-get update \
       freeciv-server redis-server tini fonts-dejavu-core fonts-noto-core fonts-wqy-microhei \
  && rm -rf /var/lib/apt/lists/* \
  && install -d -o node -g node /data \
- && printf '#!/bin/sh\nexec node /opt/meerkat/dist/meerkat.js "$@"\n' >/usr/local/bin/meerkat \
+ && printf '#!/bin/sh\nexec node --enable-source-maps /opt/meerkat/dist/meerkat.js "$@"\n' >/usr/local/bin/meerkat \
  && chmod 755 /usr/local/bin/meerkat
 ENV MEERKAT_DATA=/data PATH=$PATH:/usr/games
 WORKDIR /data

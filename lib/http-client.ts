@@ -1,10 +1,13 @@
 // The one client for calls between meerkat's own processes. It is built on node:http, because loading fetch costs
 // each of a match's processes as much CPU as starting Node does.
 import { once } from 'node:events';
-import { Agent, type ClientRequest, type IncomingMessage, type RequestOptions, request } from 'node:http';
+import type { ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
 import { HTTP_LIMITS } from './http-limits.ts';
 import { isJsonObject, parseJsonOrUndefined } from './json.ts';
 import { Refusal } from './refusal.ts';
+
+// An `import` would read the module's WebSocket export, and so load fetch after all.
+const { Agent, request } = process.getBuiltinModule('node:http');
 
 /** A deleted pod's address answers nothing, not even with a refusal, and the kernel would keep trying for minutes. */
 const CONNECT_MS = 4000;

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import manifest from '../package.json' with { type: 'json' };
 
@@ -11,8 +10,10 @@ export function packagePath(relative: string): string {
 
 export const PROGRAM = packagePath('dist/meerkat.js');
 
-/** Node's arguments for running meerkat, with the start-up snapshot if the launcher has made one for this Node. */
+/** A barrier lives for hours, and these keep it 25 MB smaller: a small young generation, and less compiled code. */
+const BARRIER_FLAGS = ['--max-semi-space-size=2', '--no-turbofan', '--no-maglev-inlining'];
+
+/** Node's arguments for running `meerkat ARGS…`. */
 export function nodeArguments(...args: string[]): string[] {
-  const snapshot = `${process.execPath}-${process.version}.snapshot`;
-  return [...(existsSync(snapshot) ? ['--snapshot-blob', snapshot] : []), PROGRAM, ...args];
+  return ['--enable-source-maps', ...(args[0] === 'barrier' ? BARRIER_FLAGS : []), PROGRAM, ...args];
 }

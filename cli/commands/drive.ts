@@ -27,7 +27,6 @@ It waits out a server's restart, and carries on from the present turn after its 
     .action(async (flags: Flags) => {
       const play = await (flags.policy === undefined ? profilePlayer(flags.profile) : policyPlayer(flags.policy));
       const { SeatClient } = await import('../../seat/client.ts');
-      (await import('../../lib/v8.ts')).optimiseLightly();
       await play(SeatClient.fromEnv(process.env, { onTrouble: (message) => console.error(`meerkat: ${message}`) }));
     });
 }

@@ -5,7 +5,6 @@ async function render(path: string): Promise<void> {
   const { MatchDirectory } = await import('../../match/directory.ts');
   const { pagePath } = await import('../../match/recap/media.ts');
   const { renderMatch, yieldToMatches } = await import('../../render/render.ts');
-  const { collectSeldom, keepYoungGenerationSmall } = await import('../../lib/v8.ts');
   const { offlinePage } = await import('../../pages/match/index.tsx');
 
   const directory = new MatchDirectory(resolve(path));
@@ -14,8 +13,6 @@ async function render(path: string): Promise<void> {
     throw new Error(`${path} holds no match.json; name one match's directory, DATA/matches/ID`);
   }
   await yieldToMatches();
-  collectSeldom();
-  keepYoungGenerationSmall();
   await renderMatch(directory, manifest, offlinePage);
   console.log(pagePath(directory));
 }

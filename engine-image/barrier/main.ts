@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import * as z from 'zod';
 import { type Address, listen } from '../../lib/http-server.ts';
 import { createLogger } from '../../lib/log.ts';
-import { keepYoungGenerationSmall, optimiseLightly } from '../../lib/v8.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
 import { matchIdSchema, matchOrderSchema } from '../../match/order.ts';
 import { localEngines } from '../freeciv/process.ts';
@@ -47,8 +46,6 @@ async function serveMatch({ engine, ...given }: Assignment, address: Address, st
       barrierApp(match, createPublicKey(env.MEERKAT_MATCH_PUBLIC_KEY), log).callback(),
       address,
     );
-    keepYoungGenerationSmall();
-    optimiseLightly();
     // If the parent has gone, its channel's closing stops us.
     process.send?.({ port: server.port }, () => {});
     if (!stop.aborted) await once(stop, 'abort');

@@ -1,3 +1,4 @@
+// Not a library's: rating 900 entries needs 900 solves, which take ml-matrix eight times as long (2.7 s, not 0.35).
 // Every index below is in range, and the checks that would prove it to the compiler cost half the speed.
 // biome-ignore-all lint/style/noNonNullAssertion: see above
 

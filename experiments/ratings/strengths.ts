@@ -1,6 +1,6 @@
+import { studentt } from 'jstat';
 import { dot, solve } from './matrix.ts';
 import { fitPlackettLuce, PSEUDO_WINS, type Ranking } from './plackett-luce.ts';
-import { studentCdf, studentQuantile } from './student.ts';
 
 /** With fewer, the spread between seeds is too poorly known to stand on. */
 export const FEWEST_SEEDS = 5;
@@ -71,13 +71,13 @@ export function estimateStrengths(
       // A rating against one entry is no better known than that entry is.
       const evidence = Math.min(seeds, referenceSeeds);
       const { gap, error } = compare(measures[entry], origin, evidence);
-      const margin = error === null ? null : error * studentQuantile(0.975, evidence - 1);
+      const margin = error === null ? null : error * studentt.inv(0.975, evidence - 1);
       return { rating: gap, interval: margin === null ? null : [gap - margin, gap + margin], seeds };
     },
     confidence(a, b) {
       const seeds = Math.min(seedsOf(a), seedsOf(b));
       const { gap, error } = compare(measures[a], measures[b], seeds);
-      return error === null ? null : studentCdf(gap / error, seeds - 1);
+      return error === null ? null : studentt.cdf(gap / error, seeds - 1);
     },
   };
 }

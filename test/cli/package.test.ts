@@ -1,11 +1,14 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, stat, symlink, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, stat, symlink, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { decodeJwt } from 'jose';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { packagePath } from '../../lib/package.ts';
+import { SeatClient } from '../../seat/client.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 
 const run = promisify(execFile);
@@ -14,7 +17,7 @@ let scratch;
 let installed;
 let env;
 
-// Laid out as `npm install` would, with the one dependency linked so that no registry is needed.
+// Laid out as `npm install` would, with the one dependency that is not bundled linked, so that no registry is needed.
 beforeAll(async () => {
   scratch = await scratchDirectory();
   installed = join(scratch, 'my tools', 'node_modules', 'meerkat');
@@ -117,7 +120,7 @@ describe.concurrent('the packed package', () => {
   test('in a checkout, the launcher builds only when a source has changed', async ({ expect }) => {
     const checkout = join(scratch, 'checkout');
     const source = join(checkout, 'cli', 'main.ts');
-    for (const folder of ['cli', 'node_modules', 'engine-image/barrier'])
+    for (const folder of ['cli', 'node_modules/@napi-rs', 'engine-image/barrier'])
       await mkdir(join(checkout, folder), { recursive: true });
     await writeFile(join(checkout, 'engine-image/barrier/main.ts'), '');
     await run('cp', ['-r', packagePath('bin'), packagePath('package.json'), checkout]);
@@ -134,6 +137,73 @@ describe.concurrent('the packed package', () => {
     await writeFile(source, 'console.log("two")');
     await utimes(source, new Date(), new Date(first + 1000));
     expect(await launch()).toBe('two\n');
+  });
+
+  test('a running server, and the children that it starts later, outlive any number of builds', async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const checkout = join(scratch, 'pulled');
+    for (const folder of ['cli', 'node_modules', 'engine-image/barrier'])
+      await mkdir(join(checkout, folder), { recursive: true });
+    for (const file of ['cli/main.ts', 'engine-image/barrier/main.ts', 'package-lock.json'])
+      await writeFile(join(checkout, file), '');
+    await writeFile(join(checkout, 'node_modules/.installed-lock.json'), '');
+    await run('cp', ['-r', ...['bin', 'package.json', 'dist'].map(packagePath), checkout]);
+    await run('cp', ['-r', packagePath('node_modules/@napi-rs'), join(checkout, 'node_modules')]);
+    await symlink(packagePath('node_modules/esbuild'), join(checkout, 'node_modules', 'esbuild'));
+    await run('touch', [join(checkout, 'dist/meerkat.js')]);
+    const launcher = join(checkout, 'bin', 'meerkat');
+    const data = ['--data', join(checkout, 'data')];
+    const harnessToken = (await run(launcher, ['token', '--name', 'tester', ...data], { env })).stdout.trim();
+    const server = spawn(launcher, ['serve', '--port', '0', '--no-render', ...data], { env });
+    onTestFinished(() => void server.kill());
+    const [url] = /http:\S+$/.exec(await once(createInterface(server.stdout), 'line'));
+
+    async function pull(version) {
+      await writeFile(join(checkout, 'cli/main.ts'), `console.log(${version})`);
+      expect((await run(launcher, [], { env })).stdout).toBe(`${version}\n`);
+    }
+    for (const version of [1, 2, 3]) await pull(version);
+    await run('find', [join(checkout, 'node_modules/@napi-rs'), '-mindepth', '1', '-delete']);
+
+    const created = await fetch(`${url}/bench/matches`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${harnessToken}` },
+      body: JSON.stringify({ scenario: 'arena-short', challengers: ['mine'] }),
+    });
+    const [{ token }] = (await created.json()).seats;
+    expect(await new SeatClient({ url, token }).observe()).toMatchObject({ turn: 1, turnOpen: true });
+    const picture = await fetch(`${url}/observe?format=png`, { headers: { authorization: `Bearer ${token}` } });
+    expect(picture.headers.get('content-type')).toBe('image/png');
+
+    server.kill();
+    await once(server, 'exit');
+    await pull(4);
+    expect(await readdir(join(checkout, '.builds'))).toHaveLength(2);
+  });
+
+  test('a stack trace names source files and lines', async ({ expect }) => {
+    const hook = join(scratch, 'print-stacks.cjs');
+    await writeFile(hook, 'Error = class extends Error { constructor(m) { super(m); console.log(this.stack) } }');
+    const failed = await run('meerkat', ['drive', '--policy', 'unknown'], {
+      env: { ...env, NODE_OPTIONS: `--require ${hook}` },
+    }).catch((error) => error);
+    const [, file, line] = /meerkat\/(cli\/\S+\.ts):(\d+)/.exec(failed.stdout);
+    expect((await readFile(packagePath(file), 'utf8')).split('\n')[line - 1]).toContain('there is no policy');
+  });
+
+  test('every library in the bundle is one that `npm audit --omit=dev` covers', async ({ expect }) => {
+    const { packages } = JSON.parse(await readFile(packagePath('package-lock.json'), 'utf8'));
+    const bundled = new Set();
+    for (const name of await readdir(join(installed, 'dist'))) {
+      if (!name.endsWith('.map')) continue;
+      const { sources } = JSON.parse(await readFile(join(installed, 'dist', name), 'utf8'));
+      for (const source of sources)
+        bundled.add(/^\.\.\/((?:node_modules\/(?:@[^/]+\/)?[^/]+\/)+)/.exec(source)?.[1].slice(0, -1));
+    }
+    expect(bundled).toContain('node_modules/koa');
+    expect([...bundled].filter((path) => packages[path]?.dev)).toEqual([]);
   });
 
   test('set-up changes nothing where all is installed, and says what to install where it cannot', async ({

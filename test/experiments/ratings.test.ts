@@ -5,7 +5,6 @@ import { leaderboardCsv } from '../../experiments/ratings/csv.ts';
 import { leaderboardOf } from '../../experiments/ratings/leaderboard.ts';
 import { fitPlackettLuce } from '../../experiments/ratings/plackett-luce.ts';
 import { estimateStrengths } from '../../experiments/ratings/strengths.ts';
-import { studentQuantile } from '../../experiments/ratings/student.ts';
 import { numbered, recordOf, storedMatch } from './fixtures.ts';
 import { simulate, uniform } from './simulation.ts';
 
@@ -42,12 +41,6 @@ describe('published worked examples', () => {
     ].map((pair) => pair.map((item) => [item]));
     expect(relative(fitPlackettLuce(4, rankings))).toEqual(near([0, 0.5184185, 0.1354707, -1.1537565]));
   });
-});
-
-test("Student's quantiles are those of the tables", () => {
-  expect([1, 2, 4, 9, 19, 120].map((freedom) => studentQuantile(0.975, freedom))).toEqual(
-    near([12.706, 4.303, 2.776, 2.262, 2.093, 1.98], 3),
-  );
 });
 
 test('the information matrix is the derivative of the score, with ties and repeated entries', () => {
