@@ -2,8 +2,8 @@ import { createPublicKey } from 'node:crypto';
 import { readPublicKeys } from '../lib/tokens/public-keys.ts';
 import { revocationsPath } from '../lib/tokens/revocations.ts';
 import { ENGINE_SERIES } from '../match/engine.ts';
+import { configuredDefaults } from '../match/resolve.ts';
 import { loadScenarios } from '../match/scenario-file.ts';
-import { turnDeadlineSeconds } from '../match/settings.ts';
 import { createGate, type Portal, type Trust } from './auth/gate.ts';
 import { configuredRevocations, ownRevocations } from './auth/revocation-list.ts';
 import type { ApiContext } from './context.ts';
@@ -38,12 +38,13 @@ async function configureTrust({ dataDirectory, keys, log }: ApiParts): Promise<T
 }
 
 export async function configureApi(parts: ApiParts): Promise<ApiContext> {
+  // A wrong setting stops the server now, and not its first match.
+  configuredDefaults();
   return {
     ...parts,
     ...createGate(await configureTrust(parts), parts.log),
     engine: parts.engine ?? ENGINE_SERIES,
     redisUrl: parts.redisUrl ?? (process.env.MEERKAT_REDIS_URL || undefined),
     scenarios: await loadScenarios(),
-    turnDeadlineSeconds: turnDeadlineSeconds(),
   };
 }

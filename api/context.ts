@@ -18,8 +18,7 @@ export interface ApiContext {
   /** The version of Freeciv that matches run on. */
   engine: string;
   scenarios: readonly Scenario[];
-  /** For a match that names none of its own. */
-  turnDeadlineSeconds: number;
+
   /** Where player services are registered; undefined where there are none. */
   redisUrl: string | undefined;
   log: Logger;

@@ -4,8 +4,8 @@ import { ifPresent } from '../lib/files.ts';
 import { MatchDirectory } from '../match/directory.ts';
 import { renderState } from '../match/recap/media.ts';
 import type { Scoreboard } from '../match/scoreboard.ts';
+import { isMatchId } from '../match/spec.ts';
 import type { ApiContext } from './context.ts';
-import { isMatchId } from './matches.ts';
 
 const RECENT_MS = 30 * 60_000;
 /** An old directory changes again only when it is rendered late. */

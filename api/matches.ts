@@ -3,11 +3,9 @@ import type { Context } from 'koa';
 import { Refusal } from '../lib/refusal.ts';
 import { MatchDirectory } from '../match/directory.ts';
 import type { Manifest } from '../match/manifest.ts';
-import { matchIdSchema } from '../match/order.ts';
 import type { MatchHandle } from '../match/runtime.ts';
+import { isMatchId } from '../match/spec.ts';
 import type { ApiContext } from './context.ts';
-
-export const isMatchId = (id: string | undefined): id is string => matchIdSchema.safeParse(id).success;
 
 /** A match that has been created and not deleted, or 404. */
 export async function findMatch({ runtime }: ApiContext, id: string | undefined): Promise<MatchHandle> {

@@ -21,3 +21,7 @@ export function showProgress(text = ''): void {
   // The cursor goes back to the margin, so that a log line overwrites the text.
   if (isTTY) process.stderr.write(`\x1b[K${printable(text).slice(0, (columns || 80) - 1)}\r`);
 }
+
+/** A command that can be pasted into a shell. */
+export const commandLine = (...words: string[]): string =>
+  words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');

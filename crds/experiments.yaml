@@ -117,6 +117,7 @@ spec:
                       minimum: 0
                       exclusiveMinimum: true
                       maximum: 604800
+                      description: How long a seat may be silent before it is DNF.
                     seeds:
                       minItems: 1
                       maxItems: 1000

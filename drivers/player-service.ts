@@ -99,3 +99,10 @@ export class PlayerService {
     await this.driver?.ended;
   }
 }
+
+/** Runs services of one player until the signal aborts, or one of them is refused for good. */
+export async function runServices(count: number, options: PlayerServiceOptions, signal: AbortSignal): Promise<void> {
+  const services = Array.from({ length: count }, () => new PlayerService(options).run(signal));
+  const failed = (await Promise.allSettled(services)).find((outcome) => outcome.status === 'rejected');
+  if (failed) throw failed.reason;
+}

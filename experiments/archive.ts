@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { ifPresent } from '../lib/files.ts';
 import { MatchDirectory } from '../match/directory.ts';
 import type { Manifest } from '../match/manifest.ts';
-import { matchIdSchema } from '../match/order.ts';
 import type { Scoreboard } from '../match/scoreboard.ts';
+import { matchIdSchema } from '../match/spec.ts';
 import type { Trial } from '../match/trial.ts';
 import type { PlayerRecord } from '../seat/report.ts';
 

@@ -1,8 +1,8 @@
 import type { KeyObject } from 'node:crypto';
 import { mintHarnessToken } from '../lib/tokens/harness-token.ts';
-import type { SeatOrder } from '../match/order.ts';
+import type { SeatSpec } from '../match/spec.ts';
 
-export type Isolation = SeatOrder['isolation'];
+export type Isolation = SeatSpec['isolation'];
 
 /** Weakest first. */
 export const ISOLATIONS: readonly Isolation[] = ['external', 'process', 'namespace'];

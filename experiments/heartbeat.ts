@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { matchIdSchema } from '../match/order.ts';
+import { matchIdSchema } from '../match/spec.ts';
 import { playerRecordSchema } from '../seat/report.ts';
 import { ROLES } from '../seat/seats.ts';
 

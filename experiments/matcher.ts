@@ -9,10 +9,10 @@ import type { Scenario } from '../match/scenario.ts';
 import { MatchArchive } from './archive.ts';
 import { readAttempts } from './matching/attempts.ts';
 import { type Decision, decide, type Takeover } from './matching/decide.ts';
-import { orderOf } from './matching/order.ts';
 import { type Planning, planningOf } from './matching/planning.ts';
 import type { MatchStart } from './matching/progress.ts';
 import { statusOf } from './matching/report.ts';
+import { requestOf } from './matching/request.ts';
 import type { Experiment } from './planning/plan.ts';
 import { digestOf } from './planning/suite.ts';
 import { type ExperimentRecord, RECORD_FORMAT, readRecord, writeRecord } from './record.ts';
@@ -166,7 +166,7 @@ export class Matcher {
     if (!plan) return;
     const { runtime, registry } = this.options;
     const { id, barrierUrl } = await runtime
-      .create(orderOf(plan, spec, start), `experiment/${name}/${start.match.key}/${start.attempt}`)
+      .create(requestOf(plan, spec, start), `experiment/${name}/${start.match.key}/${start.attempt}`)
       .catch((error: Error) => {
         this.refusedStarts.set(name, { message: `a match could not start: ${error.message}`, at: Date.now() });
         throw error;

@@ -3,14 +3,15 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { ifPresent, readJson } from '../lib/files.ts';
 import type { Suite } from './planning/suite.ts';
+import { storedSuiteSchema } from './planning/suite.ts';
 import type { ExperimentSpec } from './schema.ts';
 import type { ExperimentStatus } from './status.ts';
 
-export const RECORD_FORMAT = 1;
+export const RECORD_FORMAT = 2;
 
 /** An experiment as the matcher last saw it. Its results are not here: they are its matches' directories. */
 export interface ExperimentRecord {
-  format: typeof RECORD_FORMAT;
+  format: number;
   name: string;
   /** The latest version that could be planned. */
   planned?: { spec: ExperimentSpec; suite: Suite } | undefined;
@@ -25,8 +26,9 @@ const folderOf = (dataDirectory: string): string => join(dataDirectory, 'experim
 export async function readRecord(dataDirectory: string, name: string): Promise<ExperimentRecord | undefined> {
   const path = join(folderOf(dataDirectory), `${name}.json`);
   const record = await ifPresent(readJson<ExperimentRecord>(path));
-  if (record && record.format !== RECORD_FORMAT)
+  if (record && record.format > RECORD_FORMAT)
     throw new Error(`${path} was stored by a newer meerkat; upgrade to read it`);
+  if (record?.planned) record.planned.suite = storedSuiteSchema.parse(record.planned.suite);
   return record;
 }
 

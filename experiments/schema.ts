@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { withRules } from '../lib/cross-field-rules.ts';
-import { challengerSchema, DEFAULT_DEADLINE_SECONDS, deadlineSchema, seedSchema } from '../match/order.ts';
 import { API_VERSION, MODALITIES } from '../match/profile/schema.ts';
+import { DEFAULT_OUTAGE_GRACE_SECONDS, defaultRules } from '../match/resolve.ts';
 import { turnLimit } from '../match/scenario.ts';
+import { challengerSchema, playRulesSchema, seedSchema } from '../match/spec.ts';
 import { checkProtocols, roleProtocolSchema } from '../seat/protocol.ts';
 
 export const PAIRING_RULES = ['pairwise', 'with_self', 'no_expert', 'with_best_expert', 'with_best_defuser'] as const;
@@ -31,6 +32,9 @@ function withoutRepeats<List extends z.ZodArray>(list: List): List {
     .meta({ 'x-kubernetes-list-type': 'set' });
 }
 
+/** Those of a suite that names none. No installation's settings change them. */
+export const SUITE_RULES = defaultRules({ ownDrivers: true });
+
 export const suiteSchema = withRules(
   z
     .strictObject({
@@ -38,7 +42,8 @@ export const suiteSchema = withRules(
       revision: z.int().min(1).default(1),
       scenario: z.string().min(1).max(63),
       turns: turnLimit.optional().describe("In place of the scenario's."),
-      turnDeadlineSeconds: deadlineSchema.default(DEFAULT_DEADLINE_SECONDS),
+      ...playRulesSchema.partial().shape,
+      turnDeadlineSeconds: playRulesSchema.shape.turnDeadlineSeconds.default(SUITE_RULES.turnDeadlineSeconds),
       seeds: withoutRepeats(z.array(seedSchema).min(1).max(EXPERIMENT_LIMITS.seeds)),
       modalities: z.array(z.enum(MODALITIES)).min(1).max(MODALITIES.length).default(['text']),
       pairing: z.enum(PAIRING_RULES),
@@ -80,7 +85,7 @@ export const experimentSpecSchema = withRules(
       .number()
       .min(0)
       .max(7 * 24 * 3600)
-      .default(3600)
+      .default(DEFAULT_OUTAGE_GRACE_SECONDS)
       .describe("How long, in all, a seat's provider outages may stop its match's clock."),
   }),
   [

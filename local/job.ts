@@ -65,7 +65,7 @@ export class Job {
     await records.setBarrierUrl(this.id, undefined);
     await removeScratch(this.id);
     const match = records.get(this.id);
-    if (match && match.keeper === undefined && !match.scoreboard.done) await records.remove(this.id);
+    if (match && match.owner === undefined && !match.scoreboard.done) await records.remove(this.id);
   }
 
   private async play(): Promise<void> {

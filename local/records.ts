@@ -4,24 +4,27 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Logger } from '../lib/log.ts';
 import { MatchDirectory } from '../match/directory.ts';
-import type { MatchOrder } from '../match/order.ts';
+import { parseManifest } from '../match/manifest.ts';
 import type { MatchHandle } from '../match/runtime.ts';
-import { blankScoreboard, type Scoreboard } from '../match/scoreboard.ts';
+import type { Scoreboard } from '../match/scoreboard.ts';
+import { openingScoreboard } from '../match/scoreboard.ts';
+import type { MatchSpec } from '../match/spec.ts';
 
-const FORMAT = 1;
+const FORMAT = 2;
 const ENTRY = /^([0-9a-f]{16})\.(json|url)$/;
 
 /** The local counterpart of a Match resource: written at creation, never changed, and removed by deletion. */
 export interface MatchRecord {
   id: string;
   createdAt: string;
-  order: MatchOrder;
-  /** What the scoreboard says before the barrier has written one. */
-  outline: { scenario: string; turns: number; challengers: string[] };
+  spec: MatchSpec;
   /** Which kind of process continues the match. Without one, it ends with the process that created it. */
-  keeper: string | undefined;
+  owner: string | undefined;
   idempotencyKey: string | undefined;
 }
+
+export const SERVER_OWNER = 'serve';
+export const experimentOwner = (name: string): string => `run:${name}`;
 
 export type LocalMatch = MatchRecord & MatchHandle;
 
@@ -160,15 +163,22 @@ export class MatchRecords {
     return join(this.folder, `${id}.json`);
   }
 
+  private parse(id: string, text: string): MatchRecord {
+    const record = JSON.parse(text);
+    if (record.format > FORMAT) throw new Error('it was stored by a newer meerkat; upgrade to read it');
+    if (record.format === FORMAT) return record;
+    const spec = parseManifest(readFileSync(MatchDirectory.of(this.dataDirectory, id).manifestPath(), 'utf8'));
+    return { id, createdAt: record.createdAt, spec, owner: record.keeper, idempotencyKey: record.idempotencyKey };
+  }
+
   private read(id: string): LocalMatch | undefined {
     const text = readIfPresent(this.recordPath(id));
     if (text === undefined) return undefined;
-    const record: MatchRecord & { format: number } = JSON.parse(text);
-    if (record.format !== FORMAT) throw new Error('it was stored by a newer meerkat; upgrade to read it');
+    const record = this.parse(id, text);
     const stored = readIfPresent(MatchDirectory.of(this.dataDirectory, id).scoreboardPath());
-    const scoreboard: Scoreboard = stored ? JSON.parse(stored) : blankScoreboard({ id, ...record.outline });
+    const scoreboard: Scoreboard = stored ? JSON.parse(stored) : openingScoreboard({ id, ...record.spec });
     const url = scoreboard.done ? undefined : (this.ownBarriers.get(id) ?? readIfPresent(this.workPath(id)));
-    const { experiment, trial } = record.order;
+    const { experiment, trial } = record.spec;
     return { ...record, experiment, trial, scoreboard, barrierUrl: url || undefined };
   }
 }

@@ -5,11 +5,10 @@ import type { Logger } from '../lib/log.ts';
 import { Refusal } from '../lib/refusal.ts';
 import { type Keys, publicKeyPem } from '../lib/tokens/keys.ts';
 import { barrierDown, pauseBarrier } from '../match/barrier-client.ts';
-import type { MatchOrder } from '../match/order.ts';
-import { findResumePoint } from '../match/resume.ts';
+import { resolve } from '../match/resolve.ts';
 import type { MatchHandle, MatchRuntime } from '../match/runtime.ts';
-import { maxLiveMatches } from '../match/settings.ts';
-import { Barriers } from './barriers.ts';
+import { maxLiveMatches } from '../match/runtime.ts';
+import type { MatchRequest } from '../match/spec.ts';
 import { Job, type JobHost } from './job.ts';
 import { type LocalMatch, type MatchRecord, MatchRecords } from './records.ts';
 import { RenderQueue } from './renders.ts';
@@ -26,25 +25,14 @@ export interface LocalRuntimeOptions {
    * A name under which live matches outlast this process: the next runtime with that name continues them, and does
    * any rendering left undone. Without one, closing deletes those still live.
    */
-  keeper?: string;
+  owner?: string;
   /** False leaves matches unrendered. */
   render?: boolean;
-  /** For matches that follow one another: a barrier that has finished one stays for the next, until closing. */
-  reuseBarriers?: boolean;
 }
 
 function matchesThatFitInMemory(): number {
   const bytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   return Math.max(1, Math.floor(bytes / BYTES_PER_MATCH));
-}
-
-/** Refuses a resume that could not start. */
-async function outlineOf(dataDirectory: string, order: MatchOrder): Promise<MatchRecord['outline']> {
-  const point = order.resume && (await findResumePoint(dataDirectory, order));
-  const scenario = point?.source.scenario ?? order.scenario;
-  if (!scenario) throw new Refusal(400, 'name a scenario, or a match to resume');
-  const challengers = (order.seats ?? point?.source.seats ?? []).map(({ challenger }) => challenger);
-  return { scenario: scenario.id, turns: order.turns ?? scenario.turns, challengers };
 }
 
 /** Runs each match as child processes. Several processes may share a data directory: each match has one owner. */
@@ -61,19 +49,18 @@ export class LocalRuntime implements MatchRuntime {
   private readonly sweeper: NodeJS.Timeout;
 
   constructor(options: LocalRuntimeOptions) {
-    const { dataDirectory, keys, log, render = true, reuseBarriers = false } = options;
+    const { dataDirectory, keys, log, render = true } = options;
     const { signal } = this.closing;
     setMaxListeners(0, signal);
     this.options = options;
     this.records = new MatchRecords(dataDirectory, log, (id) => this.jobs.get(id)?.stopPlaying());
     const renders = render ? new RenderQueue() : undefined;
-    const barriers = new Barriers(reuseBarriers);
+
     this.host = {
       dataDirectory,
       log,
       signal,
       renders,
-      barriers,
       records: this.records,
       matchPublicKey: publicKeyPem(keys.match),
     };
@@ -81,12 +68,12 @@ export class LocalRuntime implements MatchRuntime {
     this.sweep();
   }
 
-  create(order: MatchOrder, idempotencyKey?: string): Promise<MatchHandle> {
-    if (idempotencyKey === undefined) return this.start(order, undefined);
+  create(request: MatchRequest, idempotencyKey?: string): Promise<MatchHandle> {
+    if (idempotencyKey === undefined) return this.start(request, undefined);
     const underWay = this.creating.get(idempotencyKey);
     if (underWay) return underWay;
     const earlier = this.records.all().find((match) => match.idempotencyKey === idempotencyKey);
-    const creating = earlier ? this.whenOpen(earlier.id, order) : this.start(order, idempotencyKey);
+    const creating = earlier ? this.whenOpen(earlier.id, request) : this.start(request, idempotencyKey);
     this.creating.set(idempotencyKey, creating);
     return creating.finally(() => this.creating.delete(idempotencyKey));
   }
@@ -120,16 +107,16 @@ export class LocalRuntime implements MatchRuntime {
     const jobs = [...this.jobs];
     this.closing.abort();
     const doomed = jobs.filter(
-      ([id]) => this.options.keeper === undefined && !this.records.refresh(id)?.scoreboard.done,
+      ([id]) => this.options.owner === undefined && !this.records.refresh(id)?.scoreboard.done,
     );
     await Promise.all(doomed.map(([id]) => this.records.remove(id)));
     await Promise.allSettled(jobs.map(([, job]) => job.finished));
-    await this.host.barriers.close();
+
     this.records.close();
   }
 
-  private async start(order: MatchOrder, idempotencyKey: string | undefined): Promise<MatchHandle> {
-    const outline = await outlineOf(this.options.dataDirectory, order);
+  private async start(request: MatchRequest, idempotencyKey: string | undefined): Promise<MatchHandle> {
+    const spec = await resolve(request, this.options.dataDirectory);
     if (this.closing.signal.aborted)
       throw new Refusal(503, 'the server is stopping; try again', { retryAfterSeconds: 5 });
     if (this.isFull()) {
@@ -139,9 +126,9 @@ export class LocalRuntime implements MatchRuntime {
       });
     }
     const id = randomBytes(8).toString('hex');
-    const { keeper } = this.options;
-    this.launch(id, { id, createdAt: new Date().toISOString(), order, outline, keeper, idempotencyKey });
-    return this.whenOpen(id, order);
+    const { owner } = this.options;
+    this.launch(id, { id, createdAt: new Date().toISOString(), spec, owner, idempotencyKey });
+    return this.whenOpen(id, request);
   }
 
   /** A match frees its place the moment it is done, as its harness may create the next one at once. */
@@ -151,14 +138,14 @@ export class LocalRuntime implements MatchRuntime {
     return playing.filter(([id]) => !this.records.refresh(id)?.scoreboard.done).length >= this.capacity;
   }
 
-  private async whenOpen(id: string, order: MatchOrder): Promise<MatchHandle> {
+  private async whenOpen(id: string, request: MatchRequest): Promise<MatchHandle> {
     const opening = await this.jobs.get(id)?.opened.catch(async (error: Error) => {
       await this.stop(id);
       throw new Refusal(503, `the match could not start: ${error.message}`, { retryAfterSeconds: 5 });
     });
     if (opening?.phase === 'Failed') {
       await this.stop(id);
-      throw new Refusal(order.resume ? 422 : 500, `the match could not start: ${opening.error}`);
+      throw new Refusal(request.resume ? 422 : 500, `the match could not start: ${opening.error}`);
     }
     const match = this.records.get(id);
     if (!match) throw new Refusal(410, 'the match was deleted as it started');
@@ -191,10 +178,10 @@ export class LocalRuntime implements MatchRuntime {
   }
 
   private mayTakeOver(match: LocalMatch | undefined): boolean {
-    const { keeper } = this.options;
-    if (keeper === undefined) return false;
-    if (match?.keeper === keeper) return true;
+    const { owner } = this.options;
+    if (owner === undefined) return false;
+    if (match?.owner === owner) return true;
     const isLive = match?.scoreboard.done === false;
-    return isLive ? match.keeper === undefined : this.host.renders !== undefined;
+    return isLive ? match.owner === undefined : this.host.renders !== undefined;
   }
 }

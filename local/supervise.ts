@@ -3,6 +3,8 @@ import { chmod, mkdir } from 'node:fs/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { serveEngines } from '../engine-image/freeciv/sidecar.ts';
 import { sleep } from '../lib/back-off.ts';
+import type { Child } from '../lib/child.ts';
+import { startChild } from '../lib/child.ts';
 import { restartOnCrash } from '../lib/crash-loop.ts';
 import type { Logger } from '../lib/log.ts';
 import type { BarrierAddress } from '../match/barrier-client.ts';
@@ -10,7 +12,6 @@ import { askBarrier } from '../match/barrier-client.ts';
 import { MatchDirectory } from '../match/directory.ts';
 import { failedScoreboard, type Scoreboard } from '../match/scoreboard.ts';
 import { LIMITS } from '../seat/limits.ts';
-import type { Barrier, Barriers } from './barriers.ts';
 import type { LocalMatch, MatchRecords } from './records.ts';
 import { makeScratch, removeScratch } from './scratch.ts';
 
@@ -18,7 +19,7 @@ export interface Supervision {
   dataDirectory: string;
   matchPublicKey: string;
   records: MatchRecords;
-  barriers: Barriers;
+
   log: Logger;
   /** Stops the barrier and leaves the match as it is. */
   signal: AbortSignal;
@@ -41,7 +42,7 @@ async function waitUntil(
 }
 
 /** Follows a barrier until it dies, is to stop, or has ended the match. Gives the last that it said of the match. */
-async function follow(barrier: Barrier, id: string, by: Supervision): Promise<Scoreboard | undefined> {
+async function follow(barrier: Child, id: string, by: Supervision): Promise<Scoreboard | undefined> {
   const signal = AbortSignal.any([by.signal, barrier.ended]);
   const [address] = await once(barrier.process, 'message', { signal }).catch(() => []);
   if (!address) return undefined;
@@ -60,7 +61,7 @@ async function follow(barrier: Barrier, id: string, by: Supervision): Promise<Sc
 
 /** Runs one barrier on the match, with its engines. */
 async function runBarrier(
-  { id, order }: LocalMatch,
+  { id, spec }: LocalMatch,
   by: Supervision,
 ): Promise<{ opened: boolean; failure?: string | undefined }> {
   await using cleanUp = new AsyncDisposableStack();
@@ -71,14 +72,13 @@ async function runBarrier(
   const env = {
     MEERKAT_DATA: by.dataDirectory,
     MEERKAT_MATCH: id,
-    MEERKAT_ORDER: JSON.stringify(order),
+    MEERKAT_SPEC: JSON.stringify(spec),
     MEERKAT_MATCH_PUBLIC_KEY: by.matchPublicKey,
   };
-  const barrier = by.barriers.start({ env, engine });
-  const latest = await follow(barrier, id, by);
-  if (latest?.phase !== 'Finished') return { opened: latest !== undefined, failure: await by.barriers.stop(barrier) };
-  await by.barriers.release(barrier);
-  return { opened: true };
+  const stopping = new AbortController();
+  const barrier = startChild(['barrier', '--engine', engine], { env, signal: stopping.signal });
+  const latest = await follow(barrier, id, by).finally(() => stopping.abort());
+  return { opened: latest !== undefined, failure: await barrier.failure };
 }
 
 /** A barrier that dies while starting cannot say so itself. */

@@ -3,17 +3,25 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { zstdDecompress } from 'node:zlib';
 import { ifPresent, readJson } from '../lib/files.ts';
-import { describeIssues } from '../lib/validation.ts';
 import type { ChatMessage, Observation } from '../seat/observation.ts';
 import type { PlayerRecord } from '../seat/report.ts';
 import type { Role } from '../seat/seats.ts';
-import { type Manifest, manifestSchema } from './manifest.ts';
+import type { Manifest } from './manifest.ts';
+import { parseManifest } from './manifest.ts';
 import type { Scoreboard } from './scoreboard.ts';
 import type { TurnRecord } from './turn-record.ts';
 import { decodeViews, type TurnViews } from './views.ts';
 
 export const turnTag = (turn: number): string => `T${String(turn).padStart(4, '0')}`;
 export const saveName = (turn: number): string => `meerkat-${turnTag(turn)}-auto.sav.zst`;
+
+/** What a match that is resumed on some turn starts from, besides its manifest. */
+export interface Past {
+  save: Buffer;
+  /** Every record up to and including that turn's. */
+  records: TurnRecord[];
+  views: TurnViews;
+}
 
 /** The files of one match, which outlive its processes and its resource. */
 export class MatchDirectory {
@@ -47,11 +55,7 @@ export class MatchDirectory {
 
   /** Undefined until the barrier has started once. */
   async manifest(): Promise<Manifest | undefined> {
-    const stored = await ifPresent(readJson(this.manifestPath()));
-    if (stored === undefined) return undefined;
-    const parsed = manifestSchema.safeParse(stored);
-    if (!parsed.success) throw new Error(`${this.manifestPath()} cannot be read: ${describeIssues(parsed.error)}`);
-    return parsed.data;
+    return ifPresent(readFile(this.manifestPath(), 'utf8').then(parseManifest));
   }
 
   /** As of the latest turn's opening. Once it says `done`, it is final and the barrier writes nothing else. */
@@ -90,6 +94,17 @@ export class MatchDirectory {
   /** Ascending. A match can be resumed from each. */
   savedTurns(): Promise<number[]> {
     return this.turnsIn('saves', /^meerkat-T(\d+)-auto\.sav\.zst$/);
+  }
+
+  async resumableTurns(): Promise<number[]> {
+    const recorded = new Set(await this.recordedTurns());
+    return (await this.savedTurns()).filter((turn) => recorded.has(turn));
+  }
+
+  async past(turn: number): Promise<Past> {
+    const records: TurnRecord[] = [];
+    for (let each = 1; each <= turn; each++) records.push(await this.record(each));
+    return { save: await this.save(turn), records, views: await this.views(turn) };
   }
 
   record(turn: number): Promise<TurnRecord> {

@@ -1,29 +1,26 @@
 import * as z from 'zod';
-import { SEAT_COUNT } from '../seat/seats.ts';
-import { matchIdSchema, seatOrderSchema } from './order.ts';
-import { scenarioSchema } from './scenario.ts';
-import { trialSchema } from './trial.ts';
+import { describeIssues } from '../lib/validation.ts';
+import { matchIdSchema, matchSpecSchema, RULES_BEFORE_THEY_EXISTED } from './spec.ts';
 
 /** The version of everything in a match directory. */
-export const DIRECTORY_FORMAT = 1;
+export const DIRECTORY_FORMAT = 2;
 
-/** What a match is. Written once, before its first turn. */
-export const manifestSchema = z.object({
-  format: z.literal(DIRECTORY_FORMAT, 'this match was stored by a newer meerkat; upgrade to read it'),
+/** A match's spec, with where and how it began. Written once, before its first turn. */
+const manifestSchema = z.object({
+  format: z.int().min(1).max(DIRECTORY_FORMAT, 'this match was stored by a newer meerkat; upgrade to read it'),
   id: matchIdSchema,
   createdAt: z.iso.datetime(),
   meerkat: z.string(),
   engine: z.string(),
-  scenario: scenarioSchema,
-  seed: z.int().describe("A resumed match keeps its source's, so matches of one world share it."),
-  turns: z.int(),
-  turnDeadlineSeconds: z.number(),
-  outageGraceSeconds: z.number(),
-  seats: z.array(seatOrderSchema).length(SEAT_COUNT),
+  interfaceVersion: z.int().default(1).describe('Of what its seats were told, as it began.'),
+  ...matchSpecSchema.shape,
   settings: z.record(z.string(), z.string()).describe("The engine's settings, as sent."),
-  resumedFrom: matchIdSchema.optional(),
-  resumedTurn: z.int().optional(),
-  experiment: z.string().optional(),
-  trial: trialSchema.optional(),
 });
 export type Manifest = z.output<typeof manifestSchema>;
+
+/** Reads any format. */
+export function parseManifest(json: string): Manifest {
+  const parsed = manifestSchema.safeParse({ ...RULES_BEFORE_THEY_EXISTED, ...JSON.parse(json) });
+  if (!parsed.success) throw new Error(describeIssues(parsed.error));
+  return parsed.data;
+}

@@ -1,5 +1,7 @@
-import type { MatchOrder } from './order.ts';
+import * as z from 'zod';
+import { numberSetting } from '../lib/settings.ts';
 import type { Scoreboard } from './scoreboard.ts';
+import type { MatchRequest } from './spec.ts';
 import type { Trial } from './trial.ts';
 
 /** A match that has been created and not deleted. */
@@ -20,7 +22,7 @@ export interface MatchRuntime {
    * Resolves once turn 1 is open. Without capacity it throws a Refusal (429 or 503) and leaves nothing
    * behind. The same idempotency key gives the same match.
    */
-  create(order: MatchOrder, idempotencyKey?: string): Promise<MatchHandle>;
+  create(request: MatchRequest, idempotencyKey?: string): Promise<MatchHandle>;
   find(id: string): Promise<MatchHandle | undefined>;
   /** Newest first. */
   list(): Promise<MatchHandle[]>;
@@ -29,3 +31,6 @@ export interface MatchRuntime {
   /** Ends the match's processes and has it rendered. Its directory stays. */
   stop(id: string): Promise<void>;
 }
+
+export const maxLiveMatches = (otherwise: number): number =>
+  numberSetting('MEERKAT_MAX_LIVE_MATCHES', z.int().min(1)) ?? otherwise;

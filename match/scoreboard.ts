@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { usageSchema } from '../seat/report.ts';
 import { ANCHOR, isAnchor, playerName, ROLES, SEATS } from '../seat/seats.ts';
+import type { MatchSpec } from './spec.ts';
 
 const int = z.int();
 
@@ -82,12 +83,12 @@ export type Scoreboard = z.output<typeof scoreboardSchema>;
 /** The scoreboard of a match that has not reached its first turn. */
 export function blankScoreboard(match: {
   id: string;
-  scenario: string;
-  turns: number;
-  challengers: readonly string[];
+  scenario?: string;
+  turns?: number;
+  challengers?: readonly string[];
 }): Scoreboard {
   const rank = SEATS.map((seat): Row => {
-    const challenger = match.challengers[seat] ?? ANCHOR;
+    const challenger = match.challengers?.[seat] ?? ANCHOR;
     const delegatedPct = isAnchor(challenger) ? 100 : 0;
     return {
       rank: 0,
@@ -106,10 +107,10 @@ export function blankScoreboard(match: {
   });
   return {
     match: match.id,
-    scenario: match.scenario,
+    scenario: match.scenario ?? '',
     phase: 'Pending',
     turn: 0,
-    turns: match.turns,
+    turns: match.turns ?? 0,
     done: false,
     paused: false,
     outage: [],
@@ -118,6 +119,18 @@ export function blankScoreboard(match: {
     waiting: [],
     rank,
   };
+}
+
+export function openingScoreboard({
+  id,
+  scenario,
+  turns,
+  seats,
+  resumedFrom,
+  resumedTurn,
+}: MatchSpec & { id: string }): Scoreboard {
+  const challengers = seats.map(({ challenger }) => challenger);
+  return { ...blankScoreboard({ id, scenario: scenario.id, turns, challengers }), resumedFrom, resumedTurn };
 }
 
 /** A match that cannot go on ranks nobody. */

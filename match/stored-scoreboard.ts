@@ -2,12 +2,7 @@ import { askBarrier } from './barrier-client.ts';
 import { MatchDirectory } from './directory.ts';
 import type { Manifest } from './manifest.ts';
 import type { MatchHandle } from './runtime.ts';
-import { blankScoreboard, type Scoreboard, withoutBarrier } from './scoreboard.ts';
-
-export function openingScoreboard({ id, scenario, turns, seats, resumedFrom, resumedTurn }: Manifest): Scoreboard {
-  const challengers = seats.map(({ challenger }) => challenger);
-  return { ...blankScoreboard({ id, scenario: scenario.id, turns, challengers }), resumedFrom, resumedTurn };
-}
+import { openingScoreboard, type Scoreboard, withoutBarrier } from './scoreboard.ts';
 
 /** A blank one for a match that never reached its first turn. */
 export async function storedScoreboard(directory: MatchDirectory, manifest: Manifest): Promise<Scoreboard> {

@@ -4,16 +4,16 @@ import { rm } from 'node:fs/promises';
 import { Refusal } from '../lib/refusal.ts';
 import { pauseBarrier } from '../match/barrier-client.ts';
 import { MatchDirectory } from '../match/directory.ts';
-import type { MatchOrder } from '../match/order.ts';
-import { findResumePoint } from '../match/resume.ts';
+import { resolve } from '../match/resolve.ts';
 import type { MatchHandle, MatchRuntime } from '../match/runtime.ts';
+import type { MatchRequest } from '../match/spec.ts';
 import type { Cluster } from './cluster.ts';
 import type { Match } from './kube/kinds.ts';
 import { conditionOf } from './kube/status.ts';
 import { MatchSlots } from './match/slots.ts';
 import { hasBegun, isOver, isQueued, oldestFirst } from './match/state.ts';
 import { scoreboardOf } from './match/status.ts';
-import { type OrderExtras, orderedMatch } from './objects/ordered-match.ts';
+import { type MatchExtras, requestedMatch } from './objects/requested-match.ts';
 import { matchIdOf } from './resources/match.ts';
 
 /** Enough for a node to pull the image. */
@@ -23,7 +23,7 @@ const RETRY = { retryAfterSeconds: 10 };
 
 export interface KubernetesRuntimeOptions extends Pick<Cluster, 'kube' | 'matches' | 'keys' | 'dataDirectory' | 'log'> {
   barrierUrl(id: string): string | undefined;
-  extras?(order: MatchOrder): OrderExtras;
+  extras?(request: MatchRequest): MatchExtras;
 }
 
 /** Runs each match as a Match resource. It keeps no state of its own, so any number of replicas can share them. */
@@ -43,20 +43,20 @@ export class KubernetesRuntime implements MatchRuntime {
     });
   }
 
-  async create(order: MatchOrder, idempotencyKey: string = randomUUID()): Promise<MatchHandle> {
+  async create(request: MatchRequest, idempotencyKey: string = randomUUID()): Promise<MatchHandle> {
     const { kube, dataDirectory, extras } = this.options;
     const digest = createHash('sha256').update(idempotencyKey).digest('hex').slice(0, 20);
-    const name = `${order.experiment?.slice(0, 200).replace(/[.-]+$/, '') ?? 'api'}-${digest}`;
+    const name = `${request.experiment?.slice(0, 200).replace(/[.-]+$/, '') ?? 'api'}-${digest}`;
     const earlier = await reachably(() => kube.get('Match', { name }));
     if (earlier?.metadata.deletionTimestamp) {
       throw new Refusal(503, 'the match of this Idempotency-Key is being deleted; try again', RETRY);
     }
     if (earlier) return hasBegun(earlier) ? this.handleOf(earlier) : this.opened(earlier);
-    if (order.resume) await findResumePoint(dataDirectory, order);
+    const spec = await resolve(request, dataDirectory);
     if (this.slots.areTaken()) throw this.full();
-    const created = await reachably(() => kube.create(orderedMatch(name, order, extras?.(order))));
+    const created = await reachably(() => kube.create(requestedMatch(name, spec, extras?.(request))));
     // Another replica may have been asked the same at the same time.
-    return created ? this.opened(created) : this.create(order, idempotencyKey);
+    return created ? this.opened(created) : this.create(request, idempotencyKey);
   }
 
   async find(id: string): Promise<MatchHandle | undefined> {

@@ -1,4 +1,5 @@
-import { once } from 'node:events';
+import { on, once } from 'node:events';
+import { MatchArchive } from '../../experiments/archive.ts';
 import type { Leaderboard } from '../../experiments/ratings/leaderboard.ts';
 import { type Child, startChild } from '../../lib/child.ts';
 import { SerialQueue } from '../../lib/serial-queue.ts';
@@ -29,4 +30,12 @@ export class Rater {
     const [boards] = await once(process, 'message', { signal: ended });
     return boards;
   }
+}
+
+/** The other end: answers the API that started this process, for as long as that lives. */
+export async function answerRatingQuestions(dataDirectory: string): Promise<void> {
+  const { Leaderboards } = await import('../../experiments/ratings/boards.ts');
+  const leaderboards = new Leaderboards(new MatchArchive(dataDirectory));
+  process.channel?.ref();
+  for await (const [{ word }] of on(process, 'message')) process.send?.(await leaderboards.list(word), () => {});
 }

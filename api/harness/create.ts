@@ -4,58 +4,47 @@ import type * as z from 'zod';
 import { Refusal } from '../../lib/refusal.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import type { Manifest } from '../../match/manifest.ts';
-import { type MatchOrder, type MatchOrderInput, matchOrderSchema } from '../../match/order.ts';
 import { scenarioNamed } from '../../match/scenario-file.ts';
+import type { MatchRequest } from '../../match/spec.ts';
+import { settingsOf } from '../../match/spec.ts';
 import { ANCHOR, isAnchor, playerName, type Role, SEATS } from '../../seat/seats.ts';
 import { mintMatchToken } from '../../seat/token.ts';
 import type { ApiContext, Caller } from '../context.ts';
-import type { Created, createSchema, resumeSchema } from './schemas.ts';
+import type { Created, createSchema, resumeBodySchema } from './schemas.ts';
 
-type CreateRequest = z.output<typeof createSchema>;
-type ResumeRequest = z.output<typeof resumeSchema>;
+type CreateBody = z.output<typeof createSchema>;
+type ResumeBody = z.output<typeof resumeBodySchema>;
 
-/** What a resume leaves unsaid about a seat stays as it was in the source. */
-function seatsOf(
-  { challengers, protocols }: CreateRequest | ResumeRequest,
-  source?: Manifest,
-): MatchOrderInput['seats'] {
+/** A list that is given speaks for all six seats. */
+function seatsOf({ challengers, protocols }: CreateBody | ResumeBody, source?: Manifest): MatchRequest['seats'] {
   return SEATS.map((seat) => {
-    const before = source?.seats[seat];
-    const challenger = (challengers ? challengers[seat] : before?.challenger) ?? ANCHOR;
-    if (!isAnchor(challenger))
-      return { challenger, protocols: (protocols ? protocols[seat] : before?.protocols) ?? {} };
-    if (protocols?.[seat]) {
+    const challenger = (challengers ? challengers[seat] : source?.seats[seat]?.challenger) ?? ANCHOR;
+    if (isAnchor(challenger) && protocols?.[seat]) {
       throw new Refusal(400, `protocols.${seat} is for a seat that the engine plays; name a challenger or send null`);
     }
-    return { challenger };
+    return { challenger, protocols: protocols && (protocols[seat] ?? {}) };
   });
 }
 
-export function orderToCreate(context: ApiContext, request: CreateRequest): MatchOrder {
-  return matchOrderSchema.parse({
-    scenario: scenarioNamed(context.scenarios, request.scenario),
-    seats: seatsOf(request),
-    seed: request.seed,
-    turns: request.turns,
-    turnDeadlineSeconds: request.turnDeadlineSeconds ?? context.turnDeadlineSeconds,
-  });
+export function requestToCreate({ scenarios }: ApiContext, body: CreateBody): MatchRequest {
+  return {
+    ...settingsOf(body),
+    scenario: scenarioNamed(scenarios, body.scenario),
+    seed: body.seed,
+    seats: seatsOf(body),
+  };
 }
 
-export function orderToResume(source: Manifest, request: ResumeRequest): MatchOrder {
-  return matchOrderSchema.parse({
-    resume: { match: source.id, turn: request.turn },
-    seats: seatsOf(request, source),
-    turns: request.turns,
-    turnDeadlineSeconds: request.turnDeadlineSeconds ?? source.turnDeadlineSeconds,
-  });
+export function requestToResume(source: Manifest, body: ResumeBody): MatchRequest {
+  return { ...settingsOf(body), resume: { match: source.id, turn: body.turn }, seats: seatsOf(body, source) };
 }
 
-/** Bound to the caller and the order, so that a reused key never hands out the tokens of another match. */
-function idempotencyKey(ctx: Context, caller: Caller, order: MatchOrder): string | undefined {
+/** Bound to the caller and the request, so that a reused key never hands out the tokens of another match. */
+function idempotencyKey(ctx: Context, caller: Caller, request: MatchRequest): string | undefined {
   const key = ctx.get('idempotency-key');
   return key
     ? createHash('sha256')
-        .update(JSON.stringify([caller.name, key, order]))
+        .update(JSON.stringify([caller.name, key, request]))
         .digest('hex')
     : undefined;
 }
@@ -77,9 +66,14 @@ async function describeCreated({ keys }: ApiContext, manifest: Manifest): Promis
 }
 
 /** Starts the match and answers with its tokens. */
-export async function startMatch(context: ApiContext, ctx: Context, caller: Caller, order: MatchOrder): Promise<void> {
-  const key = idempotencyKey(ctx, caller, order);
-  const { id } = await context.runtime.create(order, key);
+export async function startMatch(
+  context: ApiContext,
+  ctx: Context,
+  caller: Caller,
+  request: MatchRequest,
+): Promise<void> {
+  const key = idempotencyKey(ctx, caller, request);
+  const { id } = await context.runtime.create(request, key);
   context.log.info({ match: id, caller: caller.name }, 'match created');
   // The caller has hung up and cannot ask again, so nobody will ever hold this match's tokens.
   if (!key && !ctx.writable) return context.runtime.stop(id);

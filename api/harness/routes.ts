@@ -11,8 +11,8 @@ import { CAPABILITIES } from '../../match/engine.ts';
 import { currentScoreboard } from '../../match/stored-scoreboard.ts';
 import type { ApiContext } from '../context.ts';
 import { findManifest, findMatch, whileConnected } from '../matches.ts';
-import { orderToCreate, orderToResume, startMatch } from './create.ts';
-import { createSchema, listQuerySchema, resumeSchema, statusQuerySchema } from './schemas.ts';
+import { requestToCreate, requestToResume, startMatch } from './create.ts';
+import { createSchema, listQuerySchema, resumeBodySchema, statusQuerySchema } from './schemas.ts';
 
 /** A misspelt field is told its right spelling. */
 function parseBody<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
@@ -41,8 +41,8 @@ export function harnessRoutes(context: ApiContext): Router {
   });
 
   router.post('/bench/matches', harness, async (ctx) => {
-    const request = parseBody(createSchema, await jsonBody(ctx));
-    await startMatch(context, ctx, ctx.state.caller, orderToCreate(context, request));
+    const body = parseBody(createSchema, await jsonBody(ctx));
+    await startMatch(context, ctx, ctx.state.caller, requestToCreate(context, body));
   });
 
   router.get('/bench/matches', harness, async (ctx) => {
@@ -89,9 +89,9 @@ export function harnessRoutes(context: ApiContext): Router {
   });
 
   router.post('/bench/matches/:id/resume', harness, async (ctx) => {
-    const request = parseBody(resumeSchema, await jsonBody(ctx));
-    const order = orderToResume(await findManifest(context, ctx.params.id), request);
-    await startMatch(context, ctx, ctx.state.caller, order);
+    const body = parseBody(resumeBodySchema, await jsonBody(ctx));
+    const request = requestToResume(await findManifest(context, ctx.params.id), body);
+    await startMatch(context, ctx, ctx.state.caller, request);
   });
 
   return router;

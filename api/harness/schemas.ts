@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { challengerSchema, deadlineSchema, matchIdSchema, seedSchema } from '../../match/order.ts';
-import { scenarioSchema, turnLimit } from '../../match/scenario.ts';
+import { scenarioSchema } from '../../match/scenario.ts';
+import { challengerSchema, matchIdSchema, matchSettingsSchema, resumeSchema, seedSchema } from '../../match/spec.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import { seatProtocolsSchema } from '../../seat/protocol.ts';
 import { SEAT_COUNT } from '../../seat/seats.ts';
@@ -16,16 +16,12 @@ const seating = {
     .max(SEAT_COUNT)
     .optional()
     .describe('For each seat, null (solo) or the protocols of its roles.'),
-  turns: turnLimit.optional().describe("The turn limit; by default the scenario's."),
-  turnDeadlineSeconds: deadlineSchema.optional(),
+  ...matchSettingsSchema.partial().shape,
 };
 
 export const createSchema = z.strictObject({ scenario: z.string(), seed: seedSchema.optional(), ...seating });
 
-export const resumeSchema = z.strictObject({
-  turn: z.int().min(1).optional().describe('By default the latest save.'),
-  ...seating,
-});
+export const resumeBodySchema = z.strictObject({ turn: resumeSchema.shape.turn, ...seating });
 
 export const createdSchema = z.object({
   match: matchIdSchema,

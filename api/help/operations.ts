@@ -72,7 +72,7 @@ export const OPERATIONS: Record<string, Operation> = {
   'POST /bench/matches/{id}/resume': {
     summary: "Create a new match from one of this match's saves.",
     credential: 'harness',
-    body: harness.resumeSchema,
+    body: harness.resumeBodySchema,
     answer: harness.createdSchema,
   },
   ...Object.fromEntries(seatOperations),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ifPresent } from '../../lib/files.ts';
 import type { Logger } from '../../lib/log.ts';
 import { MatchDirectory } from '../../match/directory.ts';
-import { isMatchId } from '../matches.ts';
+import { isMatchId } from '../../match/spec.ts';
 
 /** A folder that changed this recently may change again without its time stamp moving. */
 const SETTLE_MS = 2000;

@@ -1,9 +1,10 @@
 import { MatchDirectory } from '../../match/directory.ts';
 import type { Manifest } from '../../match/manifest.ts';
+import { isMatchId } from '../../match/spec.ts';
 import { currentScoreboard, storedScoreboard } from '../../match/stored-scoreboard.ts';
 import type { Summary } from '../../pages/summary.ts';
 import type { ApiContext } from '../context.ts';
-import { findManifest, isMatchId } from '../matches.ts';
+import { findManifest } from '../matches.ts';
 
 /** What anyone may know of a match, deleted or not, and apart from that its manifest. A queued match has none yet. */
 export async function summarise(

@@ -33,6 +33,6 @@ export function register(program: Command): void {
     program,
     'api',
     'serve the API, running matches on Kubernetes',
-    async () => (await import('../kubernetes/api.ts')).runApi,
+    async () => (await import('../cluster-api.ts')).runApi,
   );
 }

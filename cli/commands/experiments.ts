@@ -56,7 +56,7 @@ Environment:
     .command('rater', { hidden: true })
     .description('fit leaderboards for the API that starts it')
     .addOption(dataOption())
-    .action(async (flags) => (await import('../experiments/rater.ts')).rater(flags));
+    .action(async ({ data }) => (await import('../../api/experiments/rater.ts')).answerRatingQuestions(data));
 
   program
     .command('export')

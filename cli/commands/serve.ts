@@ -27,7 +27,8 @@ Environment:
     .action(async ({ data, ...flags }: { port: number; host: string; render: boolean; data: string }) => {
       const stopped = once(stopSignal(), 'abort');
       const { startLocalServer } = await import('../local-server.ts');
-      const server = await startLocalServer({ ...flags, dataDirectory: data, keeper: 'serve' });
+      const { SERVER_OWNER } = await import('../../local/records.ts');
+      const server = await startLocalServer({ ...flags, dataDirectory: data, owner: SERVER_OWNER });
       // Reads the stored matches now, so that no request waits for it.
       await server.runtime.list();
       console.log(`meerkat is serving ${data} at ${server.url}`);

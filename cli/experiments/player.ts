@@ -1,4 +1,5 @@
-import { PlayerService, type PlayerServiceOptions } from '../../drivers/player-service.ts';
+import type { PlayerServiceOptions } from '../../drivers/player-service.ts';
+import { runServices } from '../../drivers/player-service.ts';
 import { createLogger } from '../../lib/log.ts';
 import { startDriver } from '../../local/driver.ts';
 import { playerRecord } from '../../match/profile/fingerprint.ts';
@@ -9,10 +10,10 @@ import { checkModels } from '../check-models.ts';
 import { stopSignal } from '../signals.ts';
 import { printable } from '../terminal.ts';
 
-export type ServiceSettings = Pick<PlayerServiceOptions, 'url' | 'credential' | 'direct'> & { quiet?: boolean };
+type ServiceSettings = Pick<PlayerServiceOptions, 'url' | 'credential' | 'direct'> & { quiet?: boolean };
 
-/** Runs services of one player until the signal aborts, or one of them is refused for good. */
-export async function serve(
+/** Services whose drivers are processes on this machine. */
+export function serve(
   profile: Profile,
   count: number,
   { quiet, ...settings }: ServiceSettings,
@@ -20,12 +21,7 @@ export async function serve(
 ): Promise<void> {
   const player = playerRecord(profile);
   const log = createLogger('player').child({ player: player.name }, quiet ? { level: 'error' } : {});
-  const drive: PlayerServiceOptions['drive'] = (seat) => startDriver({ ...seat, profile });
-  const services = Array.from({ length: count }, () =>
-    new PlayerService({ ...settings, player, drive, log }).run(signal),
-  );
-  const failed = (await Promise.allSettled(services)).find((outcome) => outcome.status === 'rejected');
-  if (failed) throw failed.reason;
+  return runServices(count, { ...settings, player, log, drive: (seat) => startDriver({ ...seat, profile }) }, signal);
 }
 
 export async function player(flags: { profile?: string; services: number; direct?: boolean }): Promise<void> {

@@ -2,9 +2,12 @@ import { MatchArchive } from '../../experiments/archive.ts';
 import { Leaderboards } from '../../experiments/ratings/boards.ts';
 import { readExperiment } from '../../experiments/read.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
+import { runExperiment } from '../../local/experiment.ts';
+import { checkModels } from '../check-models.ts';
+import { startLocalServer } from '../local-server.ts';
 import { stopSignal } from '../signals.ts';
 import { printable, showProgress } from '../terminal.ts';
-import { runExperiment } from './local-run.ts';
+import { serve } from './player.ts';
 import { leaderboardText } from './ratings.ts';
 
 interface Flags {
@@ -55,9 +58,12 @@ export async function run(files: string[], { data, json, experiment: name, ...fl
   const experiment = await readExperiment(files, name);
   const signal = stopSignal();
   const status = await runExperiment(experiment, {
-    ...flags,
+    render: flags.render,
     dataDirectory: data,
     signal,
+    checkPlayers: checkModels,
+    startServer: (settings) => startLocalServer({ ...flags, ...settings, dataDirectory: data }),
+    servePlayer: (profile, count, access, stop) => serve(profile, count, { ...access, quiet: true }, stop),
     say,
     onStatus: progressPrinter(),
   });

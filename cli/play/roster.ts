@@ -1,8 +1,9 @@
-import type { MatchOrderInput } from '../../match/order.ts';
 import { playerRecord } from '../../match/profile/fingerprint.ts';
 import { profileOfChallenger } from '../../match/profile/read.ts';
 import type { Profile } from '../../match/profile/schema.ts';
-import { ANCHOR, isAnchor, SEAT_COUNT } from '../../seat/seats.ts';
+import type { MatchRequest } from '../../match/spec.ts';
+import { SOLO } from '../../seat/protocol.ts';
+import { ANCHOR, isAnchor, SEAT_COUNT, SEATS } from '../../seat/seats.ts';
 
 /** By seat; undefined where the engine plays. */
 export type Roster = (Profile | undefined)[];
@@ -14,14 +15,11 @@ export function readRoster(challengers: readonly string[]): Promise<Roster> {
   return Promise.all(challengers.map((text) => (isAnchor(text) ? undefined : profileOfChallenger(text))));
 }
 
-export function seatsOf(roster: Roster): MatchOrderInput['seats'] {
-  return roster.map((profile) =>
-    profile
-      ? {
-          challenger: profile.spec.capabilities.playerName,
-          isolation: 'process',
-          players: { defuser: playerRecord(profile) },
-        }
-      : { challenger: ANCHOR },
-  );
+export function seatsOf(roster: Roster): MatchRequest['seats'] {
+  return SEATS.map((seat) => {
+    const profile = roster[seat];
+    if (!profile) return { challenger: ANCHOR };
+    const { playerName: challenger } = profile.spec.capabilities;
+    return { challenger, protocols: SOLO, isolation: 'process', players: { defuser: playerRecord(profile) } };
+  });
 }

@@ -2,9 +2,9 @@ import { statfs } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '../../lib/log.ts';
 import { MatchDirectory } from '../../match/directory.ts';
-import type { MatchOrder } from '../../match/order.ts';
-import { blankScoreboard, failedScoreboard, type Scoreboard } from '../../match/scoreboard.ts';
-import { openingScoreboard } from '../../match/stored-scoreboard.ts';
+import type { Manifest } from '../../match/manifest.ts';
+import { blankScoreboard, failedScoreboard, openingScoreboard, type Scoreboard } from '../../match/scoreboard.ts';
+import type { MatchSpec } from '../../match/spec.ts';
 import { playerName, SEATS } from '../../seat/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import { type EngineHost, engineVersion } from '../freeciv/process.ts';
@@ -13,7 +13,7 @@ import { Game } from './game.ts';
 import { Journal } from './journal.ts';
 import type { LifeEntry } from './journal-entries.ts';
 import { lockMatch } from './lock.ts';
-import { readInheritance, settleManifest } from './origin.ts';
+import { createManifest, readInheritance } from './origin.ts';
 import { publishJson } from './publish.ts';
 import { Run } from './run.ts';
 import { Watched } from './watched.ts';
@@ -21,7 +21,8 @@ import { Watched } from './watched.ts';
 export interface MatchHostOptions {
   dataDirectory: string;
   id: string;
-  order: MatchOrder;
+  /** Needed only until the manifest is written. */
+  spec: MatchSpec | undefined;
   engines: EngineHost;
   log: Logger;
 }
@@ -44,19 +45,11 @@ export class MatchHost {
   private readonly engineVersion = engineVersion();
 
   constructor(options: MatchHostOptions) {
-    const { dataDirectory, id, order } = options;
+    const { dataDirectory, id, spec } = options;
     this.options = options;
     this.engineVersion.catch(() => {});
     this.directory = MatchDirectory.of(dataDirectory, id);
-    const challengers = order.seats?.map(({ challenger }) => challenger) ?? [];
-    this.published = new Watched(
-      blankScoreboard({
-        id,
-        scenario: order.scenario?.id ?? '',
-        turns: order.turns ?? order.scenario?.turns ?? 0,
-        challengers,
-      }),
-    );
+    this.published = new Watched(spec ? openingScoreboard({ id, ...spec }) : blankScoreboard({ id }));
   }
 
   /** The published scoreboard, with the clocks as they stand now. */
@@ -101,8 +94,8 @@ export class MatchHost {
 
   private async live(stop: AbortSignal, stopped: Promise<undefined>, lastCause: string): Promise<void> {
     const { directory, published } = this;
-    const { dataDirectory, id, order, engines, log } = this.options;
-    const manifest = await settleManifest(dataDirectory, id, order, await this.engineVersion);
+    const { engines, log } = this.options;
+    const manifest = await this.manifest();
     if (published.value.phase === 'Pending') published.set(openingScoreboard(manifest));
 
     await using cleanUp = new AsyncDisposableStack();
@@ -147,6 +140,14 @@ export class MatchHost {
     if (!stop.aborted || published.value.done) return;
     await run?.stop();
     note('stop');
+  }
+
+  private async manifest(): Promise<Manifest> {
+    const { dataDirectory, id, spec } = this.options;
+    const stored = await this.directory.manifest();
+    if (stored) return stored;
+    if (!spec) throw new Unplayable('match.json is missing');
+    return createManifest(dataDirectory, id, spec, await this.engineVersion);
   }
 
   private async fail(reason: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Generations } from '../../match/access.ts';
-import type { SeatOrder } from '../../match/order.ts';
 import { type Counters, type DnfCause, NO_COUNTS, type Row } from '../../match/scoreboard.ts';
+import type { SeatSpec } from '../../match/spec.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import type { MoveAnswer } from '../../seat/move.ts';
 import type { Note } from '../../seat/observation.ts';
@@ -14,7 +14,7 @@ const freshAllowance = () => ({ actions: 0, chat: 0, notes: 0, reports: 0, clock
 
 /** All that the barrier knows of a seat and the engine does not. It follows from the journal. */
 export class SeatAccount {
-  readonly order: SeatOrder;
+  readonly order: SeatSpec;
   readonly anchor: boolean;
   readonly team: Team;
   counters: Counters = { ...NO_COUNTS };
@@ -32,7 +32,7 @@ export class SeatAccount {
   readonly reported: NonNullable<Row['reported']> = {};
   readonly outages = new Set<Role>();
 
-  constructor(order: SeatOrder) {
+  constructor(order: SeatSpec) {
     this.order = order;
     this.anchor = isAnchor(order.challenger);
     this.team = new Team(order.protocols.defuser.communicationStyle);

@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { ifPresent, readJson } from '../../lib/files.ts';
 import { MatchDirectory } from '../../match/directory.ts';
+import { hasOurSettings } from '../../match/formats/engine-settings.ts';
+import { inFormat, MATCH_FIELDS } from '../../match/formats/fields.ts';
 import type { Manifest } from '../../match/manifest.ts';
 import { recapDifference } from '../../match/recap/difference.ts';
 import { recapOf } from '../../match/recap/recap.ts';
 import type { Scoreboard } from '../../match/scoreboard.ts';
 import { engineVersion, localEngines } from '../freeciv/process.ts';
-import { engineSettings } from '../freeciv/settings.ts';
 import { Game } from './game.ts';
 import { readJournal } from './journal.ts';
 import { readInheritance } from './origin.ts';
@@ -18,7 +19,8 @@ import { scoreboardOf } from './scoreboard.ts';
 const INCIDENTAL = /^(?:username|ranked_username|last_turn_change_time|phase_seconds|id)=.*$/gm;
 
 const essence = (save: Buffer): string => save.toString('latin1').replace(INCIDENTAL, '');
-const asStored = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
+const agree = ({ format }: Manifest, what: string, stored: unknown, replayed: unknown): boolean =>
+  isDeepStrictEqual(stored, inFormat(MATCH_FIELDS[format], what, replayed, stored));
 
 async function expectFile(turn: number, what: string, matches: () => Promise<boolean>): Promise<void> {
   const same = await matches().catch((error: Error) => {
@@ -32,7 +34,7 @@ async function checkTurn(directory: MatchDirectory, game: Game): Promise<void> {
   const { turn } = game.record;
   if (turn === game.manifest.resumedTurn) return;
   await expectFile(turn, 'the record', async () =>
-    isDeepStrictEqual(await directory.record(turn), asStored(game.record)),
+    agree(game.manifest, 'record', await directory.record(turn), game.record),
   );
   if (existsSync(directory.viewsPath(turn))) {
     await expectFile(turn, 'the map', async () => isDeepStrictEqual(await directory.views(turn), game.turnViews()));
@@ -53,7 +55,7 @@ async function checkResult(directory: MatchDirectory, game: Game): Promise<Score
   const extra = [...(await directory.recordedTurns()), ...(await directory.savedTurns())].find((later) => later > turn);
   if (extra) throw new Error(`turn ${extra}: there are files of a turn that was never played`);
   await expectFile(turn, 'the final scoreboard', async () =>
-    isDeepStrictEqual(stored, asStored({ ...scoreboardOf(game), recoveries: stored.recoveries })),
+    agree(game.manifest, 'scoreboard', stored, { ...scoreboardOf(game), recoveries: stored.recoveries }),
   );
   return stored;
 }
@@ -74,8 +76,8 @@ export async function verifyMatch(root: string): Promise<string> {
   const directory = new MatchDirectory(root);
   const manifest = await directory.manifest();
   if (!manifest) throw new Error(`${root} has no match.json; give a match's directory, or a bundle's`);
-  const { id, scenario, seed, turns, settings, resumedFrom, resumedTurn = 1 } = manifest;
-  if (!isDeepStrictEqual(settings, engineSettings(scenario, seed, turns))) {
+  const { id, resumedFrom, resumedTurn = 1 } = manifest;
+  if (!hasOurSettings(manifest)) {
     throw new Error(`turn ${resumedTurn}: the engine settings in match.json are not those of its scenario and seed`);
   }
   const engine = await engineVersion();

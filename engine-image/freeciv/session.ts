@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import type { Settings } from '../../match/formats/engine-settings.ts';
 import type { Scenario } from '../../match/scenario.ts';
 import { playerName, SEATS } from '../../seat/seats.ts';
 import { Connection } from './connection.ts';
@@ -7,7 +8,7 @@ import type { EngineLost } from './errors.ts';
 import { NATIONS } from './nations.ts';
 import type { EngineHost } from './process.ts';
 import { Ruleset } from './ruleset.ts';
-import { type Settings, startScript } from './settings.ts';
+import { startScript } from './settings.ts';
 import { encodeRequest } from './wire/encoder.ts';
 import { hasBit } from './wire/fields.ts';
 import type { Incoming } from './wire/incoming.ts';

@@ -6,20 +6,21 @@ import { counted } from '../../lib/counted.ts';
 import { readJson } from '../../lib/files.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
 import { MatchDirectory } from '../../match/directory.ts';
+import { inFormat } from '../../match/formats/fields.ts';
+import { playRulesOf } from '../../match/spec.ts';
 import { isAnchor, ROLES } from '../../seat/seats.ts';
 import { MatchArchive, participants, type StoredMatch } from '../archive.ts';
 import { hasResult } from '../outcome.ts';
 import { type Plan, type PlannedMatch, planSuite, teamsOf } from '../planning/plan.ts';
 import { leaderboardOf } from '../ratings/leaderboard.ts';
-
-import { BUNDLE_FILE, bundleSchema } from './format.ts';
+import { BUNDLE_FIELDS, BUNDLE_FILE, bundleSchema } from './format.ts';
 
 export const isBundle = (root: string): boolean => existsSync(join(root, BUNDLE_FILE));
 
 /** The first thing about a match that is not as its plan has it. */
 function departure({ manifest }: StoredMatch, plan: Plan, planned: PlannedMatch | undefined): string | undefined {
   if (!planned) return 'place in the plan';
-  const { scenario, protocols, turnDeadlineSeconds } = plan.suite;
+  const { scenario, protocols } = plan.suite;
   const seated = manifest.seats.map(({ challenger, players }) =>
     isAnchor(challenger) ? null : ROLES.map((role) => players?.[role]?.name ?? null),
   );
@@ -29,7 +30,7 @@ function departure({ manifest }: StoredMatch, plan: Plan, planned: PlannedMatch 
     seed: [manifest.seed, planned.seed],
     scenario: [manifest.scenario, scenario],
     'turn limit': [manifest.turns, scenario.turns],
-    deadline: [manifest.turnDeadlineSeconds, turnDeadlineSeconds],
+    'set of rules': [playRulesOf(manifest), playRulesOf(plan.suite)],
     seating: [
       seated,
       teamsOf(plan.pairings, planned.seats).map((team) => (team ? ROLES.map((role) => team[role]) : null)),
@@ -78,7 +79,12 @@ export async function verifyBundle(
   checkAgainstPlan(matches, plan);
   if (!agree(bundle.players, participants(matches)))
     throw new Error(`the players in ${BUNDLE_FILE} are not those of the matches`);
-  if (!agree(bundle.leaderboard, leaderboardOf(matches) ?? null))
+  if (
+    !agree(
+      bundle.leaderboard,
+      inFormat(BUNDLE_FIELDS[bundle.format], 'board', leaderboardOf(matches) ?? null, bundle.leaderboard),
+    )
+  )
     throw new Error(`the ratings in ${BUNDLE_FILE} do not follow from the matches`);
 
   const results = matches.filter(({ scoreboard }) => hasResult(scoreboard)).map(({ manifest }) => manifest.id);

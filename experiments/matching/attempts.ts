@@ -1,6 +1,6 @@
-import type { SeatOrder } from '../../match/order.ts';
 import type { MatchHandle, MatchRuntime } from '../../match/runtime.ts';
 import type { Scoreboard } from '../../match/scoreboard.ts';
+import type { SeatSpec } from '../../match/spec.ts';
 import { currentScoreboard } from '../../match/stored-scoreboard.ts';
 import type { Trial } from '../../match/trial.ts';
 import type { MatchArchive, StoredMatch } from '../archive.ts';
@@ -13,7 +13,7 @@ export interface Attempt {
   trial: Trial;
   scoreboard: Scoreboard | undefined;
   /** Undefined until its directory exists. */
-  seats: SeatOrder[] | undefined;
+  seats: SeatSpec[] | undefined;
   /** Undefined once it has been stopped. */
   handle: MatchHandle | undefined;
   state: 'live' | 'finished' | 'void';

@@ -2,21 +2,21 @@ import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import * as z from 'zod';
 import { ENGINE_SERIES } from '../../match/engine.ts';
-import { deadlineSchema, seedSchema } from '../../match/order.ts';
 import { MODALITIES } from '../../match/profile/schema.ts';
 import { type Scenario, scenarioSchema } from '../../match/scenario.ts';
 import { scenarioNamed } from '../../match/scenario-file.ts';
+import { playRulesSchema, RULES_BEFORE_THEY_EXISTED, seedSchema } from '../../match/spec.ts';
 import { INTERFACE_VERSION } from '../../seat/manual/version.ts';
 import { seatProtocolsSchema } from '../../seat/protocol.ts';
-import { type ExperimentSpec, PAIRING_RULES } from '../schema.ts';
+import { type ExperimentSpec, PAIRING_RULES, SUITE_RULES } from '../schema.ts';
 import { SHIPPED_SUITES } from './shipped-suites.ts';
 
 /** A suite with nothing left to look up, in one spelling. */
-export const resolvedSuiteSchema = z.strictObject({
+const resolvedSuiteSchema = z.strictObject({
   name: z.string(),
   revision: z.int(),
   scenario: scenarioSchema,
-  turnDeadlineSeconds: deadlineSchema,
+  ...playRulesSchema.shape,
   engine: z.string(),
   interfaceVersion: z.int(),
   seeds: z.array(seedSchema),
@@ -26,11 +26,21 @@ export const resolvedSuiteSchema = z.strictObject({
 });
 export type Suite = z.output<typeof resolvedSuiteSchema>;
 
+/** A suite as any version stored it. */
+export const storedSuiteSchema = z.preprocess(
+  (stored) => ({ ...RULES_BEFORE_THEY_EXISTED, ...Object(stored) }),
+  resolvedSuiteSchema,
+);
+
 export const digestOf = (value: object): string => hash('sha256', canonicalize(value) ?? '');
 
 /** Covers what is measured. Labels stay out, so renaming a suite or a scenario keeps its results. */
 export function suiteDigest({ name, revision, scenario, ...measured }: Suite): string {
-  return digestOf({ ...measured, scenario: { ...scenario, id: undefined, name: undefined } });
+  // A rule that is as it was before it existed stays out too, so that a new rule changes no stored digest.
+  const stated = Object.entries(measured).filter(
+    ([rule, value]) => Reflect.get(RULES_BEFORE_THEY_EXISTED, rule) !== value,
+  );
+  return digestOf({ ...Object.fromEntries(stated), scenario: { ...scenario, id: undefined, name: undefined } });
 }
 
 export function resolveSuite(
@@ -42,6 +52,7 @@ export function resolveSuite(
   const { defuser, expert, turns, ...rest } = written;
   const scenario = scenarioNamed(scenarios, written.scenario);
   return {
+    ...SUITE_RULES,
     ...rest,
     scenario: { ...scenario, turns: turns ?? scenario.turns },
     engine: ENGINE_SERIES,

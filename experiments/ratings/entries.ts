@@ -1,5 +1,5 @@
-import type { SeatOrder } from '../../match/order.ts';
 import type { Row } from '../../match/scoreboard.ts';
+import type { SeatSpec } from '../../match/spec.ts';
 import type { PlayerRecord } from '../../seat/report.ts';
 import { ANCHOR, isAnchor, type Role } from '../../seat/seats.ts';
 import { seatCostUsd } from '../outcome.ts';
@@ -7,7 +7,7 @@ import { seatCostUsd } from '../outcome.ts';
 /** One seat of one match. */
 export interface Appearance {
   match: string;
-  seat: SeatOrder;
+  seat: SeatSpec;
   row: Row;
 }
 
@@ -29,7 +29,7 @@ export interface Tally {
 export type TeamRecords = Partial<Record<Role, PlayerRecord>>;
 
 /** A team is its players' fingerprints, in their roles. All anchors are one entry. */
-export function entryId({ challenger, players }: SeatOrder): string {
+export function entryId({ challenger, players }: SeatSpec): string {
   if (isAnchor(challenger)) return ANCHOR;
   return [players?.defuser?.fingerprint, players?.expert?.fingerprint].filter(Boolean).join('+');
 }

@@ -101,7 +101,13 @@ function allLinked(appearances: ReadonlyMap<string, Appearance[]>, fields: Reado
   return reached.size === appearances.size;
 }
 
-function notesOn(entries: readonly LeaderboardEntry[], seeds: number, linked: boolean): string[] {
+function notesOn(
+  entries: readonly LeaderboardEntry[],
+  results: readonly Result[],
+  seeds: number,
+  linked: boolean,
+): string[] {
+  const interfaces = [...new Set(results.map(({ manifest }) => manifest.interfaceVersion))].sort();
   const thin = entries.filter(({ interval }) => !interval).length;
   return [
     seeds < FEWEST_SEEDS &&
@@ -111,6 +117,8 @@ function notesOn(entries: readonly LeaderboardEntry[], seeds: number, linked: bo
       `Too few seeds for an interval for ${thin} of the entries: each must be compared on ${FEWEST_SEEDS}.`,
     !linked &&
       'Some entries have never met, even through others, so their ratings do not compare. Play them in one experiment.',
+    interfaces.length > 1 &&
+      `meerkat was upgraded between these matches, so their seats were told different things (interface versions ${interfaces.join(' and ')}).`,
   ].filter((note) => note !== false);
 }
 
@@ -170,7 +178,7 @@ export function leaderboardOf(unordered: readonly StoredMatch[]): Leaderboard | 
     voided: voids.length,
     seeds,
     reference: appearances.has(ANCHOR) ? ANCHOR : 'mean',
-    notes: notesOn(entries, seeds, allLinked(appearances, fields)),
+    notes: notesOn(entries, results, seeds, allLinked(appearances, fields)),
     entries,
   };
 }

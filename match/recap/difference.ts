@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { inFormat, MATCH_FIELDS } from '../formats/fields.ts';
 import type { Recap } from './format.ts';
 
 export interface Difference {
@@ -18,7 +19,10 @@ function firstDifferingTurn(stored: unknown, rebuilt: unknown): number | undefin
 /** Where the contents of a recap.json, which may be anything, first depart from the recap of its directory. */
 export function recapDifference(stored: unknown, rebuilt: Recap): Difference | undefined {
   const found = new Map(Object.entries(Object(stored)));
-  const expected = new Map(Object.entries(JSON.parse(JSON.stringify(rebuilt))));
+  const format = Number(found.get('format'));
+  const fields = MATCH_FIELDS[format];
+  if (!fields) return { field: 'format' };
+  const expected = new Map(Object.entries(Object(inFormat(fields, 'recap', { ...rebuilt, format }, stored))));
   return [...new Set([...expected.keys(), ...found.keys()])]
     .filter((field) => !isDeepStrictEqual(found.get(field), expected.get(field)))
     .map((field) => ({ field, turn: firstDifferingTurn(found.get(field), expected.get(field)) }))

@@ -3,10 +3,11 @@ import type { PlayerRecord, Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';
 import type { Manifest } from '../manifest.ts';
 import type { Row, Scoreboard } from '../scoreboard.ts';
+import type { SeatSpec } from '../spec.ts';
 import type { SeatState, Start, WorldEvent } from '../turn-record.ts';
 
-/** Rises with any change that makes the same directory give another recap. */
-export const RECAP_FORMAT = 1;
+/** Each format is verified by its own rules, in match/formats. */
+export const RECAP_FORMAT = 2;
 
 export const MOMENT_KINDS = [
   'city_founded',
@@ -60,8 +61,7 @@ export interface Reported {
   transcript?: string | undefined;
 }
 
-export interface RecapSeat
-  extends Pick<Manifest['seats'][number], 'challenger' | 'isolation' | 'protocols' | 'players'> {
+export interface RecapSeat extends SeatSpec {
   seat: number;
   player: string;
   colour: string;
@@ -78,11 +78,10 @@ export interface HistoryEntry {
   seats: SeatState[];
 }
 
+/** It holds the match's whole spec, with the turn limit as `turnLimit` and more about each seat. */
 export interface Recap
-  extends Pick<Manifest, 'createdAt' | 'meerkat' | 'engine' | 'scenario' | 'seed' | 'settings'>,
-    Pick<Manifest, 'turnDeadlineSeconds' | 'resumedFrom' | 'resumedTurn' | 'experiment' | 'trial'>,
+  extends Omit<Manifest, 'id' | 'turns' | 'seats'>,
     Pick<Scoreboard, 'match' | 'phase' | 'done' | 'ending' | 'error'> {
-  format: typeof RECAP_FORMAT;
   /** The length of `history`. */
   turns: number;
   turnLimit: number;

@@ -27,16 +27,13 @@ async function reportsOf(directory: MatchDirectory, rows: Row[]): Promise<RecapS
 }
 
 function seatsOf(manifest: Manifest, records: TurnRecord[], reports: RecapSeat['reportedByDriver'][]): RecapSeat[] {
-  return manifest.seats.map(({ challenger, isolation, protocols, players }, seat) => {
+  return manifest.seats.map((spec, seat) => {
     const start = records[0]?.starts?.find((candidate) => candidate.seat === seat);
     return {
       seat,
       player: playerName(seat),
-      challenger,
       colour: seatColour(seat),
-      isolation,
-      protocols,
-      players,
+      ...spec,
       start: start ? { x: start.x, y: start.y, continent: start.continent, land: start.land } : null,
       playedBy: stintsOf(records, seat),
       reportedByDriver: reports[seat] ?? {},
@@ -45,7 +42,7 @@ function seatsOf(manifest: Manifest, records: TurnRecord[], reports: RecapSeat['
 }
 
 export async function recapOf(directory: MatchDirectory, manifest: Manifest, scoreboard: Scoreboard): Promise<Recap> {
-  const { id, scenario, turns, resumedFrom, resumedTurn } = manifest;
+  const { id, turns, ...spec } = manifest;
   const { phase, done, ending, error, rank: standings } = scoreboard;
 
   const records: TurnRecord[] = [];
@@ -56,29 +53,19 @@ export async function recapOf(directory: MatchDirectory, manifest: Manifest, sco
   const history = records.map(({ turn, year, final, seats }) => ({ turn, year, ...(final && { final }), seats }));
 
   return {
+    ...spec,
     format: RECAP_FORMAT,
     match: id,
-    createdAt: manifest.createdAt,
     phase,
     done,
     ending,
     error,
     turns: history.length,
     turnLimit: turns,
-    turnDeadlineSeconds: manifest.turnDeadlineSeconds,
-    resumedFrom,
-    resumedTurn,
-    experiment: manifest.experiment,
-    trial: manifest.trial,
-    meerkat: manifest.meerkat,
-    engine: manifest.engine,
-    scenario,
-    seed: manifest.seed,
-    settings: manifest.settings,
     standings,
     seats,
     history,
-    moments: momentsOf({ phase, ending, standings, history, records, cast: new Cast({ seats, resumedTurn }) }),
+    moments: momentsOf({ phase, ending, standings, history, records, cast: new Cast({ ...spec, seats }) }),
     relations: records
       .flatMap(({ events }) => events.filter((event) => event.kind === 'relation'))
       .map(({ turn, seats, from, to }) => ({ turn, seats, from, to })),

@@ -1,11 +1,11 @@
 import { parseOrRefuse } from '../../lib/validation.ts';
-import { type MatchOrder, matchOrderSchema, type SeatOrder } from '../../match/order.ts';
 import { playerRecord } from '../../match/profile/fingerprint.ts';
-import { findResumePoint } from '../../match/resume.ts';
+import { resolve } from '../../match/resolve.ts';
 import { scenarioNamed } from '../../match/scenario-file.ts';
-import { turnDeadlineSeconds } from '../../match/settings.ts';
+import type { SeatSpec } from '../../match/spec.ts';
+import { seatSpecSchema } from '../../match/spec.ts';
 import type { PlayerRecord } from '../../seat/report.ts';
-import { isAnchor, type Role } from '../../seat/seats.ts';
+import { ANCHOR, isAnchor, type Role, SEATS } from '../../seat/seats.ts';
 import type { Cluster } from '../cluster.ts';
 import { profileNamed, readCredentials } from '../credentials.ts';
 import type { Match } from '../kube/kinds.ts';
@@ -15,13 +15,15 @@ import {
   type Launch,
   matchIdOf,
   matchResourceSchema,
-  type SeatSpec,
+  type ResourceSeat,
   type Tenant,
 } from '../resources/match.ts';
 
+const ANCHOR_SEAT: ResourceSeat = seatSpecSchema.parse({ challenger: ANCHOR });
+
 export const hasDriver = ({ policy, profile, image }: Tenant): boolean => !!(policy || profile || image);
 
-function rolesOf({ challenger, protocols, driver, expertDriver }: SeatSpec): [Role, DriverSpec | undefined][] {
+function rolesOf({ challenger, protocols, driver, expertDriver }: ResourceSeat): [Role, DriverSpec | undefined][] {
   if (isAnchor(challenger)) return [];
   return protocols.expert
     ? [
@@ -31,7 +33,7 @@ function rolesOf({ challenger, protocols, driver, expertDriver }: SeatSpec): [Ro
     : [['defuser', driver]];
 }
 
-function seatOrder(spec: SeatSpec, tenants: Tenant[]): SeatOrder {
+function seatSpecOf(spec: ResourceSeat, tenants: Tenant[]): SeatSpec {
   const { challenger, protocols } = spec;
   const driven = tenants.filter(hasDriver);
   const players: Partial<Record<Role, PlayerRecord>> = { ...spec.players };
@@ -48,19 +50,22 @@ function seatOrder(spec: SeatSpec, tenants: Tenant[]): SeatOrder {
 /** Resolves every name in a spec. Throws an BlockedError for what may yet appear, and a Refusal for what cannot work. */
 export async function resolveLaunch(cluster: Cluster, match: Match): Promise<Launch> {
   const id = matchIdOf(match);
-  const spec = parseOrRefuse(matchResourceSchema, match.spec, 'the spec');
-  const { tokenSecrets, render, paused, ttlSecondsAfterFinished, customScenario, seats: seatSpecs, ...given } = spec;
-  const order: MatchOrder = matchOrderSchema.parse({
-    ...given,
-    scenario: spec.scenario === undefined ? customScenario : scenarioNamed(cluster.scenarios, spec.scenario),
-    turnDeadlineSeconds: spec.turnDeadlineSeconds ?? turnDeadlineSeconds(),
-  });
-  const resumed = order.resume && (await findResumePoint(cluster.dataDirectory, order));
-  const seats: SeatSpec[] =
-    seatSpecs ??
-    resumed?.source.seats.map(({ challenger, protocols }) => ({ challenger, protocols, isolation: 'external' })) ??
-    [];
-
+  const { scenario, customScenario, tokenSecrets, ...given } = parseOrRefuse(
+    matchResourceSchema,
+    match.spec,
+    'the spec',
+  );
+  const asked = given.seats && SEATS.map((seat) => given.seats?.[seat] ?? ANCHOR_SEAT);
+  const spec = await resolve(
+    {
+      ...given,
+      scenario: scenario === undefined ? customScenario : scenarioNamed(cluster.scenarios, scenario),
+      seats: asked?.map(({ driver, expertDriver, ...seat }) => seat),
+      ownDrivers: asked?.flatMap(rolesOf).every(([, driver]) => driver && !driver.image),
+    },
+    cluster.dataDirectory,
+  );
+  const seats: ResourceSeat[] = asked ?? spec.seats;
   const bySeat = seats.map((seatSpec, seat) =>
     rolesOf(seatSpec)
       .filter(([, driver]) => driver || tokenSecrets)
@@ -74,7 +79,7 @@ export async function resolveLaunch(cluster: Cluster, match: Match): Promise<Lau
   for (const tenant of tenants) await readCredentials(cluster, tenant);
   return {
     image: cluster.config.image,
-    order: { ...order, seats: seats.map((seatSpec, seat) => seatOrder(seatSpec, bySeat[seat] ?? [])) },
+    spec: { ...spec, seats: seats.map((seatSpec, seat) => seatSpecOf(seatSpec, bySeat[seat] ?? [])) },
     tenants,
   };
 }

@@ -1,4 +1,4 @@
-import { maxLiveMatches } from '../../match/settings.ts';
+import { maxLiveMatches } from '../../match/runtime.ts';
 import type { Cache } from '../kube/cache.ts';
 import type { Match } from '../kube/kinds.ts';
 import { isLive, isQueued, oldestFirst } from './state.ts';

@@ -34,7 +34,7 @@ export function matchPod(config: ClusterConfig, match: Match, launch: Launch, pu
     env: environment({
       MEERKAT_DATA: DATA_DIRECTORY,
       MEERKAT_MATCH: matchIdOf(match),
-      MEERKAT_ORDER: JSON.stringify(launch.order),
+      [launch.spec ? 'MEERKAT_SPEC' : 'MEERKAT_ORDER']: JSON.stringify(launch.spec ?? launch.order),
       MEERKAT_MATCH_PUBLIC_KEY: publicKeyPem,
     }),
     ports: [{ name: 'http', containerPort: HTTP_PORT }],

@@ -1,17 +1,19 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { withRules } from '../../lib/cross-field-rules.ts';
-import {
-  challengerSchema,
-  deadlineSchema,
-  type MatchOrder,
-  matchOrderSchema,
-  seatOrderSchema,
-} from '../../match/order.ts';
 import { POLICY_NAMES } from '../../match/profile/policies.ts';
 import type { Profile } from '../../match/profile/schema.ts';
 import { scenarioSchema } from '../../match/scenario.ts';
 import { scoreboardSchema } from '../../match/scoreboard.ts';
+import type { MatchSpec } from '../../match/spec.ts';
+import {
+  challengerSchema,
+  matchSettingsSchema,
+  matchSpecSchema,
+  resumeSchema,
+  seatSpecSchema,
+  seedSchema,
+} from '../../match/spec.ts';
 import { seatProtocolsSchema } from '../../seat/protocol.ts';
 import { ANCHOR, isAnchor, type Role, SEAT_COUNT } from '../../seat/seats.ts';
 import { conditionsSchema, objectNameSchema } from './resource.ts';
@@ -69,8 +71,8 @@ const seatSchema = withRules(
     driver: driverSchema.optional().describe('Who plays. Without it, the seat is played from outside.'),
     expertDriver: driverSchema.optional().describe("Who plays a team's expert."),
     protocols: seatProtocolsSchema.meta({ 'x-kubernetes-validations': PROTOCOL_RULES }).prefault({}),
-    isolation: seatOrderSchema.shape.isolation.describe('For the record of a seat played from outside.'),
-    players: seatOrderSchema.shape.players.describe('For the record of a seat played from outside.'),
+    isolation: seatSpecSchema.shape.isolation.describe('For the record of a seat played from outside.'),
+    players: seatSpecSchema.shape.players.describe('For the record of a seat played from outside.'),
   }),
   [
     {
@@ -87,10 +89,14 @@ const seatSchema = withRules(
     },
   ],
 );
-export type SeatSpec = z.output<typeof seatSchema>;
+export type ResourceSeat = z.output<typeof seatSchema>;
 
 export const matchResourceSchema = withRules(
-  matchOrderSchema.extend({
+  z.strictObject({
+    ...matchSettingsSchema.partial().shape,
+    seed: seedSchema.optional(),
+    resume: resumeSchema.optional(),
+    ...matchSpecSchema.pick({ experiment: true, trial: true }).shape,
     scenario: z.string().max(63).optional().describe("Such as arena or arena-short. A resume takes its source's."),
     customScenario: scenarioSchema.optional().describe('A whole scenario, in place of naming one.'),
     seats: z
@@ -98,7 +104,7 @@ export const matchResourceSchema = withRules(
       .max(SEAT_COUNT)
       .optional()
       .describe("Up to six; the rest are anchors. A resume without it keeps its source's, played from outside."),
-    turnDeadlineSeconds: deadlineSchema.optional().describe("The installation's own when left out."),
+
     tokenSecrets: z
       .boolean()
       .default(true)
@@ -135,7 +141,9 @@ export interface Tenant extends Omit<DriverSpec, 'player'> {
 /** What a match runs with. It is fixed at the start, so that no upgrade or edited Player changes a live match. */
 export interface Launch {
   image: string;
-  order: MatchOrder;
+  spec?: MatchSpec;
+  /** In place of `spec` for a match that version 0.1 launched, whose image reads it in that form. */
+  order?: object;
   tenants: Tenant[];
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { verifyMatch } from '../../engine-image/barrier/verify.ts';
-import { findResumePoint } from '../../match/resume.ts';
+import { resolve } from '../../match/resolve.ts';
 import { rowOf, seatsNamed, startMatch } from '../support/barrier.ts';
 
 let source;
@@ -82,8 +82,7 @@ test('a resumed match carries the past over, shows nothing later, and leaves its
 });
 
 test('a missing save or a bad turn limit is refused with its cause', async () => {
-  const find = (turn, turns, match = source.id) =>
-    findResumePoint(source.dataDirectory, { resume: { match, turn }, turns });
+  const find = (turn, turns, match = source.id) => resolve({ resume: { match, turn }, turns }, source.dataDirectory);
   await expect(find(8)).rejects.toMatchObject({ status: 404, message: expect.stringContaining('from turn 1 to 7') });
   await expect(find(1, 9, '0'.repeat(16))).rejects.toMatchObject({ status: 404 });
   await expect(find(5, 5)).rejects.toMatchObject({
@@ -108,6 +107,9 @@ test.each([
   ],
 ])('a save %s fails the match and opens no new world', async (_name, turn, damage, error) => {
   await writeFile(source.directory.savePath(turn), damage(await readFile(source.directory.savePath(turn))));
-  await using match = await resume(turn);
-  expect(await match.status()).toMatchObject({ phase: 'Failed', done: true, error: expect.stringContaining(error) });
+  const starting = async () => {
+    await using match = await resume(turn);
+    return (await match.status()).error;
+  };
+  expect(await starting().catch(({ message }) => message)).toContain(error);
 });

@@ -2,7 +2,8 @@
 
 import { EngineConsole } from '../../engine-image/freeciv/console.ts';
 import { localEngines } from '../../engine-image/freeciv/process.ts';
-import { engineSettings, setCommands } from '../../engine-image/freeciv/settings.ts';
+import { setCommands } from '../../engine-image/freeciv/settings.ts';
+import { engineSettings } from '../../match/formats/engine-settings.ts';
 import { SEATS } from '../../seat/seats.ts';
 
 async function timeEngine(script, until) {
@@ -18,7 +19,7 @@ async function timeEngine(script, until) {
 /** Milliseconds for six `hard` AIs to play a scenario through, saving each turn, with no client. */
 export function bareAutogame(scenario, seed) {
   const settings = setCommands({
-    ...engineSettings(scenario, seed, scenario.turns),
+    ...engineSettings({ scenario, seed, turns: scenario.turns }),
     aifill: '6',
     compresstype: 'LIBZ',
   });
@@ -35,7 +36,8 @@ export function bareAutogame(scenario, seed) {
 /** Milliseconds from spawning the engine to an open turn 1, with no client. */
 export function bareStart(scenario, seed) {
   const players = SEATS.flatMap((seat) => [`create Agent${seat}`, `aitoggle Agent${seat}`]);
-  return timeEngine([...setCommands(engineSettings(scenario, seed, scenario.turns)), ...players], (console) =>
-    console.run('start'),
+  return timeEngine(
+    [...setCommands(engineSettings({ scenario, seed, turns: scenario.turns })), ...players],
+    (console) => console.run('start'),
   );
 }

@@ -31,7 +31,16 @@ test('each driver has its own credentials alone and is restarted; Ctrl-C leaves 
   });
   const others = { ANTHROPIC_API_KEY: 'secret-of-nobody', MEERKAT_TOKEN: 'secret-of-the-harness' };
   const env = { ...process.env, ...provider.env, ...others };
-  const args = ['play', '--data', data, '--no-render', '--challengers', 'Scripted, ai-anchor, openrouter/lab/model'];
+  const args = [
+    'play',
+    '--data',
+    data,
+    '--no-render',
+    '--turns',
+    '7',
+    '--challengers',
+    'Scripted, ai-anchor, openrouter/lab/model',
+  ];
   const play = spawn(process.execPath, [PROGRAM, ...args], { env, detached: true });
   const [stderr, exited] = [text(play.stderr), once(play, 'exit')];
   try {
@@ -64,6 +73,9 @@ test('each driver has its own credentials alone and is restarted; Ctrl-C leaves 
   }
 
   const [, source] = /--resume (\w+)/.exec(await stderr);
+  expect(await stderr).toContain(
+    `meerkat play --resume ${source} --turns 7 --challengers Scripted,ai-anchor,openrouter/lab/model --data ${data} --no-render`,
+  );
   const resume = ['--resume', source, '--challengers', 'scripted,idle', '--turns', '3'];
   const { code, stdout } = await meerkat(['play', '--data', data, '--no-render', '--json', ...resume]);
   const scoreboard = scoreboardSchema.parse(JSON.parse(stdout));

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../experiments/matching/decide.ts';
-import { orderOf } from '../../experiments/matching/order.ts';
 import { planningOf } from '../../experiments/matching/planning.ts';
 import { statusOf } from '../../experiments/matching/report.ts';
+import { requestOf } from '../../experiments/matching/request.ts';
 import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
 import { blankScoreboard } from '../../match/scoreboard.ts';
 import { experiment, planOf, recordOf } from './fixtures.ts';
@@ -28,7 +28,7 @@ function begin(fields, attempts = [], { costUsd = 0, ...changes } = {}) {
     { ...fields, paused: false, spendingCapUsd: undefined },
     { attempts, services: services('aabb') },
   ).start;
-  const { seats, trial } = orderOf(planOf(fields), experiment(fields).spec, start);
+  const { seats, trial } = requestOf(planOf(fields), experiment(fields).spec, start);
   const id = `${++made}`;
   const scoreboard = {
     ...blankScoreboard({ id, challengers: seats.map(({ challenger }) => challenger) }),
@@ -78,7 +78,7 @@ describe('starting', () => {
     const [start] = decision(fields, {
       services: [service('a', { isolation: 'namespace' }), service('a', { isolation: 'external' })],
     }).start;
-    expect(orderOf(planOf(fields), experiment(fields).spec, start).seats[start.cast[0].seat].isolation).toBe(
+    expect(requestOf(planOf(fields), experiment(fields).spec, start).seats[start.cast[0].seat].isolation).toBe(
       'external',
     );
   });

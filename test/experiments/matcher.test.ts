@@ -20,17 +20,17 @@ import { experiment, playerDocument, recordOf, writeDocuments } from './fixtures
 
 let data, redis, server, registry, matcher, current;
 const cleanUps = [];
-const credentialOf = (name) => mintPlayerCredential(server.context.keys.issuer, name, 'external');
+const credentialOf = (name) => mintPlayerCredential(server.keys.issuer, name, 'external');
 
 function newMatcher() {
-  const { runtime, context } = server;
+  const { runtime, keys, log } = server;
   return new Matcher({
     dataDirectory: data,
     runtime,
     registry,
-    matchKey: context.keys.match,
+    matchKey: keys.match,
     scenarios: BUILT_IN_SCENARIOS,
-    log: context.log,
+    log,
   });
 }
 

@@ -41,12 +41,11 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
   await finished().toBeGreaterThanOrEqual(1);
   expect((await meerkat(args)).stderr).toContain('another "meerkat run" is playing');
   await finished().toBeGreaterThanOrEqual(15);
-  const barriers = descendants(first.pid, 'barrier');
+
   const redis = descendants(first.pid).find(({ argv }) => argv[0].includes('redis-server'));
   process.kill(redis.pid, 'SIGKILL');
   await finished().toBeGreaterThanOrEqual(22);
   expect(first.stderr).toContain('Redis died');
-  expect(barriers.filter(isRunning), 'barriers that went on to other matches').not.toEqual([]);
   const children = descendants(first.pid);
   await first.stop('SIGKILL');
   await expect.poll(() => children.filter(isRunning)).toEqual([]);

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
-import { survey } from '../../cli/experiments/seeds.ts';
 import { areFair } from '../../experiments/planning/fair-starts.ts';
+import { survey } from '../../experiments/planning/seed-search.ts';
 import { SHIPPED_SUITES } from '../../experiments/planning/shipped-suites.ts';
 import { BUILT_IN_SCENARIOS, scenarioSchema } from '../../match/scenario.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';

@@ -89,12 +89,12 @@ describe.concurrent('the local runtime', () => {
     const record = join(data, 'local', 'matches', `${match}.json`);
     const stored = await readFile(record, 'utf8');
 
-    await writeFile(record, stored.replace('"format":1', '"format":2'));
+    await writeFile(record, stored.replace('"format":2', '"format":99'));
     server = await serve();
     await expect.poll(server.log).toContain('stored by a newer meerkat');
     await server.stop();
 
-    await writeFile(record, stored.replace('"order":{', '"order":{"unheardOf":1,'));
+    await writeFile(record, stored.replace('"challenger":"a"', '"challenger":"a","unheardOf":1'));
     server = await serve();
     const { phase, error, rank } = await server.untilDone(match);
     expect([phase, rank.map((row) => row.rank)]).toEqual(['Failed', [0, 0, 0, 0, 0, 0]]);

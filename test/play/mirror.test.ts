@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { POLICIES } from '../../drivers/policies/index.ts';
 import { Game } from '../../engine-image/barrier/game.ts';
 import { MoveInProgress } from '../../engine-image/barrier/move.ts';
-import { readInheritance, settleManifest } from '../../engine-image/barrier/origin.ts';
+import { createManifest, readInheritance } from '../../engine-image/barrier/origin.ts';
 import { Illegal } from '../../engine-image/barrier/seat/action-context.ts';
 import { CityNames } from '../../engine-image/barrier/seat/city-names.ts';
 import { lookUpMap, lookUpPath } from '../../engine-image/barrier/seat/lookups.ts';
@@ -15,7 +15,7 @@ import { encodePacket } from '../../engine-image/freeciv/wire/encoder.ts';
 import { bool, fixed, s32, skip, u8, u16 } from '../../engine-image/freeciv/wire/fields.ts';
 import { GAME_PACKETS } from '../../engine-image/freeciv/wire/game-packets.ts';
 import { World } from '../../engine-image/freeciv/world.ts';
-import { matchOrderSchema } from '../../match/order.ts';
+import { resolve } from '../../match/resolve.ts';
 import { ARENA_SHORT, seatsNamed } from '../support/barrier.ts';
 import { scratchDirectory } from '../support/server.ts';
 import { extra, stageBlank, terrain, unit } from './table.ts';
@@ -29,7 +29,7 @@ async function startGame(manifest, inherited = undefined) {
 /** All that a mirror answers, with orders stopped at the point where they would reach the engine. */
 async function answersFrom(world, everything) {
   const knowledge = { world, names: new CityNames() };
-  const context = { ...knowledge, send: (name, body) => Promise.reject(new Illegal(JSON.stringify([name, body]))) };
+  const context = { ...seatWorld, send: (name, body) => Promise.reject(new Illegal(JSON.stringify([name, body]))) };
   const tried = (ask) =>
     Promise.try(ask).catch((error) => (error instanceof Illegal ? error.message : Promise.reject(error)));
   const answers = [observeWorld(knowledge)];
@@ -54,8 +54,8 @@ test("on every turn of a whole game, a seat's answers follow from its own connec
   onTestFinished(() => rm(data, { recursive: true }));
   const applied = vi.spyOn(World.prototype, 'apply');
   onTestFinished(() => applied.mockRestore());
-  const order = matchOrderSchema.parse({ scenario: ARENA_SHORT, seed: 42, turns: 60, seats: seatsNamed('a', 'b') });
-  const game = await startGame(await settleManifest(data, '0'.repeat(16), order));
+  const spec = await resolve({ scenario: ARENA_SHORT, seed: 42, turns: 60, seats: seatsNamed('a', 'b') }, data);
+  const game = await startGame(await createManifest(data, '0'.repeat(16), spec));
   const { observer } = game.session;
   const twins = [0, 1].map((seat) => new World(observer.world.rules, seat));
   let odds = 0;
@@ -66,11 +66,11 @@ test("on every turn of a whole game, a seat's answers follow from its own connec
       await view.catchUp();
       applied.mock.calls.forEach(([packet, solicited], call) => {
         const receiver = applied.mock.contexts[call];
-        const other = twins.find(({ me }) => receiver === game.view(me).knowledge.world);
+        const other = twins.find(({ me }) => receiver === game.view(me).seatWorld.world);
         other?.apply(structuredClone(packet), solicited);
       });
       applied.mockClear();
-      expect(await answersFrom(view.knowledge.world, observer.world)).toBe(await answersFrom(twin, observer.world));
+      expect(await answersFrom(view.seatWorld.world, observer.world)).toBe(await answersFrom(twin, observer.world));
 
       const seen = view.observation(0);
       odds += seen.units.filter(({ attacks }) => attacks).length;

@@ -6,8 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PROGRAM } from '../../lib/package.ts';
 import { MatchDirectory } from '../../match/directory.ts';
+import { resolve } from '../../match/resolve.ts';
 import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
-import { SEATS } from '../../seat/seats.ts';
+import { ANCHOR, SEATS } from '../../seat/seats.ts';
 import { mintMatchToken } from '../../seat/token.ts';
 import { descendants } from './processes.ts';
 
@@ -22,16 +23,19 @@ export const SIX_PLAYED = seatsNamed('a', 'b', 'c', 'd', 'e', 'f');
 
 /**
  * Runs a real barrier and engine, and resolves once the first turn is open or the match has failed.
- * The order defaults to arena-short on seed 42 with six played seats. End it with `stop`, or `await using`.
+ * The request defaults to arena-short on seed 42 with six played seats. End it with `stop`, or `await using`.
  */
 export async function startMatch(
-  order = {},
+  request = {},
   { dataDirectory = undefined, id = randomBytes(8).toString('hex'), flags = [], wait = true } = {},
 ) {
   const scratch = mkdtempSync(join(tmpdir(), 'meerkat-test-'));
   chmodSync(scratch, 0o711);
   const data = dataDirectory ?? scratch;
-  const whole = order.resume ? order : { scenario: ARENA_SHORT, seed: 42, seats: SIX_PLAYED, ...order };
+  // A list of seats speaks for all six.
+  const seats = request.seats && SEATS.map((seat) => request.seats[seat] ?? { challenger: ANCHOR });
+  const defaults = { scenario: ARENA_SHORT, seed: 42, seats: seats ?? SIX_PLAYED };
+  const spec = await resolve({ ...request, seats, ...(!request.resume && { ...defaults, ...request }) }, data);
   const tokenFor = (claims) => mintMatchToken(privateKey, { match: id, role: 'defuser', generation: 0, ...claims });
   const tokens = await Promise.all(SEATS.map((seat) => tokenFor({ seat })));
   const env = {
@@ -41,7 +45,7 @@ export async function startMatch(
     MEERKAT_LOG_LEVEL: process.env.MEERKAT_LOG_LEVEL ?? 'silent',
     MEERKAT_DATA: data,
     MEERKAT_MATCH: id,
-    MEERKAT_ORDER: JSON.stringify(whole),
+    MEERKAT_SPEC: JSON.stringify(spec),
     MEERKAT_MATCH_PUBLIC_KEY: publicKey.export({ type: 'spki', format: 'pem' }),
   };
 

@@ -66,25 +66,19 @@ spec:
                 - rule: "!has(self.seed) || !has(self.resume)"
                   message: a resumed match keeps its source's world; remove seed
                   fieldPath: .seed
-                - rule: "has(self.scenario) ? has(oldSelf.scenario) && self.scenario == oldSelf.scenario : !has(oldSelf.scenario)"
-                  fieldPath: .scenario
-                  message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: "has(self.seats) ? has(oldSelf.seats) && self.seats == oldSelf.seats : !has(oldSelf.seats)"
-                  fieldPath: .seats
-                  message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: "has(self.seed) ? has(oldSelf.seed) && self.seed == oldSelf.seed : !has(oldSelf.seed)"
-                  fieldPath: .seed
-                  message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: "has(self.turns) ? has(oldSelf.turns) && self.turns == oldSelf.turns : !has(oldSelf.turns)"
-                  fieldPath: .turns
-                  message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.turnDeadlineSeconds) ? has(oldSelf.turnDeadlineSeconds) && self.turnDeadlineSeconds ==
                     oldSelf.turnDeadlineSeconds : !has(oldSelf.turnDeadlineSeconds)"
                   fieldPath: .turnDeadlineSeconds
                   message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: "has(self.turns) ? has(oldSelf.turns) && self.turns == oldSelf.turns : !has(oldSelf.turns)"
+                  fieldPath: .turns
+                  message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.outageGraceSeconds) ? has(oldSelf.outageGraceSeconds) && self.outageGraceSeconds ==
                     oldSelf.outageGraceSeconds : !has(oldSelf.outageGraceSeconds)"
                   fieldPath: .outageGraceSeconds
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: "has(self.seed) ? has(oldSelf.seed) && self.seed == oldSelf.seed : !has(oldSelf.seed)"
+                  fieldPath: .seed
                   message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.resume) ? has(oldSelf.resume) && self.resume == oldSelf.resume : !has(oldSelf.resume)"
                   fieldPath: .resume
@@ -96,19 +90,160 @@ spec:
                 - rule: "has(self.trial) ? has(oldSelf.trial) && self.trial == oldSelf.trial : !has(oldSelf.trial)"
                   fieldPath: .trial
                   message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: "has(self.scenario) ? has(oldSelf.scenario) && self.scenario == oldSelf.scenario : !has(oldSelf.scenario)"
+                  fieldPath: .scenario
+                  message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.customScenario) ? has(oldSelf.customScenario) && self.customScenario == oldSelf.customScenario :
                     !has(oldSelf.customScenario)"
                   fieldPath: .customScenario
+                  message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: "has(self.seats) ? has(oldSelf.seats) && self.seats == oldSelf.seats : !has(oldSelf.seats)"
+                  fieldPath: .seats
                   message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.tokenSecrets) ? has(oldSelf.tokenSecrets) && self.tokenSecrets == oldSelf.tokenSecrets :
                     !has(oldSelf.tokenSecrets)"
                   fieldPath: .tokenSecrets
                   message: it cannot change; delete this Match, or apply another that resumes it
               properties:
+                turnDeadlineSeconds:
+                  type: number
+                  minimum: 0
+                  exclusiveMinimum: true
+                  maximum: 604800
+                  description: How long a seat may be silent before it is DNF.
+                turns:
+                  type: integer
+                  minimum: 1
+                  maximum: 5000
+                  description: The turn limit; by default the scenario's.
+                outageGraceSeconds:
+                  type: number
+                  minimum: 0
+                  description: How long, in all, each seat's reported outages may stop the clock.
+                seed:
+                  type: integer
+                  minimum: 1
+                  maximum: 2147483647
+                resume:
+                  type: object
+                  required:
+                    - match
+                  properties:
+                    match:
+                      type: string
+                      pattern: ^[0-9a-f]{16}$
+                    turn:
+                      description: By default the latest save.
+                      type: integer
+                      minimum: 1
+                experiment:
+                  description: The experiment that this match belongs to.
+                  type: string
+                  maxLength: 253
+                trial:
+                  type: object
+                  required:
+                    - planned
+                    - attempt
+                    - suite
+                  properties:
+                    planned:
+                      type: string
+                      maxLength: 64
+                      description: The key of the planned match.
+                    attempt:
+                      type: integer
+                      minimum: 1
+                      description: Above 1 for the replay of a void match.
+                    suite:
+                      type: object
+                      required:
+                        - name
+                        - revision
+                        - digest
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 63
+                        revision:
+                          type: integer
+                        digest:
+                          type: string
+                          maxLength: 64
                 scenario:
                   description: Such as arena or arena-short. A resume takes its source's.
                   type: string
                   maxLength: 63
+                customScenario:
+                  description: A whole scenario, in place of naming one.
+                  type: object
+                  required:
+                    - id
+                    - name
+                    - turns
+                    - mapSize
+                  properties:
+                    id:
+                      type: string
+                      pattern: ^[a-z0-9][a-z0-9-]{0,62}$
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 200
+                    ruleset:
+                      default: classic
+                      type: string
+                      enum:
+                        - classic
+                    turns:
+                      type: integer
+                      minimum: 1
+                      maximum: 5000
+                    seats:
+                      default: 6
+                      type: number
+                      enum:
+                        - 6
+                    mapSize:
+                      type: integer
+                      minimum: 1
+                      maximum: 16
+                      description: Thousands of tiles.
+                    dimensions:
+                      description: An exact size, in place of mapSize.
+                      type: object
+                      required:
+                        - width
+                        - height
+                      properties:
+                        width:
+                          type: integer
+                          minimum: 16
+                          maximum: 128
+                        height:
+                          type: integer
+                          minimum: 16
+                          maximum: 128
+                    landPct:
+                      default: 50
+                      type: integer
+                      minimum: 15
+                      maximum: 85
+                    aiLevel:
+                      default: hard
+                      type: string
+                      enum:
+                        - novice
+                        - easy
+                        - normal
+                        - hard
+                        - cheating
+                    chat:
+                      default: true
+                      type: boolean
+                    aiAssist:
+                      default: false
+                      type: boolean
                 seats:
                   description: Up to six; the rest are anchors. A resume without it keeps its source's, played from outside.
                   maxItems: 6
@@ -317,140 +452,6 @@ spec:
                             capabilities:
                               type: object
                               x-kubernetes-preserve-unknown-fields: true
-                seed:
-                  type: integer
-                  minimum: 1
-                  maximum: 2147483647
-                turns:
-                  type: integer
-                  minimum: 1
-                  maximum: 5000
-                turnDeadlineSeconds:
-                  description: The installation's own when left out.
-                  type: number
-                  minimum: 0
-                  exclusiveMinimum: true
-                  maximum: 604800
-                outageGraceSeconds:
-                  default: 3600
-                  description: How long, in all, each seat's reported outages may stop the clock.
-                  type: number
-                  minimum: 0
-                resume:
-                  type: object
-                  required:
-                    - match
-                  properties:
-                    match:
-                      type: string
-                      pattern: ^[0-9a-f]{16}$
-                    turn:
-                      type: integer
-                      minimum: 1
-                experiment:
-                  description: The experiment that this match belongs to.
-                  type: string
-                  maxLength: 253
-                trial:
-                  type: object
-                  required:
-                    - planned
-                    - attempt
-                    - suite
-                  properties:
-                    planned:
-                      type: string
-                      maxLength: 64
-                      description: The key of the planned match.
-                    attempt:
-                      type: integer
-                      minimum: 1
-                      description: Above 1 for the replay of a void match.
-                    suite:
-                      type: object
-                      required:
-                        - name
-                        - revision
-                        - digest
-                      properties:
-                        name:
-                          type: string
-                          maxLength: 63
-                        revision:
-                          type: integer
-                        digest:
-                          type: string
-                          maxLength: 64
-                customScenario:
-                  description: A whole scenario, in place of naming one.
-                  type: object
-                  required:
-                    - id
-                    - name
-                    - turns
-                    - mapSize
-                  properties:
-                    id:
-                      type: string
-                      pattern: ^[a-z0-9][a-z0-9-]{0,62}$
-                    name:
-                      type: string
-                      minLength: 1
-                      maxLength: 200
-                    ruleset:
-                      default: classic
-                      type: string
-                      enum:
-                        - classic
-                    turns:
-                      type: integer
-                      minimum: 1
-                      maximum: 5000
-                    seats:
-                      default: 6
-                      type: number
-                      enum:
-                        - 6
-                    mapSize:
-                      type: integer
-                      minimum: 1
-                      maximum: 16
-                      description: Thousands of tiles.
-                    dimensions:
-                      description: An exact size, in place of mapSize.
-                      type: object
-                      required:
-                        - width
-                        - height
-                      properties:
-                        width:
-                          type: integer
-                          minimum: 16
-                          maximum: 128
-                        height:
-                          type: integer
-                          minimum: 16
-                          maximum: 128
-                    landPct:
-                      default: 50
-                      type: integer
-                      minimum: 15
-                      maximum: 85
-                    aiLevel:
-                      default: hard
-                      type: string
-                      enum:
-                        - novice
-                        - easy
-                        - normal
-                        - hard
-                        - cheating
-                    chat:
-                      default: true
-                      type: boolean
-                    aiAssist:
-                      default: false
-                      type: boolean
                 tokenSecrets:
                   default: true
                   description: Give each role without a driver a namespace whose Secret holds its token.

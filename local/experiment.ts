@@ -2,26 +2,36 @@ import { once } from 'node:events';
 import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { MatchArchive, participants } from '../../experiments/archive.ts';
-import { mintPlayerCredential } from '../../experiments/credential.ts';
-import { Matcher } from '../../experiments/matcher.ts';
-import { type Experiment, type Plan, planExperiment, playersOf, profileOf } from '../../experiments/planning/plan.ts';
-import { ServiceRegistry } from '../../experiments/registry.ts';
-import type { ExperimentStatus } from '../../experiments/status.ts';
-import { claim } from '../../local/claim.ts';
-import { startPrivateRedis } from '../../local/redis.ts';
-import { fingerprint } from '../../match/profile/fingerprint.ts';
-import { loadScenarios } from '../../match/scenario-file.ts';
-import { checkModels } from '../check-models.ts';
-import { type LocalServer, startLocalServer } from '../local-server.ts';
-import { serve } from './player.ts';
+import { MatchArchive, participants } from '../experiments/archive.ts';
+import { mintPlayerCredential } from '../experiments/credential.ts';
+import { Matcher } from '../experiments/matcher.ts';
+import { planningOf } from '../experiments/matching/planning.ts';
+import { type Experiment, type Plan, playersOf, profileOf } from '../experiments/planning/plan.ts';
+import { readRecord } from '../experiments/record.ts';
+import { ServiceRegistry } from '../experiments/registry.ts';
+import type { ExperimentStatus } from '../experiments/status.ts';
+import { fingerprint } from '../match/profile/fingerprint.ts';
+import type { Profile } from '../match/profile/schema.ts';
+import { loadScenarios } from '../match/scenario-file.ts';
+import { claim } from './claim.ts';
+import { experimentOwner } from './records.ts';
+import { startPrivateRedis } from './redis.ts';
+import type { LocalServer } from './server.ts';
 
 export interface RunOptions {
   dataDirectory: string;
-  host: string;
-  port: number;
   render: boolean;
   signal: AbortSignal;
+  /** Throws if one of them could not play. */
+  checkPlayers(profiles: readonly (Profile | undefined)[]): Promise<void>;
+  startServer(settings: { owner: string; redisUrl: string }): Promise<LocalServer>;
+  /** Runs so many services of one player until the signal aborts. */
+  servePlayer(
+    profile: Profile,
+    count: number,
+    access: { url: string; credential(): string },
+    signal: AbortSignal,
+  ): Promise<void>;
   say(line: string): void;
   onStatus(status: ExperimentStatus): void;
 }
@@ -54,15 +64,16 @@ class LocalPlayers {
   async provide(
     { servicesNeeded }: ExperimentStatus,
     experiment: Experiment,
-    { url, context }: LocalServer,
+    { url, keys }: LocalServer,
+    { servePlayer }: RunOptions,
   ): Promise<void> {
     this.stopping.signal.throwIfAborted();
     for (const { player, count } of servicesNeeded) {
       const profile = profileOf(experiment, player);
       const more = count - (this.counts.get(player) ?? 0);
       if (!profile || more <= 0) continue;
-      const credential = await mintPlayerCredential(context.keys.issuer, player, 'process');
-      const serving = serve(profile, more, { url, credential: () => credential, quiet: true }, this.stopping.signal);
+      const credential = await mintPlayerCredential(keys.issuer, player, 'process');
+      const serving = servePlayer(profile, more, { url, credential: () => credential }, this.stopping.signal);
       this.running.push(serving.catch((error) => this.stopping.abort(error)));
       this.counts.set(player, count);
     }
@@ -94,7 +105,7 @@ async function playOut(
       const fault = matcher.startFault(experiment.name);
       if (fault && !hasPlayed && status.running === 0) throw new Error(fault);
       hasPlayed ||= status.finished > 0;
-      await players.provide(status, experiment, server);
+      await players.provide(status, experiment, server, options);
       // A large plan makes a step slow, and this process also serves the seats.
       await delay(Math.min(STEP_MS.least + 4 * (performance.now() - began), STEP_MS.most));
     }
@@ -109,10 +120,11 @@ async function playOut(
 
 /** Plays an experiment on this machine until it is finished, held or interrupted. It continues an earlier run. */
 export async function runExperiment(experiment: Experiment, options: RunOptions): Promise<ExperimentStatus> {
-  const { dataDirectory, host, port, render, say, signal } = options;
+  const { dataDirectory, render, say, signal } = options;
   const { name } = experiment;
   const scenarios = await loadScenarios();
-  const plan = planExperiment(experiment, scenarios);
+  const { plan, fault } = planningOf(await readRecord(dataDirectory, name), experiment, scenarios);
+  if (!plan) throw new Error(fault);
   await checkSamePlayers(experiment, plan, dataDirectory);
 
   await using cleanUp = new AsyncDisposableStack();
@@ -124,19 +136,11 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
   cleanUp.defer(release);
 
   const names = playersOf(plan);
-  await checkModels(names.map((player) => profileOf(experiment, player)));
+  await options.checkPlayers(names.map((player) => profileOf(experiment, player)));
 
   const redis = await startPrivateRedis(claimed, () => say('Redis died and is being started again; nothing is lost.'));
   cleanUp.defer(redis.close);
-  const server = await startLocalServer({
-    dataDirectory,
-    host,
-    port,
-    render,
-    keeper: `run:${name}`,
-    reuseBarriers: true,
-    redisUrl: redis.url,
-  });
+  const server = await options.startServer({ owner: experimentOwner(name), redisUrl: redis.url });
   cleanUp.defer(server.close);
   const registry = new ServiceRegistry(redis.url);
   cleanUp.defer(() => registry.close());
@@ -145,14 +149,14 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
   for (const player of names.filter((one) => !profileOf(experiment, one))) {
     say(`${player} has no Player here, so it is left to services outside: MEERKAT_URL=${server.url} meerkat player`);
   }
-  const { runtime, context } = server;
+  const { runtime, keys, log } = server;
   const matcher = new Matcher({
     dataDirectory,
     runtime,
     registry,
     scenarios,
-    matchKey: context.keys.match,
-    log: context.log,
+    matchKey: keys.match,
+    log,
   });
   const status = await playOut(experiment, matcher, server, options);
 

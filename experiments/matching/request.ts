@@ -1,4 +1,5 @@
-import type { MatchOrder, SeatOrder } from '../../match/order.ts';
+import type { MatchRequest, SeatSpec } from '../../match/spec.ts';
+import { playRulesOf } from '../../match/spec.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import { SOLO } from '../../seat/protocol.ts';
 import { ANCHOR } from '../../seat/seats.ts';
@@ -8,13 +9,13 @@ import { type Plan, teamsOf } from '../planning/plan.ts';
 import type { ExperimentSpec } from '../schema.ts';
 import type { MatchStart } from './progress.ts';
 
-export function orderOf(
+export function requestOf(
   plan: Plan,
   spec: ExperimentSpec,
   { experiment, match, attempt, cast }: MatchStart,
-): MatchOrder {
-  const { name, revision, scenario, protocols, turnDeadlineSeconds } = plan.suite;
-  const seats = teamsOf(plan.pairings, match.seats).map((team, seat): SeatOrder => {
+): MatchRequest {
+  const { name, revision, scenario, protocols } = plan.suite;
+  const seats = teamsOf(plan.pairings, match.seats).map((team, seat): SeatSpec => {
     if (!team) return { challenger: ANCHOR, protocols: SOLO, isolation: 'external' };
     const parts = cast.filter((part) => part.seat === seat);
     return {
@@ -28,7 +29,7 @@ export function orderOf(
     scenario,
     seats,
     seed: match.seed,
-    turnDeadlineSeconds,
+    ...playRulesOf(plan.suite),
     outageGraceSeconds: spec.outageGraceSeconds,
     experiment,
     trial: { planned: match.key, attempt, suite: { name, revision, digest: plan.suiteDigest } },
