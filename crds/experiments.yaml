@@ -118,6 +118,12 @@ spec:
                       exclusiveMinimum: true
                       maximum: 604800
                       description: How long a seat may be silent before it is DNF.
+                    turnMode:
+                      type: string
+                      enum:
+                        - live
+                        - sealed
+                      description: "live: a move takes effect at once. sealed: all seats' moves take effect when the turn closes."
                     seeds:
                       minItems: 1
                       maxItems: 1000

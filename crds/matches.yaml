@@ -70,6 +70,9 @@ spec:
                     oldSelf.turnDeadlineSeconds : !has(oldSelf.turnDeadlineSeconds)"
                   fieldPath: .turnDeadlineSeconds
                   message: it cannot change; delete this Match, or apply another that resumes it
+                - rule: "has(self.turnMode) ? has(oldSelf.turnMode) && self.turnMode == oldSelf.turnMode : !has(oldSelf.turnMode)"
+                  fieldPath: .turnMode
+                  message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.turns) ? has(oldSelf.turns) && self.turns == oldSelf.turns : !has(oldSelf.turns)"
                   fieldPath: .turns
                   message: it cannot change; delete this Match, or apply another that resumes it
@@ -111,6 +114,12 @@ spec:
                   exclusiveMinimum: true
                   maximum: 604800
                   description: How long a seat may be silent before it is DNF.
+                turnMode:
+                  type: string
+                  enum:
+                    - live
+                    - sealed
+                  description: "live: a move takes effect at once. sealed: all seats' moves take effect when the turn closes."
                 turns:
                   type: integer
                   minimum: 1

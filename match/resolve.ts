@@ -8,9 +8,11 @@ import { MatchDirectory } from './directory.ts';
 import type { MatchRequest, MatchSettings, MatchSpec, PlayRules } from './spec.ts';
 import { matchSpecSchema, playRulesSchema, settingsOf } from './spec.ts';
 
+const MODE_OF_OWN_DRIVERS = 'live';
+
 /** The rules of a request or a suite that names none. */
-export function defaultRules(_request: Pick<MatchRequest, 'ownDrivers'>): PlayRules {
-  return { turnDeadlineSeconds: 1200 };
+export function defaultRules({ ownDrivers }: Pick<MatchRequest, 'ownDrivers'>): PlayRules {
+  return { turnDeadlineSeconds: 1200, turnMode: ownDrivers ? MODE_OF_OWN_DRIVERS : 'live' };
 }
 
 export const DEFAULT_OUTAGE_GRACE_SECONDS = 3600;

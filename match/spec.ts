@@ -27,11 +27,14 @@ export const playRulesSchema = z.object({
     .positive()
     .max(WEEK_SECONDS)
     .describe('How long a seat may be silent before it is DNF.'),
+  turnMode: z
+    .enum(['live', 'sealed'])
+    .describe("live: a move takes effect at once. sealed: all seats' moves take effect when the turn closes."),
 });
 export type PlayRules = z.output<typeof playRulesSchema>;
 
 /** What a match or a suite was played under, if it was stored before a rule existed. */
-export const RULES_BEFORE_THEY_EXISTED: Partial<PlayRules> = {};
+export const RULES_BEFORE_THEY_EXISTED: Partial<PlayRules> = { turnMode: 'live' };
 
 /** What any request may choose, a resume included. */
 export const matchSettingsSchema = playRulesSchema.extend({

@@ -16,6 +16,11 @@ export function register(program: Command): void {
     )
     .option('--seed <n>', 'the world; by default a new one', wholeNumber(1, 2 ** 31 - 1))
     .option('--turns <n>', "the turn limit, in place of the scenario's", wholeNumber(1, LIMITS.turns))
+    .option(
+      '--turn-mode <mode>',
+      'sealed (the default): moves take effect when the turn closes; live: at once',
+      (mode) => mode.toLowerCase(),
+    )
     .option('--resume <match>', "start from a stored match's latest save")
     .option('--from-turn <n>', 'with --resume, start from this turn', wholeNumber(1, LIMITS.turns))
     .option('--no-render', 'make no recap or videos')
