@@ -22,7 +22,6 @@ import { type MatchTokenVerifier, matchTokenVerifier, type SeatClaims } from '..
 import { SEAT_CALLS } from './calls/index.ts';
 import type { MatchHost } from './match.ts';
 import { barrierMetrics } from './metrics.ts';
-import type { CrashCounts } from './move.ts';
 
 const statusQuery = z.object({
   wait: z.coerce.number().min(0).max(600).default(0),
@@ -100,7 +99,6 @@ function controlRoutes(router: Router, match: MatchHost, verify: MatchTokenVerif
 
 function seatRoutes(router: Router, match: MatchHost, verify: MatchTokenVerifier, log: Logger): void {
   const limits = new SeatLimits();
-  const crashCounts: CrashCounts = new Map();
 
   const answer = async (ctx: Context, claims: SeatClaims, endpoint: EndpointName): Promise<void> => {
     // The body is read before the queue is joined, so a slow sender holds up nobody.
@@ -108,7 +106,7 @@ function seatRoutes(router: Router, match: MatchHost, verify: MatchTokenVerifier
     try {
       const { run } = match;
       if (!run) throw barrierDown();
-      await SEAT_CALLS[endpoint]({ ctx, claims, endpoint, match, run, paint, crashCounts, log });
+      await SEAT_CALLS[endpoint]({ ctx, claims, endpoint, match, run, paint, log });
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 503 && match.published.value.done)) throw error;
       await serveFinishedSeat(ctx, { directory: match.directory, claims, endpoint, paint });

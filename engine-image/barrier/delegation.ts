@@ -9,7 +9,7 @@ import { StepRecorder } from './steps.ts';
 async function contextOf(game: Game, recorder: StepRecorder, seat: number): Promise<ActionContext> {
   const view = game.view(seat);
   await view.catchUp();
-  return { ...view.seatWorld, send: (name, body) => recorder.send(seat, name, body), nameCity: () => {} };
+  return recorder.contextFor(view.seatWorld);
 }
 
 /** Whoever owns them by now, the AI must find these under orders. */

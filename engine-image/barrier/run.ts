@@ -10,9 +10,10 @@ import { delegateAtTurnEnd } from './delegation.ts';
 import type { Game } from './game.ts';
 import type { Journal } from './journal.ts';
 import type { GameEntry, JournalEntry, Step, TurnEntry } from './journal-entries.ts';
+import { LIVE } from './modes/live.ts';
+import type { TurnMode } from './modes/turn-mode.ts';
 import { replay } from './replay.ts';
 import { scoreboardOf } from './scoreboard.ts';
-import { StepRecorder } from './steps.ts';
 import { TurnFiles } from './turn-files.ts';
 
 /** Far beyond the slowest turn of six AIs on the largest map. */
@@ -33,6 +34,7 @@ export interface RunParts {
  */
 export class Run {
   readonly game: Game;
+  readonly mode: TurnMode = LIVE;
   readonly clock: Clock;
   /** Resolves when the match is done and stored; rejects on a fault. */
   readonly ended: Promise<void>;
@@ -175,6 +177,7 @@ export class Run {
     const { game } = this;
     if (game.over || game.turn !== turn) return;
     const previous = this.files.written();
+    await this.mode.closeTurn(game, (entry) => this.commit(entry));
     const steps = await delegateAtTurnEnd(game);
     await game.closeTurn();
     this.openTurn(steps);
@@ -204,13 +207,11 @@ export class Run {
   private async enforceDeadlines(): Promise<void> {
     const { game, clock } = this;
     for (const seat of game.pendingSeats.filter((pending) => clock.secondsLeft(pending) === 0)) {
-      const recorder = new StepRecorder(game.session);
-      await recorder.setAi(seat, true);
       await this.commit({
         type: 'dnf',
         seat,
         cause: game.account(seat).outages.size > 0 ? 'outage' : 'deadline',
-        steps: recorder.steps,
+        steps: await this.mode.handToEngine(game, seat),
       });
     }
     const scoreboard = this.settle();

@@ -4,13 +4,15 @@ import { encodeRequest, type RequestBody, type RequestName } from '../freeciv/wi
 import type { Incoming } from '../freeciv/wire/incoming.ts';
 import { REQUESTS } from '../freeciv/wire/requests.ts';
 import type { Step } from './journal-entries.ts';
+import type { ActionContext, SeatWorld } from './seat/action-context.ts';
 
 /** The only way to the engine during play. It notes all that is sent, refused or not, so a replay needs none of our rules. */
 export class StepRecorder {
-  readonly steps: Step[] = [];
+  readonly steps: Step[];
   private readonly session: Session;
 
-  constructor(session: Session) {
+  constructor(session: Session, steps: Step[] = []) {
+    this.steps = steps;
     this.session = session;
   }
 
@@ -20,6 +22,18 @@ export class StepRecorder {
     if (last?.seat === seat && 'requests' in last) last.requests.push(request.toString('base64'));
     else this.steps.push({ seat, requests: [request.toString('base64')] });
     return this.session.send(seat, [request]);
+  }
+
+  /** Lets a seat's orders reach the engine. `onNames` hears of new cities whose names the engine cannot hold. */
+  contextFor(seatWorld: SeatWorld, onNames?: (names: Record<string, string>) => void): ActionContext {
+    return {
+      ...seatWorld,
+      send: (name, body) => this.send(seatWorld.world.me, name, body),
+      nameCity(placeholder, name) {
+        seatWorld.names.add({ [placeholder]: name });
+        onNames?.({ [placeholder]: name });
+      },
+    };
   }
 
   setAi(seat: number, ai: boolean): Promise<void> {

@@ -8,7 +8,6 @@ import type { EndpointName } from '../../../seat/endpoints.ts';
 import { LIMITS } from '../../../seat/limits.ts';
 import type { SeatClaims } from '../../../seat/token.ts';
 import type { MatchHost } from '../match.ts';
-import type { CrashCounts } from '../move.ts';
 import type { Run } from '../run.ts';
 
 /** One authenticated request to a live match. */
@@ -19,7 +18,6 @@ export interface SeatCall {
   match: MatchHost;
   run: Run;
   paint: Painter;
-  crashCounts: CrashCounts;
   log: Logger;
 }
 

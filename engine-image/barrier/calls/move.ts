@@ -30,7 +30,7 @@ function checkAllowance({ run, claims }: SeatCall, { actions }: Move): void {
 }
 
 async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
-  const { run, claims, crashCounts, log } = call;
+  const { run, claims, log } = call;
   const { game } = run;
   const { seat } = claims;
   const account = game.account(seat);
@@ -62,9 +62,9 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
 
   const view = game.view(seat);
   await view.catchUp();
-  const playing = new MoveInProgress(game, seat);
+  const playing = new MoveInProgress(game, run.mode, seat);
   const results: ActionResult[] = [];
-  for (const action of move.actions) results.push(await playing.play(action, crashCounts, log));
+  for (const action of move.actions) results.push(await playing.play(action, log));
   const { world } = view.seatWorld;
   const survives = world.player().alive;
   const given = answer(

@@ -1,0 +1,23 @@
+import type { ActionOf } from '../../../seat/actions.ts';
+import type { Game } from '../game.ts';
+import type { GameEntry, MoveEntry, Step, TurnEntry } from '../journal-entries.ts';
+import type { ActionOutcome, SeatWorld } from '../seat/action-context.ts';
+import type { Order } from '../seat/orders/index.ts';
+
+/** Takes the actions of one move that can affect other seats. Each method throws Illegal to refuse. */
+export interface OrderTaker {
+  /** The world against which the move's next order will be checked. */
+  readonly seatWorld: SeatWorld;
+  order(order: Order): Promise<ActionOutcome>;
+  say(message: ActionOf<'say'>): void;
+}
+
+/** Decides when the seats' moves take effect. The barrier calls it, and never asks which mode it has. */
+export interface TurnMode {
+  /** What the move does is added to `entry`. */
+  beginMove(game: Game, entry: MoveEntry): OrderTaker;
+  /** A seat has forfeited or missed its deadline. Gives what was sent to the engine. */
+  handToEngine(game: Game, seat: number): Promise<Step[]>;
+  /** Runs once no seat is pending, before the engine ends the turn. After a crash it runs again. */
+  closeTurn(game: Game, commit: (entry: Exclude<GameEntry, TurnEntry>) => Promise<void>): Promise<void>;
+}
