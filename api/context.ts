@@ -4,6 +4,7 @@ import type { Keys } from '../lib/tokens/keys.ts';
 import type { Painter } from '../match/painter.ts';
 import type { MatchRuntime } from '../match/runtime.ts';
 import type { Scenario } from '../match/scenario.ts';
+import type { MatchStore } from '../match/store.ts';
 
 /** Who a verified credential says is calling. */
 export interface Caller {
@@ -15,6 +16,8 @@ export interface Caller {
 export interface ApiContext {
   dataDirectory: string;
   runtime: MatchRuntime;
+  /** Every stored match, deleted or not. */
+  store: MatchStore;
   /** The version of Freeciv that matches run on. */
   engine: string;
   scenarios: readonly Scenario[];

@@ -1,10 +1,7 @@
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { ifPresent } from '../lib/files.ts';
+import { stat } from 'node:fs/promises';
 import { MatchDirectory } from '../match/directory.ts';
 import { renderState } from '../match/recap/media.ts';
 import type { Scoreboard } from '../match/scoreboard.ts';
-import { isMatchId } from '../match/spec.ts';
 import type { ApiContext } from './context.ts';
 
 const RECENT_MS = 30 * 60_000;
@@ -21,7 +18,7 @@ export interface Ending {
  * deleted, all between two scrapes of its barrier.
  */
 export class RecentEndings {
-  private readonly context: Pick<ApiContext, 'dataDirectory' | 'log'>;
+  private readonly context: Pick<ApiContext, 'dataDirectory' | 'log' | 'store'>;
   private readonly old = new Set<string>();
   private recheckAt = 0;
 
@@ -30,15 +27,15 @@ export class RecentEndings {
   }
 
   async read(live: ReadonlySet<string>, now: number = Date.now()): Promise<Ending[]> {
-    const { dataDirectory, log } = this.context;
+    const { store, log } = this.context;
     if (now >= this.recheckAt) {
       this.old.clear();
       this.recheckAt = now + RECHECK_MS;
     }
-    const stored = (await ifPresent(readdir(join(dataDirectory, 'matches')))) ?? [];
+    const stored = await store.list();
     const endings: Ending[] = [];
     // One at a time, which leaves the file system's threads to the requests that someone is waiting for.
-    for (const id of stored.filter((name) => !this.old.has(name) && !live.has(name) && isMatchId(name))) {
+    for (const { id } of stored.filter(({ id }) => !this.old.has(id) && !live.has(id))) {
       const ending = await this.endingOf(id, now).catch((err) => log.debug({ err, match: id }, 'cannot be read'));
       if (ending) endings.push(ending);
     }

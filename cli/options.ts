@@ -1,5 +1,6 @@
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
 
 /** Undefined for a user with no home, as in a container run under an arbitrary id. */
@@ -11,13 +12,21 @@ function defaultDataDirectory(): string | undefined {
   }
 }
 
+/** A parser for a flag that names a folder, which need not exist yet. It gives an absolute path. */
+export function folder(path: string): string {
+  let nearest = resolve(path);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  if (!statSync(nearest).isDirectory()) throw new InvalidArgumentError(`${nearest} is a file; name a folder.`);
+  return resolve(path);
+}
+
 /** `--data DIR`, as an absolute path. One default for every working directory, so `token` and `serve` agree. */
 export function dataOption(): Option {
   return new Option('--data <dir>', 'where matches and keys are kept')
     .env('MEERKAT_DATA')
     .default(defaultDataDirectory(), '~/.local/share/meerkat')
     .makeOptionMandatory()
-    .argParser((path) => resolve(path));
+    .argParser(folder);
 }
 
 /** A parser for a flag that takes a whole number. */

@@ -1,10 +1,10 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import { ifPresent } from '../lib/files.ts';
+import { inBatches } from '../lib/batches.ts';
+import { compareText } from '../lib/names.ts';
+import { warnOfDamage } from '../match/damage.ts';
 import { MatchDirectory } from '../match/directory.ts';
 import type { Manifest } from '../match/manifest.ts';
 import type { Scoreboard } from '../match/scoreboard.ts';
-import { matchIdSchema } from '../match/spec.ts';
+import { MatchStore } from '../match/store.ts';
 import type { Trial } from '../match/trial.ts';
 import type { PlayerRecord } from '../seat/report.ts';
 
@@ -16,38 +16,45 @@ export interface StoredMatch {
 
 const OPEN_AT_ONCE = 64;
 
-/** Reads the experiments' matches from a data directory, and remembers what can no longer change. */
+const isTrial = (manifest: Manifest): manifest is StoredMatch['manifest'] =>
+  !!manifest.experiment && !!manifest.trial && !manifest.resumedFrom;
+
+/** The experiments' matches in a data directory, with their scoreboards. One that is done is read once. */
 export class MatchArchive {
   readonly dataDirectory: string;
-  /** Null for a match of no experiment. */
-  private readonly known = new Map<string, StoredMatch | null>();
+  /** By id, why a match was left out of the latest list. */
+  damaged: ReadonlyMap<string, string> = new Map();
+  private readonly store: MatchStore<{ match?: StoredMatch }>;
+  private readonly rebuilds: boolean;
 
-  constructor(dataDirectory: string) {
+  /** Without `rebuilds`, nothing is written. */
+  constructor(dataDirectory: string, { rebuilds = true } = {}) {
     this.dataDirectory = dataDirectory;
+    this.rebuilds = rebuilds;
+    this.store = new MatchStore(dataDirectory, (manifest) =>
+      isTrial(manifest) ? { match: { manifest, scoreboard: undefined } } : {},
+    );
   }
 
   /** In order of id. */
   async matches(): Promise<StoredMatch[]> {
-    const ids = ((await ifPresent(readdir(join(this.dataDirectory, 'matches')))) ?? []).sort();
-    const unsettled = ids.filter((id) => this.known.get(id) !== null && !this.known.get(id)?.scoreboard?.done);
-    for (let start = 0; start < unsettled.length; start += OPEN_AT_ONCE) {
-      await Promise.all(unsettled.slice(start, start + OPEN_AT_ONCE).map((id) => this.read(id)));
-    }
-    return ids.flatMap((id) => this.known.get(id) ?? []);
-  }
-
-  private async read(id: string): Promise<void> {
-    if (!matchIdSchema.safeParse(id).success) return;
-    const directory = MatchDirectory.of(this.dataDirectory, id);
-    const manifest = this.known.get(id)?.manifest ?? (await directory.manifest());
-    if (!manifest) return;
-    const { experiment, trial, resumedFrom } = manifest;
-    // A copy of a match under another name is not a second result.
-    const belongs = experiment && trial && !resumedFrom && manifest.id === id;
-    this.known.set(
-      id,
-      belongs ? { manifest: { ...manifest, experiment, trial }, scoreboard: await directory.scoreboard() } : null,
-    );
+    const matches = (await this.store.list()).flatMap(({ match }) => match ?? []);
+    const damaged = new Map(this.store.damaged);
+    const unsettled = matches.filter(({ scoreboard }) => !scoreboard?.done);
+    await inBatches(unsettled, OPEN_AT_ONCE, async (match) => {
+      const { id } = match.manifest;
+      try {
+        match.scoreboard = await MatchDirectory.of(this.dataDirectory, id, { rebuilds: this.rebuilds }).scoreboard();
+      } catch (error) {
+        damaged.set(id, (error as Error).message);
+        warnOfDamage(`${(error as Error).message}, so its match is left out`);
+      }
+    });
+    this.damaged = damaged;
+    return matches
+      .filter(({ manifest }) => !damaged.has(manifest.id))
+      .map((match) => ({ ...match }))
+      .sort((a, b) => compareText(a.manifest.id, b.manifest.id));
   }
 }
 

@@ -9,13 +9,13 @@ import type { Scenario } from '../match/scenario.ts';
 import { MatchArchive } from './archive.ts';
 import { readAttempts } from './matching/attempts.ts';
 import { type Decision, decide, type Takeover } from './matching/decide.ts';
-import { type Planning, planningOf } from './matching/planning.ts';
+import { type Planning, planningOf, readHistory } from './matching/planning.ts';
 import type { MatchStart } from './matching/progress.ts';
 import { statusOf } from './matching/report.ts';
 import { requestOf } from './matching/request.ts';
 import type { Experiment } from './planning/plan.ts';
 import { digestOf } from './planning/suite.ts';
-import { type ExperimentRecord, RECORD_FORMAT, readRecord, writeRecord } from './record.ts';
+import { type ExperimentRecord, RECORD_FORMAT, writeRecord } from './record.ts';
 import type { ServiceRegistry } from './registry.ts';
 import type { ExperimentStatus } from './status.ts';
 
@@ -28,7 +28,7 @@ export interface MatcherOptions {
   log: Logger;
 }
 
-type Prepared = Experiment & Planning & { record: ExperimentRecord | undefined; held: readonly string[] };
+type Prepared = Experiment & Planning & { record: ExperimentRecord | undefined; held: readonly string[] | undefined };
 
 /** After Redis or the API has been away, the service that holds a role gets this long to say so. */
 const BEATS_BEFORE_TAKEOVER = 2;
@@ -63,7 +63,8 @@ export class Matcher {
       redisFault = error.message;
       return [];
     });
-    const attempts = await readAttempts(this.options.runtime, this.archive);
+    const records = prepared.flatMap(({ record }) => record ?? []);
+    const attempts = await readAttempts(this.options.runtime, this.archive, records);
     const decisions = decide({ experiments: prepared, attempts, starting, services });
     const overdue = this.overdue([...decisions.values()].flatMap(({ takeOver }) => takeOver));
 
@@ -83,7 +84,7 @@ export class Matcher {
         trouble,
       });
       // Stored first: the record is what keeps the seeds secret, and what owns a stopped clock.
-      await this.store(experiment, status, decision.held);
+      await this.store(experiment, status, decision);
       await this.carryOut(experiment, { ...decision, takeOver: decision.takeOver.filter((one) => overdue.has(one)) });
       statuses.set(name, status);
     }
@@ -102,11 +103,12 @@ export class Matcher {
 
   private async prepare(experiment: Experiment): Promise<Prepared> {
     const { name, spec, profiles } = experiment;
-    const record = await readRecord(this.options.dataDirectory, name);
+    const history = await readHistory(this.archive, name);
+    const { record } = history;
     const key = digestOf([name, spec, profiles.map((profile) => profile.spec), record?.status.phase === 'Finished']);
-    const planning = this.plannings.get(key) ?? planningOf(record, experiment, this.options.scenarios);
+    const planning = this.plannings.get(key) ?? planningOf(history, experiment, this.options.scenarios);
     this.plannings.set(key, planning);
-    return { ...experiment, ...planning, record, held: record?.held ?? [] };
+    return { ...experiment, ...planning, record, held: record?.held };
   }
 
   /** The takeovers whose roles have stayed vacant, with a service at hand, for long enough. */
@@ -118,9 +120,13 @@ export class Matcher {
     return new Set(takeovers.filter((takeover) => now - (this.vacantSince.get(roleOf(takeover)) ?? now) >= patience));
   }
 
-  private async store({ name, spec, plan, record }: Prepared, status: ExperimentStatus, held: string[]): Promise<void> {
+  private async store(
+    { name, spec, plan, record }: Prepared,
+    status: ExperimentStatus,
+    { held, progress }: Decision,
+  ): Promise<void> {
     const planned = plan ? { spec, suite: plan.suite } : record?.planned;
-    const next: ExperimentRecord = { format: RECORD_FORMAT, name, planned, status, held };
+    const next: ExperimentRecord = { format: RECORD_FORMAT, name, planned, status, held, results: progress.results };
     if (!isDeepStrictEqual(JSON.parse(JSON.stringify(next)), record))
       await writeRecord(this.options.dataDirectory, next);
   }

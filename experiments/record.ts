@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { ifPresent, readJson } from '../lib/files.ts';
+import { ifPresent } from '../lib/files.ts';
+import { asJson, DamagedFile, readStored, unlessMissing, warnOfDamage } from '../match/damage.ts';
+import type { Manifest } from '../match/manifest.ts';
+import type { Trial } from '../match/trial.ts';
 import type { Suite } from './planning/suite.ts';
 import { storedSuiteSchema } from './planning/suite.ts';
 import type { ExperimentSpec } from './schema.ts';
@@ -9,7 +13,7 @@ import type { ExperimentStatus } from './status.ts';
 
 export const RECORD_FORMAT = 2;
 
-/** An experiment as the matcher last saw it. Its results are not here: they are its matches' directories. */
+/** An experiment as the matcher last saw it. It is written again from the experiment and its matches' directories. */
 export interface ExperimentRecord {
   format: number;
   name: string;
@@ -18,37 +22,62 @@ export interface ExperimentRecord {
   status: ExperimentStatus;
   /** The matches whose clocks the matcher stopped, and is to start again. */
   held: string[];
+  /** By match id, each attempt that had a result, so that one whose files are damaged is not paid for again. */
+  results?: Record<string, Pick<Trial, 'planned' | 'attempt'>>;
   deleted?: boolean;
 }
 
+const NEWER = 'it was stored by a newer meerkat; upgrade to read it';
+
 const folderOf = (dataDirectory: string): string => join(dataDirectory, 'experiments');
 
-export async function readRecord(dataDirectory: string, name: string): Promise<ExperimentRecord | undefined> {
-  const path = join(folderOf(dataDirectory), `${name}.json`);
-  const record = await ifPresent(readJson<ExperimentRecord>(path));
-  if (record && record.format > RECORD_FORMAT)
-    throw new Error(`${path} was stored by a newer meerkat; upgrade to read it`);
-  if (record?.planned) record.planned.suite = storedSuiteSchema.parse(record.planned.suite);
+const pathOf = (dataDirectory: string, name: string): string => join(folderOf(dataDirectory), `${name}.json`);
+
+function parseRecord(bytes: Buffer): ExperimentRecord {
+  const record = asJson<ExperimentRecord | null>(bytes);
+  if (!record?.format || !record.status) throw new Error("it is no experiment's record");
+  if (record.format > RECORD_FORMAT) throw new Error(NEWER);
+  if (record.planned) record.planned.suite = storedSuiteSchema.parse(record.planned.suite);
   return record;
 }
 
+/** Undefined where there is none. Throws a DamagedFile. */
+export const storedRecord = (dataDirectory: string, name: string): Promise<ExperimentRecord | undefined> =>
+  readStored(pathOf(dataDirectory, name), parseRecord).catch(unlessMissing);
+
+function leaveOut(error: Error): undefined {
+  if (!(error instanceof DamagedFile)) throw error;
+  warnOfDamage(`${error.message}, and is left out; running its experiment writes it again`);
+}
+
+/** For the matcher, which writes a damaged one again but must not replace a newer version's. */
+export const readRecord = (dataDirectory: string, name: string): Promise<ExperimentRecord | undefined> =>
+  storedRecord(dataDirectory, name).catch((error: Error) =>
+    error.message.includes(NEWER) ? Promise.reject(error) : leaveOut(error),
+  );
+
+/** Those that can be read. */
 export async function readRecords(dataDirectory: string): Promise<ExperimentRecord[]> {
   const files = (await ifPresent(readdir(folderOf(dataDirectory)))) ?? [];
   const names = files.sort().flatMap((file) => /^(.+)\.json$/.exec(file)?.slice(1) ?? []);
-  const records = await Promise.all(names.map((name) => readRecord(dataDirectory, name)));
+  const records = await Promise.all(names.map((name) => storedRecord(dataDirectory, name).catch(leaveOut)));
   return records.filter((record) => record !== undefined);
 }
 
 export async function writeRecord(dataDirectory: string, record: ExperimentRecord): Promise<void> {
   await mkdir(folderOf(dataDirectory), { recursive: true });
-  await writeFileAtomic(join(folderOf(dataDirectory), `${record.name}.json`), JSON.stringify(record));
+  await writeFileAtomic(pathOf(dataDirectory, record.name), JSON.stringify(record));
 }
 
-/** The worlds of unfinished experiments, whose maps a player could still profit from seeing. */
-export async function seedsInPlay(dataDirectory: string): Promise<Set<number>> {
+/** Whether an unfinished experiment plays in a match's world, whose map a player could still profit from seeing. */
+export async function isKeptSecret(dataDirectory: string, { seed, experiment }: Manifest): Promise<boolean> {
   const records = await readRecords(dataDirectory);
   const unfinished = records.filter(({ status, deleted }) => !deleted && status.phase !== 'Finished');
-  return new Set(unfinished.flatMap(({ planned }) => planned?.suite.seeds ?? []));
+  if (unfinished.some(({ planned }) => planned?.suite.seeds.includes(seed))) return true;
+  // While its own record is damaged, nobody knows that the experiment is finished.
+  return (
+    !!experiment && !records.some(({ name }) => name === experiment) && existsSync(pathOf(dataDirectory, experiment))
+  );
 }
 
 /** Marks every other experiment as deleted, which ends the secrecy of its seeds. Its results stay. */

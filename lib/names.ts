@@ -12,3 +12,6 @@ export function nearestNames(wrong: string, valid: Iterable<string>, count = 3):
   };
   return [...valid].sort((a, b) => gap(a) - gap(b)).slice(0, count);
 }
+
+/** By code unit, which is the same in every locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));

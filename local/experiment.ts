@@ -5,9 +5,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { MatchArchive, participants } from '../experiments/archive.ts';
 import { mintPlayerCredential } from '../experiments/credential.ts';
 import { Matcher } from '../experiments/matcher.ts';
-import { planningOf } from '../experiments/matching/planning.ts';
+import { planningOf, readHistory } from '../experiments/matching/planning.ts';
 import { type Experiment, type Plan, playersOf, profileOf } from '../experiments/planning/plan.ts';
-import { readRecord } from '../experiments/record.ts';
 import { ServiceRegistry } from '../experiments/registry.ts';
 import type { ExperimentStatus } from '../experiments/status.ts';
 import { fingerprint } from '../match/profile/fingerprint.ts';
@@ -123,7 +122,7 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
   const { dataDirectory, render, say, signal } = options;
   const { name } = experiment;
   const scenarios = await loadScenarios();
-  const { plan, fault } = planningOf(await readRecord(dataDirectory, name), experiment, scenarios);
+  const { plan, fault } = planningOf(await readHistory(new MatchArchive(dataDirectory), name), experiment, scenarios);
   if (!plan) throw new Error(fault);
   await checkSamePlayers(experiment, plan, dataDirectory);
 

@@ -63,8 +63,12 @@ export class Job {
   private async takeOver(): Promise<void> {
     const { records } = this.host;
     await records.setBarrierUrl(this.id, undefined);
-    await removeScratch(this.id);
-    const match = records.get(this.id);
+    await removeScratch(records.workPath(this.id));
+    // Reading it rebuilds a damaged one, so that a finished match is not taken for a live one.
+    await this.directory()
+      .scoreboard()
+      .catch(() => {});
+    const match = records.refresh(this.id);
     if (match && match.owner === undefined && !match.scoreboard.done) await records.remove(this.id);
   }
 
@@ -78,7 +82,7 @@ export class Job {
   private async discardIfNeverStarted(): Promise<boolean> {
     const directory = this.directory();
     if (this.host.records.refresh(this.id)?.scoreboard.done === false) return false;
-    if ((await directory.recordedTurns()).length + (await directory.savedTurns()).length > 0) return false;
+    if ((await directory.latestTurnOnDisk()) + (await directory.savedTurns()).length > 0) return false;
     await this.host.records.remove(this.id);
     await rm(directory.root, { recursive: true, force: true });
     return true;

@@ -1,9 +1,21 @@
-import { existsSync, type FSWatcher, mkdirSync, readdirSync, readFileSync, realpathSync, watch } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  type FSWatcher,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  watch,
+} from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { parseJsonOrUndefined } from '../lib/json.ts';
 import type { Logger } from '../lib/log.ts';
-import { MatchDirectory } from '../match/directory.ts';
+import { warnOfDamage } from '../match/damage.ts';
+import { MatchDirectory, parseScoreboard } from '../match/directory.ts';
 import { parseManifest } from '../match/manifest.ts';
 import type { MatchHandle } from '../match/runtime.ts';
 import type { Scoreboard } from '../match/scoreboard.ts';
@@ -141,10 +153,15 @@ export class MatchRecords {
   async setBarrierUrl(id: string, url: string | undefined): Promise<void> {
     if (url) this.ownBarriers.set(id, url);
     else this.ownBarriers.delete(id);
-    await writeFile(this.workPath(id), url ?? '').catch((err) =>
+    await writeFile(this.workPath(id), url ? `${url}\n${this.work}` : '').catch((err) =>
       this.log.error({ match: id, err }, 'other processes cannot find this barrier'),
     );
     this.refresh(id);
+  }
+
+  /** Lists again any live match whose work file is lost. */
+  restoreWork(): void {
+    for (const { id, scoreboard } of this.all()) if (!scoreboard.done) closeSync(openSync(this.workPath(id), 'a'));
   }
 
   finishWork(id: string): Promise<void> {
@@ -159,25 +176,46 @@ export class MatchRecords {
     for (const watcher of this.watchers) watcher.close();
   }
 
+  /** The address comes with the folder that it was written in: in a copy of the data directory it is another's. */
+  private barrierOfAnother(id: string): string | undefined {
+    const [url, folder] = readIfPresent(this.workPath(id))?.split('\n') ?? [];
+    return folder === this.work ? url : undefined;
+  }
+
   private recordPath(id: string): string {
     return join(this.folder, `${id}.json`);
   }
 
-  private parse(id: string, text: string): MatchRecord {
-    const record = JSON.parse(text);
+  /** A record that is damaged, or of format 1, takes its spec from the match's manifest. */
+  private parse(directory: MatchDirectory, id: string, text: string): MatchRecord {
+    const record = Object(parseJsonOrUndefined(text));
     if (record.format > FORMAT) throw new Error('it was stored by a newer meerkat; upgrade to read it');
-    if (record.format === FORMAT) return record;
-    const spec = parseManifest(readFileSync(MatchDirectory.of(this.dataDirectory, id).manifestPath(), 'utf8'));
-    return { id, createdAt: record.createdAt, spec, owner: record.keeper, idempotencyKey: record.idempotencyKey };
+    if (record.format === FORMAT && record.spec) return record;
+    const spec = parseManifest(readFileSync(directory.manifestPath(), 'utf8'));
+    if (record.format === 1) return { ...record, spec, owner: record.keeper };
+    warnOfDamage(`${this.recordPath(id)} is damaged; its match is taken from its manifest`);
+    const owner = spec.experiment ? experimentOwner(spec.experiment) : SERVER_OWNER;
+    return { id, createdAt: spec.createdAt, spec, owner, idempotencyKey: undefined };
+  }
+
+  /** Undefined if it is not written yet, or is being rebuilt. */
+  private scoreboardIn(directory: MatchDirectory, id: string): Scoreboard | undefined {
+    try {
+      return parseScoreboard(readFileSync(directory.scoreboardPath()));
+    } catch {
+      const readAgain = (found: Scoreboard | undefined) => found && this.refresh(id);
+      directory.scoreboard().then(readAgain, ({ message }) => warnOfDamage(message));
+      return undefined;
+    }
   }
 
   private read(id: string): LocalMatch | undefined {
     const text = readIfPresent(this.recordPath(id));
     if (text === undefined) return undefined;
-    const record = this.parse(id, text);
-    const stored = readIfPresent(MatchDirectory.of(this.dataDirectory, id).scoreboardPath());
-    const scoreboard: Scoreboard = stored ? JSON.parse(stored) : openingScoreboard({ id, ...record.spec });
-    const url = scoreboard.done ? undefined : (this.ownBarriers.get(id) ?? readIfPresent(this.workPath(id)));
+    const directory = MatchDirectory.of(this.dataDirectory, id);
+    const record = this.parse(directory, id, text);
+    const scoreboard = this.scoreboardIn(directory, id) ?? openingScoreboard({ ...record.spec, id });
+    const url = scoreboard.done ? undefined : (this.ownBarriers.get(id) ?? this.barrierOfAnother(id));
     const { experiment, trial } = record.spec;
     return { ...record, experiment, trial, scoreboard, barrierUrl: url || undefined };
   }

@@ -1,5 +1,4 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -30,9 +29,8 @@ async function launch(socket: string): Promise<ChildProcess> {
 
 /** A Redis for the holder of a claim alone, which stores nothing and is started again if it dies. */
 export async function startPrivateRedis(claimed: string, onRestart: () => void): Promise<PrivateRedis> {
-  const work = `redis-${hash('sha256', claimed).slice(0, 16)}`;
-  await removeScratch(work);
-  const url = join(await makeScratch(work), 'socket');
+  await removeScratch(claimed);
+  const url = join(await makeScratch(claimed), 'socket');
   let closing = false;
   let server: Promise<ChildProcess | undefined>;
 
@@ -46,7 +44,7 @@ export async function startPrivateRedis(claimed: string, onRestart: () => void):
     closing = true;
     const running = await server.catch(() => undefined);
     if (running?.kill('SIGKILL')) await once(running, 'exit');
-    await removeScratch(work);
+    await removeScratch(claimed);
   };
 
   server = keepRunning();

@@ -64,6 +64,7 @@ export class LocalRuntime implements MatchRuntime {
       records: this.records,
       matchPublicKey: publicKeyPem(keys.match),
     };
+    if (options.owner !== undefined) this.records.restoreWork();
     this.sweeper = setInterval(() => this.sweep(), SWEEP_MS).unref();
     this.sweep();
   }

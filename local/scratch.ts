@@ -1,9 +1,12 @@
 // Temporary folders are named after their work: a process that is killed leaves them to the one that takes over.
+
+import { hash } from 'node:crypto';
 import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const prefixOf = (work: string): string => `meerkat-${work}-`;
+// The work is a whole path, so that a copy of a data directory never touches the original's folders.
+const prefixOf = (work: string): string => `meerkat-${hash('sha256', work).slice(0, 16)}-`;
 
 /** Only this user can enter it. */
 export const makeScratch = (work: string): Promise<string> => mkdtemp(join(tmpdir(), prefixOf(work)));

@@ -65,7 +65,8 @@ async function runBarrier(
   by: Supervision,
 ): Promise<{ opened: boolean; failure?: string | undefined }> {
   await using cleanUp = new AsyncDisposableStack();
-  const engine = cleanUp.adopt(await makeScratch(id), () => removeScratch(id));
+  const work = by.records.workPath(id);
+  const engine = cleanUp.adopt(await makeScratch(work), () => removeScratch(work));
   // Under root, the engine runs as another user.
   await chmod(engine, 0o711);
   cleanUp.use(await serveEngines(engine));

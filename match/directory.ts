@@ -1,11 +1,17 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { zstdDecompress } from 'node:zlib';
-import { ifPresent, readJson } from '../lib/files.ts';
+import { ifPresent } from '../lib/files.ts';
+import type { MoveAnswer } from '../seat/move.ts';
 import type { ChatMessage, Observation } from '../seat/observation.ts';
 import type { PlayerRecord } from '../seat/report.ts';
 import type { Role } from '../seat/seats.ts';
+import { SEAT_COUNT } from '../seat/seats.ts';
+import type { TeamMessage } from '../seat/team.ts';
+import type { Generations } from './access.ts';
+import { asJson, DamagedFile, readStored, rebuild, unlessMissing } from './damage.ts';
 import type { Manifest } from './manifest.ts';
 import { parseManifest } from './manifest.ts';
 import type { Scoreboard } from './scoreboard.ts';
@@ -15,6 +21,16 @@ import { decodeViews, type TurnViews } from './views.ts';
 export const turnTag = (turn: number): string => `T${String(turn).padStart(4, '0')}`;
 export const saveName = (turn: number): string => `meerkat-${turnTag(turn)}-auto.sav.zst`;
 
+export type ReportedPlayers = Partial<Record<Role, PlayerRecord>>[];
+
+/** What a seat's calls still need once its barrier is gone. */
+export interface SeatClosing {
+  generations: Generations;
+  /** The answers to its last moves, by Idempotency-Key. */
+  answers: [key: string, answer: MoveAnswer][];
+  messages: TeamMessage[];
+}
+
 /** What a match that is resumed on some turn starts from, besides its manifest. */
 export interface Past {
   save: Buffer;
@@ -23,16 +39,37 @@ export interface Past {
   views: TurnViews;
 }
 
-/** The files of one match, which outlive its processes and its resource. */
+async function unpackSave(packed: Buffer): Promise<Buffer> {
+  const save = await promisify(zstdDecompress)(packed);
+  // Node unpacks a truncated file without complaint, so look for the save's last section.
+  if (!save.includes('\n[mapimg]')) throw new Error('it is cut short');
+  return save;
+}
+
+export function parseScoreboard(bytes: Buffer): Scoreboard {
+  const scoreboard = asJson<Scoreboard | null>(bytes);
+  if (scoreboard?.rank?.length !== SEAT_COUNT) throw new Error('it is no scoreboard');
+  return scoreboard;
+}
+
+const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
+
+/**
+ * The files of one match, which outlive its processes and its resource. The manifest and the journal are the truth.
+ * A file that follows from them is rebuilt when it is found damaged, where `rebuilds` is set.
+ */
 export class MatchDirectory {
   readonly root: string;
 
-  constructor(root: string) {
+  private readonly rebuilds: boolean;
+
+  constructor(root: string, { rebuilds = false } = {}) {
     this.root = root;
+    this.rebuilds = rebuilds;
   }
 
-  static of(dataDirectory: string, id: string): MatchDirectory {
-    return new MatchDirectory(join(dataDirectory, 'matches', id));
+  static of(dataDirectory: string, id: string, { rebuilds = true } = {}): MatchDirectory {
+    return new MatchDirectory(join(dataDirectory, 'matches', id), { rebuilds });
   }
 
   path(...parts: string[]): string {
@@ -41,6 +78,7 @@ export class MatchDirectory {
 
   manifestPath = (): string => this.path('match.json');
   journalPath = (): string => this.path('journal.jsonl');
+  journalLengthPath = (): string => this.path('journal.length');
   lockPath = (): string => this.path('lock');
   scoreboardPath = (): string => this.path('scoreboard.json');
   reportedPlayersPath = (): string => this.path('players.json');
@@ -54,65 +92,98 @@ export class MatchDirectory {
   transcriptPath = (seat: number, role: Role): string => this.path('transcripts', `seat-${seat}-${role}.jsonl`);
 
   /** Undefined until the barrier has started once. */
-  async manifest(): Promise<Manifest | undefined> {
-    return ifPresent(readFile(this.manifestPath(), 'utf8').then(parseManifest));
+  manifest(): Promise<Manifest | undefined> {
+    return this.onceBegun(() => readStored(this.manifestPath(), (bytes) => parseManifest(String(bytes))));
   }
 
   /** As of the latest turn's opening. Once it says `done`, it is final and the barrier writes nothing else. */
   scoreboard(): Promise<Scoreboard | undefined> {
-    return ifPresent(readJson(this.scoreboardPath()));
+    return this.rebuilding(() => this.onceBegun(() => readStored(this.scoreboardPath(), parseScoreboard)));
   }
 
   /** By seat, who the drivers said they were. */
-  async reportedPlayers(): Promise<Partial<Record<Role, PlayerRecord>>[]> {
-    return (await ifPresent(readJson<Partial<Record<Role, PlayerRecord>>[]>(this.reportedPlayersPath()))) ?? [];
+  async reportedPlayers(): Promise<ReportedPlayers> {
+    const read = () => readStored(this.reportedPlayersPath(), asJson<ReportedPlayers>).catch(unlessMissing);
+    return (await this.rebuilding(read)) ?? [];
   }
 
-  lastObservation(seat: number): Promise<Observation | undefined> {
-    return ifPresent(readJson(this.lastObservationPath(seat)));
+  /** Of a Finished match. */
+  lastObservation(seat: number): Promise<Observation> {
+    return this.derived(this.lastObservationPath(seat), asJson<Observation>);
+  }
+
+  /** Of a Finished match, by seat. */
+  closings(): Promise<SeatClosing[]> {
+    return this.derived(this.closingPath(), asJson<SeatClosing[]>);
   }
 
   /** What was said on a turn that has no later record, because it is still open or never closed. */
   async chatOfOpenTurn(turn: number): Promise<ChatMessage[]> {
-    const chat = await ifPresent(readJson<ChatMessage[]>(this.openChatPath()));
+    const chat = await this.rebuilding(() =>
+      readStored(this.openChatPath(), asJson<ChatMessage[]>).catch(unlessMissing),
+    );
     return chat?.filter((message) => message.turn === turn) ?? [];
   }
 
-  /** Uncompressed. It throws if the file fails its checksum or is cut short. */
-  async save(turn: number): Promise<Buffer> {
-    const save = await promisify(zstdDecompress)(await readFile(this.savePath(turn)));
-    // Node unpacks a truncated file without complaint, so look for the save's last section.
-    if (!save.includes('\n[mapimg]')) throw new Error('it is cut short');
-    return save;
+  /** Uncompressed. */
+  save(turn: number): Promise<Buffer> {
+    return this.derived(this.savePath(turn), unpackSave);
   }
 
-  /** Ascending. Each has a record and views. */
-  recordedTurns(): Promise<number[]> {
-    return this.turnsIn('turns', /^T(\d+)\.json$/);
+  record(turn: number): Promise<TurnRecord> {
+    return this.derived(this.recordPath(turn), asJson<TurnRecord>);
   }
 
-  /** Ascending. A match can be resumed from each. */
-  savedTurns(): Promise<number[]> {
-    return this.turnsIn('saves', /^meerkat-T(\d+)-auto\.sav\.zst$/);
-  }
-
-  async resumableTurns(): Promise<number[]> {
-    const recorded = new Set(await this.recordedTurns());
-    return (await this.savedTurns()).filter((turn) => recorded.has(turn));
+  views(turn: number): Promise<TurnViews> {
+    return this.derived(this.viewsPath(turn), decodeViews);
   }
 
   async past(turn: number): Promise<Past> {
     const records: TurnRecord[] = [];
-    for (let each = 1; each <= turn; each++) records.push(await this.record(each));
+    for (const each of upTo(turn)) records.push(await this.record(each));
     return { save: await this.save(turn), records, views: await this.views(turn) };
   }
 
-  record(turn: number): Promise<TurnRecord> {
-    return readJson(this.recordPath(turn));
+  /** From 1 on. Each has a record and views, or should have. */
+  async recordedTurns(): Promise<number[]> {
+    const { turn = 0, phase } = (await this.scoreboard()) ?? {};
+    return upTo(Math.max(turn + Number(phase === 'Finished'), await this.latestTurnOnDisk()));
   }
 
-  async views(turn: number): Promise<TurnViews> {
-    return decodeViews(await readFile(this.viewsPath(turn)));
+  /** Ascending. Each has a save, or should have. */
+  async resumableTurns(): Promise<number[]> {
+    const { turn = 0, phase, resumedTurn = 1 } = (await this.scoreboard()) ?? {};
+    const last = phase === 'Finished' ? turn : Math.max(turn, await this.latestTurnOnDisk());
+    return upTo(last).slice(resumedTurn - 1);
+  }
+
+  /** By the records that are there; 0 with none. */
+  async latestTurnOnDisk(): Promise<number> {
+    return (await this.turnsIn('turns', /^T(\d+)\.json$/)).at(-1) ?? 0;
+  }
+
+  /** Ascending, by the files that are there. */
+  savedTurns(): Promise<number[]> {
+    return this.turnsIn('saves', /^meerkat-T(\d+)-auto\.sav\.zst$/);
+  }
+
+  private derived<Value>(path: string, parse: (bytes: Buffer) => Value | Promise<Value>): Promise<Value> {
+    return this.rebuilding(() => readStored(path, parse));
+  }
+
+  private async rebuilding<Value>(read: () => Promise<Value>): Promise<Value> {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(this.rebuilds && error instanceof DamagedFile && existsSync(this.journalPath()))) throw error;
+      await rebuild('repair', this.root, error);
+      return read();
+    }
+  }
+
+  /** For a file that is written before the journal, and so is lost if only the journal is there. */
+  private onceBegun<Value>(read: () => Promise<Value>): Promise<Value | undefined> {
+    return existsSync(this.journalPath()) ? read() : read().catch(unlessMissing);
   }
 
   private async turnsIn(folder: string, pattern: RegExp): Promise<number[]> {

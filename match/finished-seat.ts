@@ -1,25 +1,16 @@
 import type { Context } from 'koa';
-import { ifPresent, readJson } from '../lib/files.ts';
 import { jsonBody } from '../lib/json-body.ts';
 import { Refusal } from '../lib/refusal.ts';
 import { parseOrRefuse } from '../lib/validation.ts';
 import type { EndpointName } from '../seat/endpoints.ts';
 import { SEAT_ENDPOINTS } from '../seat/endpoints.ts';
 import { type MoveAnswer, moveSchema } from '../seat/move.ts';
-import type { TeamChannel, TeamMessage } from '../seat/team.ts';
+import type { TeamChannel } from '../seat/team.ts';
 import type { SeatClaims } from '../seat/token.ts';
-import { checkAccess, checkStillSeated, describeRole, type Generations } from './access.ts';
+import { checkAccess, checkStillSeated, describeRole } from './access.ts';
 import type { MatchDirectory } from './directory.ts';
 import type { Painter } from './painter.ts';
 import { serveObservation } from './serve-observation.ts';
-
-/** What a seat's calls still need once its barrier is gone. */
-export interface SeatClosing {
-  generations: Generations;
-  /** The answers to its last moves, by Idempotency-Key. */
-  answers: [key: string, answer: MoveAnswer][];
-  messages: TeamMessage[];
-}
 
 export interface FinishedCall {
   directory: MatchDirectory;
@@ -36,16 +27,13 @@ export async function serveFinishedSeat(
   { directory, claims, endpoint, paint }: FinishedCall,
 ): Promise<void> {
   const { seat, role } = claims;
-  const [manifest, scoreboard, observation, closings] = await Promise.all([
-    directory.manifest(),
-    directory.scoreboard(),
-    directory.lastObservation(seat),
-    ifPresent(readJson<SeatClosing[]>(directory.closingPath())),
-  ]);
-  const row = scoreboard?.rank.find((candidate) => candidate.seat === seat);
-  const closing = closings?.[seat];
-  if (!manifest || !row || !closing || !observation)
-    throw new Refusal(410, 'the match failed and cannot go on; its harness can resume it as a new one');
+  const scoreboard = await directory.scoreboard();
+  const manifest = scoreboard?.phase === 'Finished' && (await directory.manifest());
+  if (!manifest) throw new Refusal(410, 'the match failed and cannot go on; its harness can resume it as a new one');
+  const [observation, closings] = await Promise.all([directory.lastObservation(seat), directory.closings()]);
+  const row = scoreboard.rank.find((candidate) => candidate.seat === seat);
+  const closing = closings[seat];
+  if (!row || !closing) throw new Refusal(403, `there is no seat ${seat}`);
   checkAccess(manifest, claims, endpoint, closing.generations);
   const repeated = endpoint === 'move' && new Map(closing.answers).get(ctx.get('Idempotency-Key'));
   if (!repeated) checkStillSeated(row.dnfCause, endpoint);
@@ -54,7 +42,7 @@ export async function serveFinishedSeat(
   switch (endpoint) {
     case 'observe': {
       const view = async () => {
-        const views = await directory.views((await directory.recordedTurns()).at(-1) ?? turn);
+        const views = await directory.views(turn + 1);
         const own = views.seats[seat];
         if (!own) throw new Refusal(410, 'the match kept no picture of this seat');
         return own;

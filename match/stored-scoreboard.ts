@@ -1,4 +1,5 @@
 import { askBarrier } from './barrier-client.ts';
+import { warnOfDamage } from './damage.ts';
 import { MatchDirectory } from './directory.ts';
 import type { Manifest } from './manifest.ts';
 import type { MatchHandle } from './runtime.ts';
@@ -13,5 +14,9 @@ export async function storedScoreboard(directory: MatchDirectory, manifest: Mani
 export async function currentScoreboard(dataDirectory: string, handle: MatchHandle): Promise<Scoreboard> {
   if (handle.scoreboard.done) return handle.scoreboard;
   const live = await askBarrier(handle);
-  return live ?? withoutBarrier((await MatchDirectory.of(dataDirectory, handle.id).scoreboard()) ?? handle.scoreboard);
+  if (live) return live;
+  const stored = await MatchDirectory.of(dataDirectory, handle.id)
+    .scoreboard()
+    .catch(({ message }) => warnOfDamage(message));
+  return withoutBarrier(stored ?? handle.scoreboard);
 }

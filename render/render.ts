@@ -5,7 +5,7 @@ import { ifPresent } from '../lib/files.ts';
 import type { MatchDirectory } from '../match/directory.ts';
 import type { Manifest } from '../match/manifest.ts';
 import type { Recap } from '../match/recap/format.ts';
-import { pagePath, type Receipt, receiptPath, renderErrorPath } from '../match/recap/media.ts';
+import { outputBytes, pagePath, type Receipt, receiptPath, renderErrorPath } from '../match/recap/media.ts';
 import { recapOf } from '../match/recap/recap.ts';
 import type { Scoreboard } from '../match/scoreboard.ts';
 import { storedScoreboard } from '../match/stored-scoreboard.ts';
@@ -31,7 +31,8 @@ export async function renderMatch(
     await writeFileAtomic(pagePath(directory), pageOf(recap, scoreboard));
     await renderFilms(directory, recap);
     const { turn, done } = scoreboard;
-    await writeFileAtomic(receiptPath(directory), JSON.stringify({ turn, done } satisfies Receipt));
+    const receipt: Receipt = { turn, done, bytes: await outputBytes(directory) };
+    await writeFileAtomic(receiptPath(directory), JSON.stringify(receipt));
     await rm(renderErrorPath(directory), { force: true });
   } catch (error) {
     // On a full disk this fails too, and the first cause is the one to report.

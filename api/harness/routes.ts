@@ -84,7 +84,7 @@ export function harnessRoutes(context: ApiContext): Router {
 
   router.get('/bench/matches/:id/saves', harness, async (ctx) => {
     const { id } = await findManifest(context, ctx.params.id);
-    const turns = await MatchDirectory.of(context.dataDirectory, id).savedTurns();
+    const turns = await MatchDirectory.of(context.dataDirectory, id).resumableTurns();
     ctx.body = { match: id, saves: turns.map((turn) => ({ turn, file: saveName(turn) })) };
   });
 

@@ -1,6 +1,6 @@
 import type { Context } from 'koa';
 import { LRUCache } from 'lru-cache';
-import { seedsInPlay } from '../../experiments/record.ts';
+import { isKeptSecret } from '../../experiments/record.ts';
 import { Refusal } from '../../lib/refusal.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import type { Manifest } from '../../match/manifest.ts';
@@ -18,21 +18,33 @@ export class StoryAccess {
     this.context = context;
     this.seeds = new LRUCache({
       max: 10_000,
-      fetchMethod: async (id) => (await MatchDirectory.of(context.dataDirectory, id).manifest())?.seed,
+      // A match whose manifest is damaged fails, so nobody plays in its world.
+      fetchMethod: async (id) =>
+        (
+          await MatchDirectory.of(context.dataDirectory, id)
+            .manifest()
+            .catch(() => undefined)
+        )?.seed,
     });
   }
 
-  async isPublic({ seed }: Manifest): Promise<boolean> {
+  async isPublic(manifest: Manifest): Promise<boolean> {
+    const { seed } = manifest;
     const { runtime, dataDirectory } = this.context;
     const running = (await runtime.list()).filter(({ scoreboard }) => !scoreboard.done);
     const live = await Promise.all(
       running.map(
         // The directory learns of a match's end before the runtime does.
         async ({ id }) =>
-          (await this.seeds.fetch(id)) === seed && !(await MatchDirectory.of(dataDirectory, id).scoreboard())?.done,
+          (await this.seeds.fetch(id)) === seed &&
+          !(
+            await MatchDirectory.of(dataDirectory, id)
+              .scoreboard()
+              .catch(() => undefined)
+          )?.done,
       ),
     );
-    return !live.includes(true) && !(await seedsInPlay(dataDirectory)).has(seed);
+    return !live.includes(true) && !(await isKeptSecret(dataDirectory, manifest));
   }
 
   /** Refuses with 401 or 403. */

@@ -3,7 +3,7 @@ import type { Context } from 'koa';
 import send from 'send';
 import { Refusal } from '../../lib/refusal.ts';
 import type { MatchDirectory } from '../../match/directory.ts';
-import { renderState } from '../../match/recap/media.ts';
+import { mendedRenderState } from '../../match/recap/media.ts';
 import { whileConnected } from '../matches.ts';
 
 const WAIT = { seconds: 30, pollMs: 250, requests: 256, retryAfterSeconds: 10 };
@@ -39,7 +39,7 @@ export class RenderWaiter {
     this.waiting++;
     try {
       for (let waited = false; ; waited = true) {
-        const render = await renderState(directory);
+        const render = await mendedRenderState(directory);
         if (render.state === 'rendered') return waited;
         if (connected.aborted || Date.now() >= until) {
           const reason =

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { Refusal } from '../../lib/refusal.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
 import { MatchDirectory } from '../../match/directory.ts';
-import { renderState } from '../../match/recap/media.ts';
+import { mendedRenderState } from '../../match/recap/media.ts';
 import { sendPage } from '../../pages/layout.tsx';
 import { listPage } from '../../pages/list.tsx';
 import { scoreboardPage, storyPage } from '../../pages/match/index.tsx';
@@ -13,7 +13,6 @@ import { refusalPage } from '../../pages/refusal.tsx';
 import type { ApiContext } from '../context.ts';
 import { findManifest } from '../matches.ts';
 import type { StoryAccess } from './access.ts';
-import { Catalogue } from './catalogue.ts';
 import type { Recaps } from './recaps.ts';
 import type { Sessions } from './session.ts';
 import { summarise } from './summary.ts';
@@ -46,20 +45,20 @@ export function pageRoutes(
   parts: { access: StoryAccess; recaps: Recaps; sessions: Sessions },
 ): Router {
   const { access, recaps, sessions } = parts;
-  const catalogue = new Catalogue(context.dataDirectory, context.log);
+
   const router = new Router();
 
   router.get('/', refusalsAsPages, async (ctx) => {
     const { page } = parseOrRefuse(listQuerySchema, ctx.query, 'the query');
-    const ids = await catalogue.ids();
-    const pages = Math.max(1, Math.ceil(ids.length / PAGE_SIZE));
+    const stored = await context.store.list();
+    const pages = Math.max(1, Math.ceil(stored.length / PAGE_SIZE));
     if (page > pages) throw new Refusal(404, `the list ends at page ${pages}`);
     const shown = await Promise.allSettled(
-      ids.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((id) => summarise(context, id)),
+      stored.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map(({ id }) => summarise(context, id)),
     );
     // One damaged match must not take the list down; its own page says what is wrong.
     const matches = shown.flatMap((result) => (result.status === 'fulfilled' ? [result.value.summary] : []));
-    sendPage(ctx, listPage({ matches, page, pages, total: ids.length }));
+    sendPage(ctx, listPage({ matches, page, pages, total: stored.length }));
   });
 
   router.get('/match/:id', refusalsAsPages, sessions.resume, async (ctx) => {
@@ -68,7 +67,7 @@ export function pageRoutes(
     if (!manifest || !(isHarness || (await access.isPublic(manifest)))) return sendPage(ctx, scoreboardPage(summary));
 
     const directory = MatchDirectory.of(context.dataDirectory, manifest.id);
-    const [recap, render] = await Promise.all([recaps.of(directory), renderState(directory)]);
+    const [recap, render] = await Promise.all([recaps.of(directory), mendedRenderState(directory)]);
     const over = summary.scoreboard.done || summary.stopped;
     const unfilmed = isHarness ? 'stills' : render.state === 'failed' ? 'failed' : 'pending';
     const pictures = over && render.state === 'rendered' ? 'videos' : unfilmed;

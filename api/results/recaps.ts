@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { ifPresent, readJson } from '../../lib/files.ts';
+import { asJson, readStored } from '../../match/damage.ts';
 import type { MatchDirectory } from '../../match/directory.ts';
 import type { Recap } from '../../match/recap/format.ts';
 import { buildRecap } from '../../match/recap/recap.ts';
@@ -11,7 +11,7 @@ export class Recaps {
     // A read that is under way when its entry is evicted must still finish.
     ignoreFetchAbort: true,
     fetchMethod: async (_key, _stale, { context: directory }) => {
-      const stored = await ifPresent(readJson<Recap>(directory.recapPath()));
+      const stored = await readStored(directory.recapPath(), asJson<Recap | null>).catch(() => undefined);
       return stored?.done ? stored : buildRecap(directory);
     },
   });

@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import { ifPresent } from '../../lib/files.ts';
 import { Refusal } from '../../lib/refusal.ts';
 import type { MatchDirectory } from '../../match/directory.ts';
 import type { Painter } from '../../match/painter.ts';
@@ -29,12 +28,13 @@ export class Stills {
 
   /** Of the whole world unless a seat is named, and of the latest turn unless another is. */
   async of(directory: MatchDirectory, query: z.output<typeof stillQuerySchema>): Promise<Buffer> {
-    const { seat = null, turn = (await directory.recordedTurns()).at(-1) ?? 1 } = query;
+    const recorded = await directory.recordedTurns();
+    const { seat = null, turn = recorded.at(-1) ?? 1 } = query;
     const key = `${directory.root} ${turn} ${seat}`;
     const painted = this.recent.get(key);
     if (painted) return painted;
 
-    const views = await ifPresent(directory.views(turn));
+    const views = recorded.includes(turn) ? await directory.views(turn) : undefined;
     const view = seat === null ? views?.world : views?.seats[seat];
     if (!views || !view)
       throw new Refusal(404, `the match has not reached turn ${turn}; leave turn out for the latest`);

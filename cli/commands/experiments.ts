@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { dataOption, wholeNumber } from '../options.ts';
+import { dataOption, folder, wholeNumber } from '../options.ts';
 
 const FILES = 'an Experiment and its Players, as YAML or JSON';
 const experimentOption = (): Option => new Option('--experiment <name>', 'which one, if the files hold several');
@@ -62,7 +62,7 @@ Environment:
     .command('export')
     .description('write a finished experiment as a bundle that "meerkat verify" checks anywhere')
     .argument('<experiment>', 'its name')
-    .option('--out <dir>', 'a new folder (default: EXPERIMENT-bundle)')
+    .option('--out <dir>', 'a new folder (default: EXPERIMENT-bundle)', folder)
     .addOption(dataOption())
     .action(async (name: string, { data, out = `${name}-bundle` }: { data: string; out?: string }) => {
       const { exportBundle } = await import('../../experiments/bundle/export.ts');

@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { folder } from '../options.ts';
 
 async function render(path: string): Promise<void> {
   const { MatchDirectory } = await import('../../match/directory.ts');
@@ -7,7 +7,7 @@ async function render(path: string): Promise<void> {
   const { renderMatch, yieldToMatches } = await import('../../render/render.ts');
   const { offlinePage } = await import('../../pages/match/index.tsx');
 
-  const directory = new MatchDirectory(resolve(path));
+  const directory = new MatchDirectory(path, { rebuilds: true });
   const manifest = await directory.manifest();
   if (!manifest) {
     throw new Error(`${path} holds no match.json; name one match's directory, DATA/matches/ID`);
@@ -25,6 +25,6 @@ export function register(program: Command): void {
       "Write a match's recap.json, index.html, videos and frames from its directory, and print the page's path. " +
         'This happens by itself when a match ends or is deleted; running it again replaces them.',
     )
-    .argument('<match-dir>', 'the directory of one match, DATA/matches/ID')
+    .argument('<match-dir>', 'the directory of one match, DATA/matches/ID', folder)
     .action(render);
 }

@@ -29,8 +29,7 @@ Environment:
       const { startLocalServer } = await import('../local-server.ts');
       const { SERVER_OWNER } = await import('../../local/records.ts');
       const server = await startLocalServer({ ...flags, dataDirectory: data, owner: SERVER_OWNER });
-      // Reads the stored matches now, so that no request waits for it.
-      await server.runtime.list();
+
       console.log(`meerkat is serving ${data} at ${server.url}`);
       await stopped;
       await server.close();

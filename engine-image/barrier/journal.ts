@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, constants, writeSync } from 'node:fs';
 import { type FileHandle, open, readFile } from 'node:fs/promises';
 import { ifPresent } from '../../lib/files.ts';
 import type { MatchDirectory } from '../../match/directory.ts';
@@ -53,29 +53,49 @@ export async function readJournal(directory: MatchDirectory): Promise<JournalCon
   );
 }
 
+/**
+ * The same, for play to go on from. A journal that has lost its end looks like that of an earlier moment, so it is
+ * checked against the length that it once had, and against the turns that were recorded.
+ */
+export async function readWholeJournal(directory: MatchDirectory, resumedTurn = 0): Promise<JournalContents> {
+  const hadLength = Number(await ifPresent(readFile(directory.journalLengthPath(), 'utf8'))) || 0;
+  const recorded = await directory.latestTurnOnDisk();
+  const contents = await readJournal(directory);
+  const turn = contents.entries.findLast(({ type }) => type === 'turn')?.turn ?? resumedTurn;
+  if (contents.size >= hadLength && turn >= recorded) return contents;
+  const found = contents.size === 0 ? 'is missing or empty' : `is cut short, on turn ${turn}`;
+  throw new Unplayable(`journal.jsonl ${found}, though the match had reached turn ${recorded}; resume it from a save`);
+}
+
 /** The append-only record of a match. Entries written close together share one sync. */
 export class Journal {
   private readonly file: FileHandle;
+  private readonly lengthFile: FileHandle;
   private link: string;
   private written: number;
   private synced: number;
   private syncing: Promise<void> | undefined;
 
-  private constructor(file: FileHandle, { size, link }: JournalContents) {
+  private constructor(file: FileHandle, lengthFile: FileHandle, { size, link }: JournalContents) {
     this.file = file;
+    this.lengthFile = lengthFile;
     this.link = link;
     this.written = size;
     this.synced = size;
   }
 
-  static async open(directory: MatchDirectory): Promise<{ journal: Journal; entries: JournalEntry[] }> {
-    const contents = await readJournal(directory);
+  static async open(
+    directory: MatchDirectory,
+    resumedTurn?: number,
+  ): Promise<{ journal: Journal; entries: JournalEntry[] }> {
+    const contents = await readWholeJournal(directory, resumedTurn);
     const file = await open(directory.journalPath(), 'a');
     await file.truncate(contents.size);
     // A new file is only as durable as its name in the folder.
     await using folder = await open(directory.root);
     await folder.sync();
-    return { journal: new Journal(file, contents), entries: contents.entries };
+    const lengthFile = await open(directory.journalLengthPath(), constants.O_WRONLY | constants.O_CREAT);
+    return { journal: new Journal(file, lengthFile, contents), entries: contents.entries };
   }
 
   append(entry: JournalEntry): void {
@@ -99,12 +119,14 @@ export class Journal {
   /** Whatever did not reach the disk was never acknowledged, so it goes. */
   async close(): Promise<void> {
     await this.durable().catch(() => {});
-    await this.file.truncate(this.synced).finally(() => this.file.close());
+    await this.file.truncate(this.synced).finally(() => Promise.all([this.file.close(), this.lengthFile.close()]));
   }
 
   private async sync(): Promise<void> {
     const size = this.written;
     await this.file.datasync();
+    // Written after the sync and needing none itself, it may lag behind the journal but is never ahead.
+    writeSync(this.lengthFile.fd, String(size).padStart(16, '0'), 0);
     this.synced = size;
     this.syncing = undefined;
   }

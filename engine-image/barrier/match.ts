@@ -1,6 +1,9 @@
+import { existsSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { basename } from 'node:path';
+import { backOffMs, sleep } from '../../lib/back-off.ts';
 import type { Logger } from '../../lib/log.ts';
+import { DamagedFile } from '../../match/damage.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import type { Manifest } from '../../match/manifest.ts';
 import { blankScoreboard, failedScoreboard, openingScoreboard, type Scoreboard } from '../../match/scoreboard.ts';
@@ -28,6 +31,7 @@ export interface MatchHostOptions {
 }
 
 const ROOM_TO_PLAY_BYTES = 4 * 1024 * 1024;
+const BACK_OFF = { firstMs: 50, longestMs: 5000 };
 const STORAGE_RETRY_MS = 1000;
 
 const isStorageFault = (error: unknown): boolean =>
@@ -48,7 +52,7 @@ export class MatchHost {
     const { dataDirectory, id, spec } = options;
     this.options = options;
     this.engineVersion.catch(() => {});
-    this.directory = MatchDirectory.of(dataDirectory, id);
+    this.directory = MatchDirectory.of(dataDirectory, id, { rebuilds: false });
     this.published = new Watched(spec ? openingScoreboard({ id, ...spec }) : blankScoreboard({ id }));
   }
 
@@ -68,8 +72,10 @@ export class MatchHost {
 
   /** Shows what an earlier barrier left, so that a match never seems to go back to its start. */
   async showStored(): Promise<void> {
-    const stored = await this.directory.scoreboard();
-    if (stored) this.published.set(stored.done ? stored : { ...stored, phase: 'Recovering' });
+    // The replay writes a damaged one again.
+    const stored = await this.directory.scoreboard().catch(() => undefined);
+    if (stored)
+      this.published.set(stored.done || stored.phase === 'Pending' ? stored : { ...stored, phase: 'Recovering' });
   }
 
   /** Resolves when the match is done, or `stop` has been honoured. */
@@ -79,15 +85,19 @@ export class MatchHost {
     using _lock = await Promise.race([lockMatch(this.directory), stopped]);
     await this.showStored();
     let cause = 'the barrier was killed';
-    while (!this.published.value.done && !stop.aborted) {
+    for (let failures = 0; !this.published.value.done && !stop.aborted; failures++) {
+      const { turn } = this.published.value;
       try {
         await this.live(stop, stopped, cause);
       } catch (error) {
         if (stop.aborted) return;
         cause = error instanceof Error ? error.message : String(error);
         if (error instanceof Unplayable) return await this.fail(cause);
+        if (error instanceof DamagedFile) return await this.fail(`${basename(error.path)} is damaged or missing`);
         log.warn({ err: error }, 'recovering from the journal');
         if (isStorageFault(error)) await this.awaitRoom(stop);
+        if (this.published.value.turn > turn) failures = 0;
+        await sleep(backOffMs(failures, BACK_OFF), stop);
       }
     }
   }
@@ -97,9 +107,11 @@ export class MatchHost {
     const { engines, log } = this.options;
     const manifest = await this.manifest();
     if (published.value.phase === 'Pending') published.set(openingScoreboard(manifest));
+    // Before the journal, so that a journal without a scoreboard always means that the latter is lost.
+    if (!existsSync(directory.journalPath())) await publishJson(directory.scoreboardPath(), published.value);
 
     await using cleanUp = new AsyncDisposableStack();
-    const { journal, entries } = await Journal.open(directory);
+    const { journal, entries } = await Journal.open(directory, manifest.resumedTurn);
     cleanUp.defer(() => journal.close());
     if (isCrashLooping(entries, Date.now()))
       throw new Unplayable(`the match keeps crashing; the last cause: ${lastCause}`);

@@ -58,10 +58,7 @@ export class Run {
   /** Replays the journal, or begins it, and opens the match to its seats. */
   async begin(entries: readonly JournalEntry[]): Promise<void> {
     const { game, files } = this;
-    await replay(game, entries, async () => {
-      files.turn(game, Promise.resolve());
-      await files.written();
-    });
+    await replay(game, entries, async () => void (await files.mendTurn(game)));
     if (game.openChat.length > 0) files.openChat(game);
     const fresh = !entries.some(({ type }) => type === 'turn');
     await this.write(async () => {

@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { constants, zstdCompress } from 'node:zlib';
-import type { MatchDirectory } from '../../match/directory.ts';
-import type { SeatClosing } from '../../match/finished-seat.ts';
+import { DamagedFile } from '../../match/damage.ts';
+import type { MatchDirectory, SeatClosing } from '../../match/directory.ts';
 import type { Scoreboard } from '../../match/scoreboard.ts';
 import { encodeViews } from '../../match/views.ts';
 import { SEATS } from '../../seat/seats.ts';
@@ -12,9 +11,18 @@ import { publishFile, publishJson } from './publish.ts';
 const compressSave = (save: Buffer): Promise<Buffer> =>
   promisify(zstdCompress)(save, { params: { [constants.ZSTD_c_checksumFlag]: 1 } });
 
+/** The paths of those readings that found a file missing or damaged. */
+export async function unreadable(readings: unknown[]): Promise<string[]> {
+  return (await Promise.allSettled(readings)).flatMap((outcome) => {
+    if (outcome.status === 'fulfilled') return [];
+    if (outcome.reason instanceof DamagedFile) return [outcome.reason.path];
+    throw outcome.reason;
+  });
+}
+
 /**
  * Publishes a match's files, in order and beside the game rather than in its way. All of them follow
- * from the journal, so a replay writes any that a crash has lost.
+ * from the journal, so a replay writes any that are lost or damaged.
  */
 export class TurnFiles {
   private readonly directory: MatchDirectory;
@@ -35,8 +43,8 @@ export class TurnFiles {
   turn(game: Game, durable: Promise<void>): void {
     const { directory } = this;
     const { record } = game;
-    // The record goes last, so that it vouches for the other two.
-    if (existsSync(directory.recordPath(record.turn))) return;
+    // A resumed match has copied these from its source.
+    if (record.turn === game.manifest.resumedTurn) return;
     const prepared = Promise.all([
       encodeViews(game.turnViews()),
       record.final ? undefined : game.session.save().then(compressSave),
@@ -49,8 +57,19 @@ export class TurnFiles {
         publishFile(directory.viewsPath(record.turn), views),
         save && publishFile(directory.savePath(record.turn), save),
       ]);
+      // The record goes last, so that it vouches for the other two.
       await publishJson(directory.recordPath(record.turn), record);
     });
+  }
+
+  /** Call as a replay opens a turn. Writes its files again unless all can be read, and gives those that could not. */
+  async mendTurn(game: Game): Promise<string[]> {
+    const { directory } = this;
+    const { turn, final } = game.record;
+    const damaged = await unreadable([directory.record(turn), directory.views(turn), final || directory.save(turn)]);
+    if (damaged.length > 0) this.turn(game, Promise.resolve());
+    await this.written();
+    return damaged;
   }
 
   openChat(game: Game): void {

@@ -24,7 +24,7 @@ const agree = ({ format }: Manifest, what: string, stored: unknown, replayed: un
 
 async function expectFile(turn: number, what: string, matches: () => Promise<boolean>): Promise<void> {
   const same = await matches().catch((error: Error) => {
-    throw new Error(`turn ${turn}: ${what} cannot be read: ${error.message}`);
+    throw new Error(`turn ${turn}: ${what} cannot be read: ${error.message}; "meerkat repair" writes it again`);
   });
   if (!same) throw new Error(`turn ${turn}: ${what} differs from the replay`);
 }
@@ -52,7 +52,7 @@ async function checkResult(directory: MatchDirectory, game: Game): Promise<Score
     throw new Error(`the match did not finish, so it has no result to verify; its journal replays up to turn ${turn}`);
   }
   if (!game.over) throw new Error(`turn ${turn}: the journal ends here, before the match does`);
-  const extra = [...(await directory.recordedTurns()), ...(await directory.savedTurns())].find((later) => later > turn);
+  const extra = [await directory.latestTurnOnDisk(), ...(await directory.savedTurns())].find((later) => later > turn);
   if (extra) throw new Error(`turn ${extra}: there are files of a turn that was never played`);
   await expectFile(turn, 'the final scoreboard', async () =>
     agree(game.manifest, 'scoreboard', stored, { ...scoreboardOf(game), recoveries: stored.recoveries }),

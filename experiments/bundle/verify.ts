@@ -3,8 +3,8 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { counted } from '../../lib/counted.ts';
-import { readJson } from '../../lib/files.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
+import { asJson, readStored } from '../../match/damage.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { inFormat } from '../../match/formats/fields.ts';
 import { playRulesOf } from '../../match/spec.ts';
@@ -71,11 +71,17 @@ export async function verifyBundle(
   root: string,
   replay: (matchDirectory: string) => Promise<unknown>,
 ): Promise<string> {
-  const bundle = parseOrRefuse(bundleSchema, await readJson(join(root, BUNDLE_FILE)), join(root, BUNDLE_FILE));
+  const bundle = parseOrRefuse(
+    bundleSchema,
+    await readStored(join(root, BUNDLE_FILE), asJson),
+    join(root, BUNDLE_FILE),
+  );
   const plan = planSuite(bundle.suite, bundle);
   if (plan.suiteDigest !== bundle.suiteDigest)
     throw new Error(`the suite in ${BUNDLE_FILE} does not have the digest stated there`);
-  const matches = await new MatchArchive(root).matches();
+  const archive = new MatchArchive(root, { rebuilds: false });
+  const matches = await archive.matches();
+  for (const damage of archive.damaged.values()) throw new Error(damage);
   checkAgainstPlan(matches, plan);
   if (!agree(bundle.players, participants(matches)))
     throw new Error(`the players in ${BUNDLE_FILE} are not those of the matches`);

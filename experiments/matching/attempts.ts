@@ -5,19 +5,22 @@ import { currentScoreboard } from '../../match/stored-scoreboard.ts';
 import type { Trial } from '../../match/trial.ts';
 import type { MatchArchive, StoredMatch } from '../archive.ts';
 import { voidCause } from '../outcome.ts';
+import type { ExperimentRecord } from '../record.ts';
 
 /** One try at a planned match, from its resource and its directory together. */
 export interface Attempt {
   id: string;
   experiment: string;
-  trial: Trial;
+  trial: Pick<Trial, 'planned' | 'attempt'>;
   scoreboard: Scoreboard | undefined;
   /** Undefined until its directory exists. */
   seats: SeatSpec[] | undefined;
   /** Undefined once it has been stopped. */
   handle: MatchHandle | undefined;
-  state: 'live' | 'finished' | 'void';
+  /** `damaged`: it had a result, and its files cannot be read now. */
+  state: 'live' | 'finished' | 'void' | 'damaged';
   voidCause?: string;
+  damage?: string;
 }
 
 function stateOf(
@@ -33,14 +36,27 @@ function stateOf(
   return exists ? { state: 'live' } : { state: 'void', voidCause: 'it was deleted before its end' };
 }
 
-export async function readAttempts(runtime: MatchRuntime, archive: MatchArchive): Promise<Attempt[]> {
+export async function readAttempts(
+  runtime: MatchRuntime,
+  archive: MatchArchive,
+  records: readonly ExperimentRecord[],
+): Promise<Attempt[]> {
   // Resources first. A match that ends and is removed in between is then still found, finished, on disk.
   const handles = (await runtime.list()).filter(({ trial }) => trial);
   const scoreboards = await Promise.all(handles.map((handle) => currentScoreboard(archive.dataDirectory, handle)));
   const existing = new Map(handles.map((handle, index) => [handle.id, { handle, latest: scoreboards[index] }]));
   const directories = new Map((await archive.matches()).map((stored) => [stored.manifest.id, stored]));
 
-  return [...new Set([...directories.keys(), ...existing.keys()])].flatMap((id): Attempt[] => {
+  const damaged = [...archive.damaged].flatMap(([id, damage]) =>
+    records.flatMap(({ name: experiment, results }): Attempt[] => {
+      const trial = results?.[id];
+      const unknown = { scoreboard: undefined, seats: undefined, handle: undefined };
+      return trial ? [{ id, experiment, trial, ...unknown, state: 'damaged', damage }] : [];
+    }),
+  );
+  for (const { id } of damaged) existing.delete(id);
+
+  const readable = [...new Set([...directories.keys(), ...existing.keys()])].flatMap((id): Attempt[] => {
     const { handle, latest } = existing.get(id) ?? {};
     const stored = directories.get(id);
     const { experiment, trial } = stored?.manifest ?? handle ?? {};
@@ -49,4 +65,5 @@ export async function readAttempts(runtime: MatchRuntime, archive: MatchArchive)
     const seats = stored?.manifest.seats;
     return [{ id, experiment, trial, scoreboard, seats, handle, ...stateOf(scoreboard, stored, handle !== undefined) }];
   });
+  return [...readable, ...damaged];
 }

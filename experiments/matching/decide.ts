@@ -11,7 +11,13 @@ import { ServicePool } from './pool.ts';
 import { type MatchStart, type Progress, progressOf } from './progress.ts';
 
 export interface MatcherState {
-  experiments: readonly { name: string; spec: ExperimentSpec; plan: Plan | undefined; held: readonly string[] }[];
+  /** `held` is undefined where the record is lost: any stopped clock may then be the matcher's. */
+  experiments: readonly {
+    name: string;
+    spec: ExperimentSpec;
+    plan: Plan | undefined;
+    held: readonly string[] | undefined;
+  }[];
   attempts: readonly Attempt[];
   starting: readonly MatchStart[];
   services: readonly Service[];
@@ -161,7 +167,7 @@ export function decide({ experiments, attempts, starting, services }: MatcherSta
       inPlay: [],
     };
     for (const attempt of settled.filter(({ state }) => state === 'live')) {
-      tendMatch(decision, attempt, held.includes(attempt.id), services, pool);
+      tendMatch(decision, attempt, held?.includes(attempt.id) ?? true, services, pool);
     }
     return { name, spec, plan, decision };
   });

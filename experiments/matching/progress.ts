@@ -1,5 +1,6 @@
 import { seatCostUsd } from '../outcome.ts';
 import type { Plan, PlannedMatch } from '../planning/plan.ts';
+import type { ExperimentRecord } from '../record.ts';
 import type { Attempt } from './attempts.ts';
 import type { Casting } from './pool.ts';
 
@@ -18,6 +19,9 @@ export interface Progress {
   running: number;
   /** In the order of play. */
   pending: { match: PlannedMatch; attempt: number }[];
+  results: NonNullable<ExperimentRecord['results']>;
+  /** Why each result that cannot be read is not counted. It is not played again unasked. */
+  damage: string[];
   spentUsd: number;
   /** The mean of the finished matches; 0 before there is one. */
   matchUsd: number;
@@ -36,7 +40,7 @@ export function progressOf(
   starts: readonly MatchStart[],
 ): Progress {
   const tries = Map.groupBy(attempts, ({ trial }) => trial.planned);
-  const { live = [], finished = [], void: voided = [] } = Object.groupBy(attempts, ({ state }) => state);
+  const { live = [], finished = [], void: voided = [], damaged = [] } = Object.groupBy(attempts, ({ state }) => state);
   const playing = new Set([...live.map(({ trial }) => trial.planned), ...starts.map(({ match }) => match.key)]);
   const done = new Set(finished.map(({ trial }) => trial.planned));
   const planned = plan?.matches ?? [];
@@ -46,7 +50,8 @@ export function progressOf(
       match,
       attempt: 1 + Math.max(0, ...(tries.get(match.key) ?? []).map(({ trial }) => trial.attempt)),
     }));
-  const pending = unplayed.filter(({ attempt }) => attempt <= 1 + replays);
+  const unreadable = new Set(damaged.map(({ trial }) => trial.planned));
+  const pending = unplayed.filter(({ match, attempt }) => attempt <= 1 + replays && !unreadable.has(match.key));
 
   const spentUsd = sum(attempts.map(costOf));
   const matchUsd = sum(finished.map(costOf)) / (finished.length || 1);
@@ -57,6 +62,10 @@ export function progressOf(
     voided: voided.length,
     running: playing.size,
     pending,
+    results: Object.fromEntries(
+      [...finished, ...damaged].map(({ id, trial: { planned, attempt } }) => [id, { planned, attempt }]),
+    ),
+    damage: damaged.flatMap(({ damage }) => damage ?? []),
     spentUsd,
     matchUsd,
     committedUsd: spentUsd + playing.size * matchUsd - paidAhead,

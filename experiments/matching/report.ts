@@ -22,6 +22,8 @@ function remarkOn(
   { spec, needs, trouble }: Circumstances,
 ): string | undefined {
   if (phase === 'Finished') {
+    if (progress.damage[0])
+      return `${progress.damage[0]}; restore the file, or remove its folder to play that match again`;
     return progress.abandoned > 0 ? `${progress.abandoned} stayed void; raise replays to try them again` : undefined;
   }
   if (phase === 'Paused') return 'set paused to false to go on';

@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import { ifPresent, readJson } from '../../lib/files.ts';
+import { readFile, stat } from 'node:fs/promises';
+import { ifPresent } from '../../lib/files.ts';
 import { SEATS } from '../../seat/seats.ts';
+import { asJson, DamagedFile, readStored, rebuild } from '../damage.ts';
 import { type MatchDirectory, turnTag } from '../directory.ts';
 import type { Scoreboard } from '../scoreboard.ts';
 
@@ -24,18 +25,50 @@ export const pagePath = (directory: MatchDirectory): string => directory.path('i
 export const receiptPath = (directory: MatchDirectory): string => directory.path('rendered.json');
 export const renderErrorPath = (directory: MatchDirectory): string => directory.path('render-error.txt');
 
-/** The last thing that a render writes: how far the match had got. */
-export type Receipt = Pick<Scoreboard, 'turn' | 'done'>;
+/** What a render writes, apart from the frames. */
+const OUTPUTS = ['recap.json', 'index.html', ...MEDIA_FILES.map((name) => `media/${name}`)];
 
-export type RenderState = { state: 'pending' | 'rendered' } | { state: 'failed'; error: string };
+/** The last thing that a render writes: how far the match had got, and the length of each file. */
+export type Receipt = Pick<Scoreboard, 'turn' | 'done'> & { bytes?: Record<string, number> };
 
-/** A render of a match that has since played on counts for nothing. */
-export async function renderState(directory: MatchDirectory): Promise<RenderState> {
-  const receipt = await ifPresent(readJson<Receipt>(receiptPath(directory)));
-  if (receipt) {
-    const { turn = 0, done = false } = (await directory.scoreboard()) ?? {};
-    if (receipt.turn === turn && receipt.done === done) return { state: 'rendered' };
+export async function outputBytes(directory: MatchDirectory): Promise<Record<string, number>> {
+  const sizeOf = async (name: string) => [name, (await ifPresent(stat(directory.path(name))))?.size ?? 0];
+  return Object.fromEntries(await Promise.all(OUTPUTS.map(sizeOf)));
+}
+
+export type RenderState =
+  { state: 'pending' | 'rendered' } | { state: 'failed'; error: string } | { state: 'damaged'; damage: DamagedFile };
+
+/** Undefined unless the match has been rendered as it now stands. */
+async function stateByReceipt(directory: MatchDirectory): Promise<RenderState | undefined> {
+  const bytes = await outputBytes(directory);
+  let receipt: Receipt;
+  try {
+    receipt = await readStored(receiptPath(directory), asJson<Receipt>);
+  } catch (damage) {
+    if (!(damage instanceof DamagedFile)) throw damage;
+    return damage.isMissing && Object.values(bytes).includes(0) ? undefined : { state: 'damaged', damage };
   }
+  const { turn = 0, done = false } = (await directory.scoreboard()) ?? {};
+  if (receipt.turn !== turn || receipt.done !== done) return undefined;
+  // A match that never reached its first turn has no videos.
+  const wrong = OUTPUTS.find((name) =>
+    receipt.bytes ? bytes[name] !== receipt.bytes[name] : turn > 0 && !bytes[name],
+  );
+  if (!wrong) return { state: 'rendered' };
+  return { state: 'damaged', damage: new DamagedFile(directory.path(wrong), new Error('its length has changed')) };
+}
+
+export async function renderState(directory: MatchDirectory): Promise<RenderState> {
+  const state = await stateByReceipt(directory);
+  if (state?.state === 'rendered') return state;
   const error = await ifPresent(readFile(renderErrorPath(directory), 'utf8'));
-  return error === undefined ? { state: 'pending' } : { state: 'failed', error };
+  return error === undefined ? (state ?? { state: 'pending' }) : { state: 'failed', error };
+}
+
+/** The same, and it has the match rendered again if a file is damaged. */
+export async function mendedRenderState(directory: MatchDirectory): Promise<RenderState> {
+  const render = await renderState(directory);
+  if (render.state === 'damaged') void rebuild('render', directory.root, render.damage);
+  return render;
 }

@@ -260,6 +260,8 @@ describe('after the end', () => {
   test('a missing or damaged save is a clear error, and never a new world', async () => {
     const resume = (body) => server.harness('POST', `/bench/matches/${match.match}/resume`, body);
     await writeFile(MatchDirectory.of(server.dataDirectory, match.match).savePath(1), 'damaged');
+    // With a journal, the save would be rebuilt.
+    await writeFile(MatchDirectory.of(server.dataDirectory, match.match).journalPath(), '');
     for (const [body, reason] of [
       [{ turn: 50 }, /save/],
       [{ turn: 3, turns: 3 }, /turns/],

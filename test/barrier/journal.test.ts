@@ -72,8 +72,14 @@ test('it belongs to one manifest', () => {
 });
 
 test('writing goes on after a torn line', async () => {
+  await writeFile(directory.journalPath(), Buffer.concat([bytes, bytes.subarray(0, 40)]));
+  expect(parseJournal(MANIFEST, await append([ENTRIES[0]])).entries).toEqual([...ENTRIES, ENTRIES[0]]);
+});
+
+test('one that has lost what was on disk is refused, and left as it is', async () => {
   await writeFile(directory.journalPath(), bytes.subarray(0, -5));
-  expect(parseJournal(MANIFEST, await append([ENTRIES[0]])).entries).toEqual([...ENTRIES.slice(0, -1), ENTRIES[0]]);
+  await expect(append([ENTRIES[0]])).rejects.toThrow('journal.jsonl is cut short');
+  expect(await readFile(directory.journalPath())).toEqual(bytes.subarray(0, -5));
 });
 
 test('only quick crashes with no progress between them are a loop', () => {

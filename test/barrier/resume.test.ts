@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { zstdCompressSync, zstdDecompressSync } from 'node:zlib';
+import { zstdCompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { verifyMatch } from '../../engine-image/barrier/verify.ts';
 import { resolve } from '../../match/resolve.ts';
@@ -92,24 +92,25 @@ test('a missing save or a bad turn limit is refused with its cause', async () =>
 });
 
 test.each([
-  ['cut short', 2, (bytes) => bytes.subarray(0, bytes.length >> 1), 'is damaged'],
+  ['cut short', 2, (bytes) => bytes.subarray(0, bytes.length >> 1)],
   [
     'with a changed byte',
     3,
     (bytes) => Buffer.concat([bytes.subarray(0, 900), Buffer.from([bytes[900] ^ 1]), bytes.subarray(901)]),
-    'is damaged',
   ],
-  [
-    'that the engine cannot load',
-    4,
-    (bytes) => zstdCompressSync(String(zstdDecompressSync(bytes)).replace('version=40', 'version=99')),
-    'cannot read the save',
-  ],
-])('a save %s fails the match and opens no new world', async (_name, turn, damage, error) => {
+])('a save %s is rebuilt from the journal, and resumed', async (_name, turn, damage) => {
   await writeFile(source.directory.savePath(turn), damage(await readFile(source.directory.savePath(turn))));
-  const starting = async () => {
-    await using match = await resume(turn);
-    return (await match.status()).error;
-  };
-  expect(await starting().catch(({ message }) => message)).toContain(error);
+  await using match = await resume(turn);
+  expect(await match.observe(0)).toMatchObject({ turn, cities: [{ name: '東京0' }] });
+});
+
+test('a save that the engine cannot load fails the match and opens no new world', async () => {
+  const save = String(await source.directory.save(4));
+  await writeFile(source.directory.savePath(4), zstdCompressSync(save.replace('version=40', 'version=99')));
+  await using match = await resume(4);
+  expect(await match.status()).toMatchObject({
+    phase: 'Failed',
+    done: true,
+    error: expect.stringContaining('cannot read the save'),
+  });
 });

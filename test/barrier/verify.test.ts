@@ -1,4 +1,4 @@
-import { cp, readFile, rm, writeFile } from 'node:fs/promises';
+import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -31,10 +31,12 @@ const editJson = (path, change) =>
 /** As a forger would: with every link recomputed. */
 async function forgeJournal(directory, change) {
   const { entries } = await readJournal(directory);
-  await rm(directory.journalPath());
-  const { journal } = await Journal.open(directory);
+  const forged = new MatchDirectory(directory.path('forged'));
+  await cp(directory.manifestPath(), forged.manifestPath());
+  const { journal } = await Journal.open(forged);
   for (const entry of entries) journal.append({ ...entry, ...change(entry) });
   await journal.close();
+  await cp(forged.journalPath(), directory.journalPath());
 }
 
 test('an untouched match passes', async () => {

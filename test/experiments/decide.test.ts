@@ -184,7 +184,8 @@ test('a digest that changes under an experiment never has its matches played aga
   const original = experiment();
   const { suite, suiteDigest } = planOf({});
   const edited = BUILT_IN_SCENARIOS.map((scenario) => ({ ...scenario, aiLevel: 'easy' }));
-  const after = (phase, now) => planningOf({ planned: { spec: original.spec, suite }, status: { phase } }, now, edited);
+  const after = (phase, now) =>
+    planningOf({ record: { planned: { spec: original.spec, suite }, status: { phase } } }, now, edited);
   expect(after('Finished', original).plan.suiteDigest).toBe(suiteDigest);
   expect(after('Running', original).fault).toContain('has changed');
   expect(after('Finished', experiment({ roster: ['a', 'b', 'c'] })).fault).toContain('has changed');

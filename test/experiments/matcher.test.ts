@@ -7,7 +7,7 @@ import { startLocalServer } from '../../cli/local-server.ts';
 import { PlayerService } from '../../drivers/player-service.ts';
 import { mintPlayerCredential } from '../../experiments/credential.ts';
 import { Matcher } from '../../experiments/matcher.ts';
-import { forgetExperimentsExcept, seedsInPlay } from '../../experiments/record.ts';
+import { forgetExperimentsExcept, isKeptSecret } from '../../experiments/record.ts';
 import { ServiceRegistry } from '../../experiments/registry.ts';
 import { createLogger } from '../../lib/log.ts';
 import { startPrivateRedis } from '../../local/redis.ts';
@@ -153,7 +153,7 @@ test('a self-pair waits for two services, each of which gets one role; a pause h
     waitingFor: ['twin'],
     servicesNeeded: [{ player: 'twin', count: 2 }],
   });
-  expect(await seedsInPlay(data)).toEqual(new Set([77]));
+  expect(await isKeptSecret(data, { seed: 77 })).toBe(true);
 
   pair.push(await offer('twin'));
   await stepping(() => pair.every(({ playing }) => playing)).toBe(true);
@@ -177,7 +177,7 @@ test('a self-pair waits for two services, each of which gets one role; a pause h
   expect(await server.runtime.list()).toHaveLength(1);
 
   await forgetExperimentsExcept(data, []);
-  expect(await seedsInPlay(data)).toEqual(new Set());
+  expect(await isKeptSecret(data, { seed: 77 })).toBe(false);
 });
 
 test('heartbeats refill an emptied Redis; when a service dies, another takes over and the old token stops working', async () => {
