@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sendHeartbeats } from '../api/heartbeats.ts';
 import { serveApi } from '../api/serve.ts';
 import { createLogger } from '../lib/log.ts';
 import { loadKeys } from '../lib/tokens/keys.ts';
@@ -22,6 +23,7 @@ export async function runApi({ config, dataDirectory, port, stop }: OperatorOpti
   if (!runtime) return;
 
   const server = await serveApi({ dataDirectory, runtime, keys, log, host: '0.0.0.0', port });
+  void sendHeartbeats(runtime, keys.match, stop);
   log.info({ port }, 'serving');
   await stopped;
   await sleep(LEAVE_SERVICE_MS);

@@ -8,7 +8,7 @@ import { startChild } from '../lib/child.ts';
 import { restartOnCrash } from '../lib/crash-loop.ts';
 import type { Logger } from '../lib/log.ts';
 import type { BarrierAddress } from '../match/barrier-client.ts';
-import { askBarrier } from '../match/barrier-client.ts';
+import { askBarrier, HEARTBEAT_MS } from '../match/barrier-client.ts';
 import { MatchDirectory } from '../match/directory.ts';
 import { failedScoreboard, type Scoreboard } from '../match/scoreboard.ts';
 import { LIMITS } from '../seat/limits.ts';
@@ -74,10 +74,16 @@ async function runBarrier(
     MEERKAT_DATA: by.dataDirectory,
     MEERKAT_MATCH: id,
     MEERKAT_SPEC: JSON.stringify(spec),
+    MEERKAT_HEARTBEAT: '1',
     MEERKAT_MATCH_PUBLIC_KEY: by.matchPublicKey,
   };
   const stopping = new AbortController();
   const barrier = startChild(['barrier', '--engine', engine], { env, signal: stopping.signal });
+  // While this process is stopped it serves no API and starts no driver, so the seats' clocks must stop too.
+  cleanUp.adopt(
+    setInterval(() => barrier.process.send('heartbeat', () => {}), HEARTBEAT_MS),
+    clearInterval,
+  );
   const latest = await follow(barrier, id, by).finally(() => stopping.abort());
   return { opened: latest !== undefined, failure: await barrier.failure };
 }

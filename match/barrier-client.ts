@@ -7,6 +7,7 @@ import { mintMatchToken } from '../seat/token.ts';
 import type { Scoreboard } from './scoreboard.ts';
 
 const ANSWER_SECONDS = 5;
+export const HEARTBEAT_MS = 1000;
 
 /** For any call that needs a barrier while none answers. */
 export const barrierDown = (): Refusal =>
@@ -61,6 +62,11 @@ async function control(
 
 export function pauseBarrier(match: BarrierAddress, matchKey: KeyObject, paused: boolean): Promise<void> {
   return control(match, matchKey, 'PUT', 'pause', { paused });
+}
+
+/** Tells the barrier that the API is up. Without this word, the clocks of seats that play through the API stand still. */
+export function sendHeartbeat(match: BarrierAddress, matchKey: KeyObject): Promise<void> {
+  return control(match, matchKey, 'POST', 'heartbeat', {});
 }
 
 /** Voids the role's tokens of lower generations. */

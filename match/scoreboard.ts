@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { usageSchema } from '../seat/report.ts';
 import { ANCHOR, isAnchor, playerName, ROLES, SEATS } from '../seat/seats.ts';
+import { type countersSchema, type DNF_CAUSES, standingSchema } from '../seat/standings.ts';
 import type { MatchSpec } from './spec.ts';
 
 const int = z.int();
@@ -8,18 +9,8 @@ const int = z.int();
 export const PHASES = ['Pending', 'Running', 'Recovering', 'Finished', 'Failed'] as const;
 export type Phase = (typeof PHASES)[number];
 
-export const DNF_CAUSES = ['deadline', 'forfeit', 'outage'] as const;
 export type DnfCause = (typeof DNF_CAUSES)[number];
 
-export const countersSchema = z.object({
-  actions: int,
-  illegal: int,
-  stalls: int,
-  delegatedUnitTurns: int,
-  unitTurns: int,
-  magic: int.describe("Turns that the engine's AI played on the seat's request."),
-  lottery: int,
-});
 export type Counters = z.output<typeof countersSchema>;
 
 export const NO_COUNTS: Readonly<Counters> = {
@@ -32,22 +23,7 @@ export const NO_COUNTS: Readonly<Counters> = {
   lottery: 0,
 };
 
-export const rowSchema = z.object({
-  rank: int.describe('0 for a DNF. Seats that tie share a rank.'),
-  seat: int,
-  player: z.string(),
-  challenger: z.string(),
-  score: int,
-  cities: int,
-  units: int,
-  gold: int,
-  alive: z.boolean(),
-  elimTurn: int.optional(),
-  ...countersSchema.shape,
-  delegatedPct: int,
-  dnf: z.boolean(),
-  dnfCause: z.enum(DNF_CAUSES).optional(),
-  dnfTurn: int.optional(),
+export const rowSchema = standingSchema.extend({
   reported: z.partialRecord(z.enum(ROLES), usageSchema).optional().describe("The drivers' own word."),
 });
 export type Row = z.output<typeof rowSchema>;

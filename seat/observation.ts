@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { clauseSchema, JOBS, UNIT_ACTIONS } from './actions.ts';
 import { RELATIONS } from './relations.ts';
+import { standingSchema } from './standings.ts';
 
 const int = z.int();
 const text = z.string();
@@ -132,9 +133,7 @@ export const observationSchema = z.object({
     }),
   ),
   rivals: z.array(rivalSchema),
-  standings: z
-    .array(z.object({ rank: int, seat: int, score: int, cities: int, alive: z.boolean() }))
-    .describe('From the public scoreboard, as the turn opened.'),
+  standings: z.array(standingSchema).describe('The rows of the public scoreboard, as the turn opened.'),
   map: mapSchema,
   sites: z.array(z.object({ ...at, value: int })).describe('Good places for a city among known tiles, best first.'),
   events: z

@@ -63,6 +63,11 @@ function statusRoutes(router: Router, match: MatchHost): void {
 }
 
 function controlRoutes(router: Router, match: MatchHost, verify: MatchTokenVerifier): void {
+  const checkToken = async (ctx: Context): Promise<void> => {
+    const claims = await verify(ctx.get('Authorization'));
+    if (claims.role !== 'control' || claims.match !== match.published.value.match)
+      throw new Refusal(403, "this needs the match's control token");
+  };
   const control =
     (
       entryOf: (
@@ -70,10 +75,7 @@ function controlRoutes(router: Router, match: MatchHost, verify: MatchTokenVerif
       ) => { type: 'pause'; paused: boolean } | ({ type: 'handover' } & z.output<typeof handoverBody>),
     ) =>
     async (ctx: Context) => {
-      const claims = await verify(ctx.get('Authorization'));
-      if (claims.role !== 'control' || claims.match !== match.published.value.match)
-        throw new Refusal(403, "this needs the match's control token");
-
+      await checkToken(ctx);
       const entry = entryOf(await jsonBody(ctx));
       const { run } = match;
       if (!run && !match.published.value.done) throw barrierDown();
@@ -87,6 +89,11 @@ function controlRoutes(router: Router, match: MatchHost, verify: MatchTokenVerif
       });
       ctx.body = match.status();
     };
+  router.post('/control/heartbeat', async (ctx) => {
+    await checkToken(ctx);
+    match.run?.clock.heartbeat();
+    ctx.body = {};
+  });
   router.put(
     '/control/pause',
     control((body) => ({ type: 'pause', ...parseOrRefuse(pauseBody, body, 'the body') })),

@@ -3,7 +3,7 @@ import { rankSeats } from '../../match/ranking.ts';
 import type { DnfCause, Row } from '../../match/scoreboard.ts';
 import type { TurnRecord } from '../../match/turn-record.ts';
 import type { TurnViews } from '../../match/views.ts';
-import type { ChatMessage, Observation } from '../../seat/observation.ts';
+import type { ChatMessage } from '../../seat/observation.ts';
 import { isAnchor, playerName, SEATS } from '../../seat/seats.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import type { EngineHost } from '../freeciv/process.ts';
@@ -34,8 +34,8 @@ export class Game {
   openChat: ChatMessage[] = [];
   /** The world as the current turn opened. */
   record: TurnRecord;
-  /** The public scoreboard as the current turn opened. */
-  standings: Observation['standings'] = [];
+  /** Each seat's row as the current turn opened. */
+  private openingRows: Row[];
   private readonly views: SeatView[];
   private readonly names = new CityNames();
   private readonly eventRecorder: EventRecorder;
@@ -58,7 +58,7 @@ export class Game {
             SEATS.map((seat) => session.seat(seat).world.home ?? 0),
           ),
         };
-    this.standings = this.currentStandings();
+    this.openingRows = this.rank();
   }
 
   static async start(
@@ -119,6 +119,7 @@ export class Game {
     return { turn, year, world, seats: this.views.map(({ seatWorld }) => mapView(seatWorld)) };
   }
 
+  /** The standings at this moment, which in the middle of a turn are secret. */
   rank(): Row[] {
     const rows = this.accounts.map(({ dnf, reported }, seat) => ({
       ...(dnf?.row ?? this.row(seat)),
@@ -127,8 +128,17 @@ export class Game {
     return rankSeats(rows);
   }
 
-  currentStandings(): Observation['standings'] {
-    return this.rank().map(({ rank, seat, score, cities, alive }) => ({ rank, seat, score, cities, alive }));
+  /**
+   * The standings as the turn opened, which is all that anyone is shown: watching the scoreboard must not reveal what
+   * rivals are doing. Only a hand-off to the engine shows at once, and usage while no turn is about to open.
+   */
+  publicRank(withLatestUsage = this.paused): Row[] {
+    const rows = this.openingRows.map(({ reported: earlier, ...row }) => {
+      const account = this.account(row.seat);
+      const reported = withLatestUsage ? { ...account.reported } : earlier;
+      return { ...(account.dnf?.row ?? row), ...(Object.keys(reported ?? {}).length > 0 && { reported }) };
+    });
+    return rankSeats(rows);
   }
 
   /** Takes note of an entry whose steps the engine has carried out. */
@@ -179,7 +189,7 @@ export class Game {
     await session.endTurn();
     this.noteEliminations();
     this.record = this.takeRecord(playedBy);
-    this.standings = this.currentStandings();
+    this.openingRows = this.rank();
   }
 
   private row(seat: number): Omit<Row, 'rank'> {

@@ -38,6 +38,8 @@ export async function runBarrier(
     log,
   });
   await match.showStored();
+  // A parent that promised heartbeats sends them here.
+  process.on('message', () => match.run?.clock.heartbeat());
 
   const serve = async (): Promise<void> => {
     // Loaded while the match waits for its lock and its engine.

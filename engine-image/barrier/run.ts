@@ -5,7 +5,7 @@ import type { MatchDirectory } from '../../match/directory.ts';
 import type { Scoreboard } from '../../match/scoreboard.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { EngineLost } from '../freeciv/errors.ts';
-import { Clock } from './clock.ts';
+import { Clock, STALL_MS } from './clock.ts';
 import { delegateAtTurnEnd } from './delegation.ts';
 import type { Game } from './game.ts';
 import type { Journal } from './journal.ts';
@@ -18,6 +18,9 @@ import { TurnFiles } from './turn-files.ts';
 
 /** Far beyond the slowest turn of six AIs on the largest map. */
 const ENGINE_PATIENCE_MS = 10 * 60 * 1000;
+
+/** The process that started this barrier promises heartbeats: locally its parent, in a cluster the API. */
+const EXPECTS_HEARTBEAT = process.env.MEERKAT_HEARTBEAT === '1';
 
 export interface RunParts {
   directory: MatchDirectory;
@@ -42,6 +45,8 @@ export class Run {
   private readonly files: TurnFiles;
   private readonly end = Promise.withResolvers<void>();
   private readonly queue = new SerialQueue();
+  /** The requests not yet answered, oldest first. */
+  private readonly unanswered = new Set<{ since: number }>();
   private halted = false;
   private stored = false;
 
@@ -51,7 +56,15 @@ export class Run {
     this.ended = this.end.promise;
     this.ended.catch(() => {});
     this.files = new TurnFiles(parts.directory, (error) => this.fail(error));
-    this.clock = new Clock(this.game.manifest, () => this.inBackground(() => this.enforceDeadlines()));
+    const { turnDeadlineSeconds, outageGraceSeconds, seats } = this.game.manifest;
+    this.clock = new Clock({
+      turnDeadlineSeconds,
+      outageGraceSeconds,
+      // A driver in a namespace of the cluster calls the barrier directly.
+      needHeartbeat: SEATS.filter((seat) => EXPECTS_HEARTBEAT && seats[seat]?.isolation !== 'namespace'),
+      isStalled: () => this.unanswered.values().some(({ since }) => performance.now() - since > STALL_MS),
+      onDue: () => this.inBackground(() => this.enforceDeadlines()),
+    });
     void this.game.session.lost.then((error) => this.fail(error));
   }
 
@@ -101,11 +114,11 @@ export class Run {
     );
   }
 
-  /** Lets the task in hand finish, and stores the scoreboard. */
+  /** Lets the task in hand finish, and stores the scoreboard with all that has been spent. */
   async stop(): Promise<void> {
     await this.write(async () => {
       this.halted = true;
-      if (!this.game.over) this.files.scoreboard(this.scoreboard());
+      if (!this.game.over) this.files.scoreboard({ ...this.scoreboard(), rank: this.game.publicRank(true) });
       await this.files.written();
     });
   }
@@ -122,6 +135,8 @@ export class Run {
     task: () => Promise<Result> | Result,
     isFault: (error: unknown) => boolean,
   ): Promise<Result> {
+    const request = { since: performance.now() };
+    this.unanswered.add(request);
     const outcome = this.queue.add(async () => {
       if (this.halted) throw barrierDown();
       const watchdog = setTimeout(() => this.fail(new EngineLost('it stopped answering')), ENGINE_PATIENCE_MS);
@@ -134,9 +149,13 @@ export class Run {
       }
     });
     await this.queue.settled();
-    await this.parts.journal.durable().catch((error) => {
+    try {
+      await this.parts.journal.durable();
+    } catch (error) {
       throw this.fail(error);
-    });
+    } finally {
+      this.unanswered.delete(request);
+    }
     return outcome;
   }
 
@@ -203,7 +222,7 @@ export class Run {
 
   private async enforceDeadlines(): Promise<void> {
     const { game, clock } = this;
-    for (const seat of game.pendingSeats.filter((pending) => clock.secondsLeft(pending) === 0)) {
+    for (const seat of clock.overdue) {
       await this.commit({
         type: 'dnf',
         seat,

@@ -15,6 +15,6 @@ export function scoreboardOf(game: Game): Scoreboard {
     ending: over ? ending : undefined,
     paused: paused && !over,
     seatsPending: game.pendingSeats.map(playerName),
-    rank: game.rank(),
+    rank: game.publicRank(),
   };
 }

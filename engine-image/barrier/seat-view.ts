@@ -1,4 +1,5 @@
 import type { Manifest } from '../../match/manifest.ts';
+import type { Row } from '../../match/scoreboard.ts';
 import type { ChatMessage, Observation } from '../../seat/observation.ts';
 import { playerName } from '../../seat/seats.ts';
 import type { Session } from '../freeciv/session.ts';
@@ -17,8 +18,8 @@ interface PublicGame {
   turn: number;
   over: boolean;
   pendingSeats: number[];
-  standings: Observation['standings'];
-  currentStandings(): Observation['standings'];
+  rank(): Row[];
+  publicRank(): Row[];
   account(seat: number): SeatAccount;
 }
 
@@ -30,7 +31,7 @@ export class SeatView {
   private readonly inbox: Inbox;
   private chat: ChatMessage[] = [];
   /** Set at the seat's death, after which it learns nothing. */
-  private lastStandings: Observation['standings'] | undefined;
+  private lastStandings: Row[] | undefined;
   private cached: { version: number; seen: WorldObservation } | undefined;
 
   constructor(game: PublicGame, seat: number, seatWorld: SeatWorld) {
@@ -65,7 +66,7 @@ export class SeatView {
   }
 
   markEliminated(): void {
-    this.lastStandings ??= this.game.currentStandings();
+    this.lastStandings ??= this.game.rank();
   }
 
   /** Call `catchUp` first. */
@@ -75,7 +76,7 @@ export class SeatView {
     const { version } = this.seatWorld.world;
     if (this.cached?.version !== version) this.cached = { version, seen: observeWorld(this.seatWorld) };
     const { year, you, attention, ...seen } = this.cached.seen;
-    const standings = this.lastStandings ?? game.standings;
+    const standings = (this.lastStandings ?? game.publicRank()).map(({ reported: _usage, ...row }) => row);
     const turnOpen = game.pendingSeats.includes(seat);
     return {
       match: game.manifest.id,

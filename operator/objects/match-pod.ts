@@ -35,6 +35,7 @@ export function matchPod(config: ClusterConfig, match: Match, launch: Launch, pu
       MEERKAT_DATA: DATA_DIRECTORY,
       MEERKAT_MATCH: matchIdOf(match),
       [launch.spec ? 'MEERKAT_SPEC' : 'MEERKAT_ORDER']: JSON.stringify(launch.spec ?? launch.order),
+      MEERKAT_HEARTBEAT: '1',
       MEERKAT_MATCH_PUBLIC_KEY: publicKeyPem,
     }),
     ports: [{ name: 'http', containerPort: HTTP_PORT }],

@@ -70,7 +70,7 @@ export function observationText(observation: Observation, options: TextOptions =
     research(observation, style),
     attentionSection(observation, style),
     eventsSection(observation, style),
-    standingsSection(observation),
+    standingsSection(observation, style),
     citySection(observation, style),
     ...unitSections(observation, style),
     ...foreignSections(observation, style),

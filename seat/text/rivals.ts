@@ -31,13 +31,18 @@ function rivalText(rival: Rival, known: string[]): string {
   );
 }
 
-export function standingsSection({ standings, rivals, seat, you }: Observation): string {
+export function standingsSection({ standings, rivals, seat, you }: Observation, { full }: Style): string {
   return section(
     'Standings',
     standings.map((row) => {
       const rival = rivals.find((each) => each.seat === row.seat);
       return words(
         `${row.rank === 0 ? 'DNF' : `${row.rank}.`} seat${row.seat} score${row.score} cities${row.cities}`,
+        // A last observation stored in format 1 has neither.
+        row.alive && row.units !== undefined && `units${row.units} gold${row.gold}`,
+        full &&
+          row.actions !== undefined &&
+          `actions${row.actions} illegal${row.illegal} delegated${row.delegatedPct}%`,
         row.seat === seat && 'YOU',
         row.alive ? rival && rivalText(rival, you.research.known) : 'eliminated',
       );

@@ -6,9 +6,16 @@ describe('the clock', () => {
   beforeEach(() => void vi.useFakeTimers());
   afterEach(() => void vi.useRealTimers());
 
-  function runningClock() {
+  function runningClock(options = {}) {
     const due = vi.fn();
-    const clock = new Clock({ turnDeadlineSeconds: 100, outageGraceSeconds: 50 }, due);
+    const clock = new Clock({
+      turnDeadlineSeconds: 100,
+      outageGraceSeconds: 50,
+      needHeartbeat: [],
+      isStalled: () => false,
+      onDue: due,
+      ...options,
+    });
     const follow = (change) => clock.follow({ turn: 1, pending: [0, 1], paused: false, inOutage: [], ...change });
     follow({});
     return { clock, follow, due, pass: (seconds) => vi.advanceTimersByTime(seconds * 1000) };
@@ -37,6 +44,33 @@ describe('the clock', () => {
     follow({});
     expect(clock.secondsLeft(0)).toBe(70);
     expect(due).not.toHaveBeenCalled();
+  });
+
+  test('stands still while the barrier cannot answer', () => {
+    let stalled = true;
+    const { clock, pass } = runningClock({ isStalled: () => stalled });
+    pass(5000);
+    stalled = false;
+    pass(10);
+    expect(clock.secondsLeft(0)).toBe(90);
+  });
+
+  test('charges a seat that plays through the API only for the time between two heartbeats', () => {
+    const { clock, pass } = runningClock({ needHeartbeat: [0] });
+    const beatFor = (seconds) => {
+      for (let beat = 0; beat < seconds; beat++) {
+        pass(1);
+        clock.heartbeat();
+      }
+    };
+    beatFor(99);
+    pass(1.5);
+    expect(clock.overdue).toEqual([1]);
+    pass(5000);
+    clock.heartbeat();
+    expect([clock.secondsLeft(0), clock.overdue]).toEqual([1, [1]]);
+    beatFor(1);
+    expect(clock.overdue).toEqual([0, 1]);
   });
 
   test("a seat's outages stop it for everyone, for a bounded time in all", () => {

@@ -49,9 +49,8 @@ test('includeManual governs rule lookups, role by role', async () => {
   expect(statuses).toEqual([403, 200, 200, 403]);
 });
 
-test('without feedbackAfterAction a move has no results, and still counts', async () => {
+test('without feedbackAfterAction a move has no results', async () => {
   expect(await match.move(SYNC, { type: 'fly' })).toEqual({ turn: 1, turnOpen: true, done: false, alive: true });
-  expect(rowOf(await match.status(), SYNC).illegal).toBe(1);
 });
 
 test('magic and lottery are off by default', async () => {
@@ -104,8 +103,11 @@ test("messages and a driver's reported usage survive a crash", async () => {
   expect((await match.ok(ASYNC, '/messages')).messages).toHaveLength(4);
 });
 
+test('an illegal action counts without feedback too', async () => {
+  expect(rowOf(await match.endTurns(), SYNC).illegal).toBe(1);
+});
+
 test('a silent expert wedges nothing, and learns of the end', async () => {
-  await match.endTurns();
   expect(await write(SYNC, 'anyone?')).toBe(200);
   expect(await match.endTurns(2)).toMatchObject({ phase: 'Finished' });
   expect(await match.ok(experts[SYNC], '/messages?after=99&wait=60')).toMatchObject({ done: true, yourMove: false });

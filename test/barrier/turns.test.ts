@@ -28,7 +28,7 @@ describe('a match of six played seats', () => {
     expect((await match.observe(0)).cities).toEqual([]);
   });
 
-  test('the scoreboard counts accepted and refused actions, but not end_turn, say and note', async () => {
+  test('a move does not show on the scoreboard in the middle of a turn', async () => {
     const [{ id }] = (await match.observe(1)).units;
     await match.move(
       1,
@@ -39,7 +39,7 @@ describe('a match of six played seats', () => {
       { type: 'fly' },
       END_TURN,
     );
-    expect(rowOf(await match.status(), 1)).toMatchObject({ actions: 1, illegal: 2, cities: 1, units: 4 });
+    expect(rowOf(await match.status(), 1)).toMatchObject({ actions: 0, illegal: 0, cities: 0, units: 5 });
   });
 
   test('a stale turn, a bad body and an oversized move apply nothing', async () => {
@@ -63,6 +63,26 @@ describe('a match of six played seats', () => {
     await match.endTurns();
     expect(await send()).toEqual(first);
     expect(await match.observe(2)).toMatchObject({ turn: 3, turnOpen: true, notes: [{ turn: 2, text: 'once' }] });
+  });
+
+  test('the scoreboard counts accepted and refused actions, but not end_turn, say and note', async () => {
+    expect(rowOf(await match.status(), 1)).toMatchObject({ actions: 1, illegal: 2, cities: 1, units: 4 });
+  });
+
+  test("every seat's observation has the scoreboard's rows", async () => {
+    const { rank } = await match.status();
+    for (const seat of SEATS) expect((await match.observe(seat)).standings).toEqual(rank);
+    expect(await match.observe(0, '?format=text')).toMatch(/seat1 score\d+ cities1 units4 gold\d+/);
+  });
+
+  test('usage shows when the next turn opens, or while the match is paused', async () => {
+    await match.ok(0, '/report', {
+      usage: { calls: 3, inputTokens: 9, cachedInputTokens: 0, outputTokens: 9, latencyMs: 1, failures: {} },
+    });
+    expect(rowOf(await match.status(), 0).reported).toBeUndefined();
+    await match.control('PUT', 'pause', { paused: true });
+    await match.until((status) => rowOf(status, 0).reported?.defuser.calls === 3);
+    await match.control('PUT', 'pause', { paused: false });
   });
 
   test('past its actions for the turn, a seat can only end it', async () => {

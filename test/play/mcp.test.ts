@@ -56,8 +56,8 @@ afterAll(async () => {
 });
 
 test('each role is offered the tools and the manual that its protocol allows', async () => {
-  expect(await toolsOf(solo)).toBe('manual observe move picture map city path rules');
-  expect(await toolsOf(defuser)).toBe('manual observe move picture map city path read_messages send_message');
+  expect(await toolsOf(solo)).toBe('manual move observe picture map city path rules');
+  expect(await toolsOf(defuser)).toBe('manual move observe picture map city path read_messages send_message');
   expect(await toolsOf(expert)).toBe('manual rules read_messages send_message');
   expect(await textOf(solo, 'manual')).toMatch(/winner-take-all.*## Actions.*## The game/s);
   expect(await textOf(defuser, 'manual')).not.toContain('## The game');
@@ -78,7 +78,6 @@ test('a seat founds a city from what it reads, and a malformed action stops noth
   const [, unit, x, y] = (await textOf(solo, 'observe')).match(/^(\d+) .*Settlers@(\d+),(\d+)/m).map(Number);
   const actions = [{ type: 'fly' }, { type: 'found_city', unit, name: 'Ur' }];
   const [, id] = (await textOf(solo, 'move', { turn: 1, actions })).match(/^1\. refused: .*\n2\. ok.*\(city (\d+)\)/);
-  expect(rowOf(await match.status(), 0)).toMatchObject({ actions: 1, illegal: 1 });
   expect(await textOf(solo, 'city', { id: Number(id) })).toContain(`"Ur"@${x},${y}`);
   expect(await textOf(solo, 'map', { x, y, radius: 1 })).toMatch(new RegExp(`^y${y} `, 'm'));
   const [other] = (await match.observe(0)).units;
@@ -115,6 +114,7 @@ test("MCP clients and the docs' Python driver play the match to its end", async 
     pass(defuser),
     run('python3', ['-c', example('docs/agent.md', 'import json')], { env }),
   ]);
+  expect(rowOf(await match.status(), 0)).toMatchObject({ actions: 1, illegal: 1 });
   expect(rowOf(await match.status(), 2)).toMatchObject({ cities: 1, dnf: false });
 });
 

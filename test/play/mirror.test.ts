@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { POLICIES } from '../../drivers/policies/index.ts';
 import { Game } from '../../engine-image/barrier/game.ts';
+import { LIVE } from '../../engine-image/barrier/modes/live.ts';
 import { MoveInProgress } from '../../engine-image/barrier/move.ts';
 import { createManifest, readInheritance } from '../../engine-image/barrier/origin.ts';
 import { Illegal } from '../../engine-image/barrier/seat/action-context.ts';
@@ -28,11 +29,11 @@ async function startGame(manifest, inherited = undefined) {
 
 /** All that a mirror answers, with orders stopped at the point where they would reach the engine. */
 async function answersFrom(world, everything) {
-  const knowledge = { world, names: new CityNames() };
+  const seatWorld = { world, names: new CityNames() };
   const context = { ...seatWorld, send: (name, body) => Promise.reject(new Illegal(JSON.stringify([name, body]))) };
   const tried = (ask) =>
     Promise.try(ask).catch((error) => (error instanceof Illegal ? error.message : Promise.reject(error)));
-  const answers = [observeWorld(knowledge)];
+  const answers = [observeWorld(seatWorld)];
   const mine = world.unitsOf();
   // Aimed at what is really there, seen or not.
   for (const [index, { id, tile }] of [...everything.cities.values(), ...everything.units.values()].entries()) {
@@ -44,7 +45,7 @@ async function answersFrom(world, everything) {
     ];
     for (const order of orders) answers.push(await tried(() => carryOut(context, order)));
     if (index % 8 === 0)
-      answers.push(await tried(() => lookUpPath(knowledge, aim)), lookUpMap(knowledge, { ...aim, radius: 1 }));
+      answers.push(await tried(() => lookUpPath(seatWorld, aim)), lookUpMap(seatWorld, { ...aim, radius: 1 }));
   }
   return JSON.stringify(answers);
 }
@@ -74,8 +75,8 @@ test("on every turn of a whole game, a seat's answers follow from its own connec
 
       const seen = view.observation(0);
       odds += seen.units.filter(({ attacks }) => attacks).length;
-      const move = new MoveInProgress(game, twin.me);
-      for (const action of POLICIES.scripted(seen, 0)) await move.play(action, new Map(), console);
+      const move = new MoveInProgress(game, LIVE, twin.me);
+      for (const action of POLICIES.scripted(seen, 0)) await move.play(action, console);
       await game.enter(move.entry);
     }
     await game.closeTurn();

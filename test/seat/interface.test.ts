@@ -9,6 +9,7 @@ import { agentManual, INTERFACE_VERSION } from '../../seat/manual/index.ts';
 /** The digest of each version. Leave a released line as it is. */
 const DIGESTS = {
   1: '7989c1feb540dbd0',
+  2: '138d13147c68fb39',
 };
 
 test('the manual and the seat schemas do not change without INTERFACE_VERSION', () => {

@@ -36,18 +36,20 @@ export function authorise({ run, claims, endpoint }: SeatCall, { evenAfterDnf = 
   if (!evenAfterDnf) checkStillSeated(account.dnf?.cause, endpoint);
 }
 
-function isOver({ done, phase, rank }: Scoreboard, seat: number): boolean {
-  return done || phase !== 'Running' || rank.some((row) => row.seat === seat && (row.dnf || !row.alive));
+function isOver({ run, claims }: SeatCall, { done, phase }: Scoreboard): boolean {
+  const { dnf, elimTurn } = run.game.account(claims.seat);
+  return done || phase !== 'Running' || dnf !== undefined || elimTurn !== undefined;
 }
 
+/** Holds a request until `holds`, or until its seat is over. */
 export function waitUntil(
   call: SeatCall,
   seconds: number,
   holds: (scoreboard: Scoreboard) => boolean,
 ): Promise<void> | undefined {
-  const { match, claims, ctx } = call;
+  const { match, ctx } = call;
   return match.published.until(
-    (scoreboard) => isOver(scoreboard, claims.seat) || holds(scoreboard),
+    (scoreboard) => isOver(call, scoreboard) || holds(scoreboard),
     Math.min(seconds, LIMITS.waitSeconds),
     ctx.res,
   );
