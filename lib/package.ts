@@ -10,10 +10,13 @@ export function packagePath(relative: string): string {
 
 export const PROGRAM = packagePath('dist/meerkat.js');
 
-/** A barrier lives for hours, and these keep it 25 MB smaller: a small young generation, and less compiled code. */
-const BARRIER_FLAGS = ['--max-semi-space-size=2', '--no-turbofan', '--no-maglev-inlining'];
+/** V8's flags for the commands that have a memory target: a small young generation, and less compiled code. */
+const MEMORY_FLAGS: Record<string, string[]> = {
+  barrier: ['--max-semi-space-size=2', '--no-turbofan', '--no-maglev-inlining'],
+  render: ['--max-semi-space-size=2'],
+};
 
 /** Node's arguments for running `meerkat ARGS…`. */
 export function nodeArguments(...args: string[]): string[] {
-  return ['--enable-source-maps', ...(args[0] === 'barrier' ? BARRIER_FLAGS : []), PROGRAM, ...args];
+  return ['--enable-source-maps', ...(MEMORY_FLAGS[args[0] ?? ''] ?? []), PROGRAM, ...args];
 }

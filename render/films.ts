@@ -6,9 +6,9 @@ import { Cast } from '../match/recap/cast.ts';
 import type { HistoryEntry, Recap } from '../match/recap/format.ts';
 import { frameName, POSTER, type Viewer, videoName } from '../match/recap/media.ts';
 import { dateText } from '../match/recap/wording.ts';
-import type { TurnViews } from '../match/views.ts';
+import type { MapView, TurnViews } from '../match/views.ts';
 import { SEATS } from '../seat/seats.ts';
-import { Conversions } from './conversions.ts';
+import { plainMap } from './plain-map.ts';
 import type { Raster } from './raster.ts';
 import { SeatScene } from './seat-scene.ts';
 import { openVideo, type Video } from './video.ts';
@@ -21,36 +21,24 @@ const remove = (folder: string): Promise<void> => rm(folder, { recursive: true, 
 interface Film {
   viewer: Viewer;
   raster: Raster;
-  paint(views: TurnViews, entry: HistoryEntry): void | Promise<void>;
+  paint(view: MapView, entry: HistoryEntry): void | Promise<void>;
 }
 
 interface Reel extends Film {
   video: Video;
-  conversions: Conversions;
 }
 
-function filmsOf(directory: MatchDirectory, recap: Recap, { world: map }: TurnViews): Film[] {
+export function filmsOf(directory: MatchDirectory, recap: Recap, { world: map }: TurnViews): Film[] {
   const cast = new Cast(recap);
   const world = new WorldScene(recap, map);
   const seats = SEATS.map((seat): Film => {
     const scene = new SeatScene(seat, map);
-    const paint: Film['paint'] = (views, entry) => {
-      const view = views.seats[seat];
-      if (!view) throw new Error(`${directory.viewsPath(entry.turn)} has no view of seat ${seat}`);
-      scene.paint(view, cast.name(seat, entry.turn), dateText(entry));
-    };
+    const paint: Film['paint'] = (view, entry) => scene.paint(view, cast.name(seat, entry.turn), dateText(entry));
     return { viewer: seat, raster: scene.raster, paint };
   });
-  const paint: Film['paint'] = async (views, entry) =>
-    world.paint(views.world, entry, (await directory.record(entry.turn)).events);
+  const paint: Film['paint'] = async (view, entry) =>
+    world.paint(view, entry, (await directory.record(entry.turn)).events);
   return [{ viewer: null, raster: world.raster, paint }, ...seats];
-}
-
-async function paintTurn(directory: MatchDirectory, films: Film[], entry: HistoryEntry): Promise<void> {
-  const views = await directory.views(entry.turn).catch((error: Error) => {
-    throw new Error(`${directory.viewsPath(entry.turn)} cannot be read: ${error.message}`);
-  });
-  for (const film of films) await film.paint(views, entry);
 }
 
 /** A render that was killed leaves its scratch folder. One that still runs writes to its own with every frame. */
@@ -80,27 +68,25 @@ export async function renderFilms(directory: MatchDirectory, recap: Recap): Prom
   const reels: Reel[] = [];
   for (const film of filmsOf(directory, recap, await directory.views(first.turn))) {
     const video = cleanUp.use(await openVideo(join(scratch, videoName(film.viewer)), film.raster));
-    reels.push({ ...film, video, conversions: new Conversions(film.raster) });
+    reels.push({ ...film, video });
   }
 
-  async function store({ viewer, video, conversions }: Reel, entry: HistoryEntry): Promise<void> {
-    const [png] = await Promise.all([conversions.png.encode(), video.write(conversions.yuv420)]);
+  async function addFrame(reel: Reel, views: TurnViews, entry: HistoryEntry): Promise<void> {
+    const { viewer, video, raster } = reel;
+    const view = viewer === null ? views.world : views.seats[viewer];
+    if (!view) throw new Error(`${directory.viewsPath(entry.turn)} has no view of seat ${viewer}`);
+    await reel.paint(view, entry);
+    const [png] = await Promise.all([plainMap(view).png(), video.write(raster.bytes)]);
     await publish('saves', frameName(viewer, entry.turn), png);
-    if (viewer === null && entry === recap.history.at(-1)) await publish('media', POSTER, png);
+    if (viewer === null && entry === recap.history.at(-1)) await publish('media', POSTER, await raster.png());
   }
 
-  // One turn is read and painted while zlib and ffmpeg, on other threads, still work on the turn before.
-  let storing: Promise<unknown> = Promise.resolve();
   for (const entry of recap.history) {
-    await Promise.all([storing, paintTurn(directory, reels, entry)]);
-    storing = Promise.all(
-      reels.map((reel) => {
-        reel.conversions.update();
-        return store(reel, entry);
-      }),
-    );
+    const views = await directory.views(entry.turn).catch((error: Error) => {
+      throw new Error(`${directory.viewsPath(entry.turn)} cannot be read: ${error.message}`);
+    });
+    await Promise.all(reels.map((reel) => addFrame(reel, views, entry)));
   }
-  await storing;
   await Promise.all(reels.map(({ video }) => video.finish()));
   for (const { viewer } of reels) await publish('media', videoName(viewer));
 }

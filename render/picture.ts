@@ -5,7 +5,6 @@ import { wrapX } from '../seat/directions.ts';
 import { MARGIN, type PictureFrame, pictureFrame } from '../seat/picture-frame.ts';
 import { SEATS } from '../seat/seats.ts';
 import { MapPainter } from './map-painter.ts';
-import { encodePng } from './png.ts';
 import { Raster } from './raster.ts';
 import { emblem, NIGHT, text } from './sprites.ts';
 
@@ -49,5 +48,5 @@ export const paintPng: Painter = (view, { seat, turn, year, width, height }) => 
   picture.pixels.fill(NIGHT);
   new MapPainter(picture, frame).paint(view, { idsOf: seat, underlay: () => paintGrid(picture, frame) });
   paintTitle(picture, dateText({ turn, year }), seat);
-  return encodePng(picture);
+  return picture.png();
 };

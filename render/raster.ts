@@ -1,4 +1,4 @@
-import { createCanvas, type SKRSContext2D } from '@napi-rs/canvas';
+import { createCanvas, ImageData, type SKRSContext2D } from '@napi-rs/canvas';
 import type { Size } from '../seat/picture-frame.ts';
 
 /** A pixel: the bytes red, green, blue and alpha, read as one little-endian integer. */
@@ -53,6 +53,13 @@ export class Raster implements Size {
 
   get bytes(): Buffer {
     return Buffer.from(this.pixels.buffer);
+  }
+
+  png(): Promise<Buffer> {
+    const canvas = createCanvas(this.width, this.height);
+    const image = new ImageData(new Uint8ClampedArray(this.pixels.buffer), this.width, this.height);
+    canvas.getContext('2d').putImageData(image, 0, 0);
+    return canvas.encode('png');
   }
 
   fill(box: Box, paint: Colour, opacity = 1): void {

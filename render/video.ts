@@ -6,14 +6,15 @@ import type { Size } from '../seat/picture-frame.ts';
 
 /** H.264 that a browser plays at once and seeks quickly: index first, no B-frames, frequent key frames. */
 const ENCODING = [
-  '-c:v libx264 -preset superfast -crf 23 -bf 0 -g 30 -threads 1',
+  '-vf scale=out_color_matrix=bt709:flags=fast_bilinear,format=yuv420p -filter_threads 1',
+  '-c:v libx264 -preset superfast -crf 25 -bf 0 -g 60 -threads 1',
   '-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1',
   '-movflags +faststart',
 ].flatMap((options) => options.split(' '));
 
 export interface Video {
   /** Resolves once ffmpeg has taken the bytes, so that their buffer can be used again. */
-  write(yuv420: Uint8Array): Promise<void>;
+  write(rgba: Uint8Array): Promise<void>;
   finish(): Promise<void>;
   /** Ends ffmpeg, if it still runs. */
   [Symbol.dispose](): void;
@@ -21,7 +22,7 @@ export interface Video {
 
 export async function openVideo(path: string, { width, height }: Size): Promise<Video> {
   const command = ffmpeg('pipe:0')
-    .inputOptions('-f', 'rawvideo', '-pix_fmt', 'yuv420p', '-s', `${width}x${height}`, '-r', `${FRAMES_PER_SECOND}`)
+    .inputOptions('-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', `${width}x${height}`, '-r', `${FRAMES_PER_SECOND}`)
     .outputOptions('-loglevel', 'error', ...ENCODING)
     .output(path);
   const ended = once(command, 'end').catch((error: Error) => {
@@ -36,8 +37,8 @@ export async function openVideo(path: string, { width, height }: Size): Promise<
   // A broken pipe says less than ffmpeg's own exit, which `ended` reports.
   encoder.stdin.on('error', () => {});
   return {
-    async write(yuv420) {
-      if (await new Promise((resolve) => encoder.stdin.write(yuv420, resolve))) await ended;
+    async write(rgba) {
+      if (await new Promise((resolve) => encoder.stdin.write(rgba, resolve))) await ended;
     },
     async finish() {
       encoder.stdin.end();

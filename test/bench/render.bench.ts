@@ -1,9 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { cp, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PROGRAM } from '../../lib/package.ts';
+import { nodeArguments } from '../../lib/package.ts';
 import { MatchDirectory } from '../../match/directory.ts';
-import { FRAMES_PER_SECOND, frameName } from '../../match/recap/media.ts';
+import { FRAMES_PER_SECOND } from '../../match/recap/media.ts';
+import { filmsOf } from '../../render/films.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { meerkat, scratchDirectory } from '../support/server.ts';
 
@@ -18,15 +20,34 @@ function seconds(work) {
 
 /** Gives the renderer's peak memory in MB. */
 function render(directory) {
-  const output = execFileSync(process.execPath, ['--import', REPORT_PEAK, PROGRAM, 'render', directory.root]);
+  const output = execFileSync(process.execPath, ['--import', REPORT_PEAK, ...nodeArguments('render', directory.root)]);
   return Number(String(output).trim().split('\n').at(-1)) / 1024;
 }
 
-function encodeFrames(directory, output) {
+const framesOf = (folder, viewer) => join(folder, `${viewer}-%04d.png`);
+
+/** What ffmpeg alone is given: the videos' frames as they are painted, in unfiltered PNG, which is quick to read. */
+async function writeFrames(directory, folder) {
+  const recap = JSON.parse(await readFile(directory.recapPath()));
+  for (const { viewer, raster, paint } of filmsOf(directory, recap, await directory.views(1))) {
+    const input = ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', `${raster.width}x${raster.height}`, '-i', '-'];
+    const output = ['-pix_fmt', 'rgb24', '-pred', 'none', '-compression_level', '1', framesOf(folder, viewer)];
+    const encoder = spawn('ffmpeg', ['-v', 'error', ...input, ...output]);
+    for (const entry of recap.history) {
+      const { world, seats } = await directory.views(entry.turn);
+      await paint(seats[viewer] ?? world, entry);
+      await new Promise((resolve) => encoder.stdin.write(raster.bytes, resolve));
+    }
+    encoder.stdin.end();
+    await once(encoder, 'exit');
+  }
+}
+
+function encodeFrames(folder) {
   for (const viewer of [null, ...SEATS]) {
-    const frames = directory.path('saves', frameName(viewer, 0).replace('T0000', 'T%04d'));
+    const input = ['-r', `${FRAMES_PER_SECOND}`, '-i', framesOf(folder, viewer)];
     const encoding = ['-c:v', 'libx264', '-preset', 'veryfast', '-pix_fmt', 'yuv420p'];
-    execFileSync('ffmpeg', ['-v', 'error', '-y', '-r', `${FRAMES_PER_SECOND}`, '-i', frames, ...encoding, output]);
+    execFileSync('ffmpeg', ['-v', 'error', '-y', ...input, ...encoding, join(folder, 'alone.mp4')]);
   }
 }
 
@@ -43,10 +64,7 @@ async function lengthened(directory, root, times) {
   return longer;
 }
 
-async function megabytes(folder) {
-  const files = await Promise.all((await readdir(folder)).map((name) => stat(join(folder, name))));
-  return files.reduce((sum, { size }) => sum + size, 0) / 2 ** 20;
-}
+const megabytes = (folder) => Number.parseInt(execFileSync('du', ['-sk', folder]), 10) / 1024;
 
 export default async function () {
   const data = await scratchDirectory();
@@ -65,10 +83,11 @@ export default async function () {
     if (played.code !== 0) throw new Error(played.stderr);
     const directory = MatchDirectory.of(data, JSON.parse(played.stdout).match);
 
-    let peak;
+    let peak = render(directory);
+    await writeFrames(directory, data);
     const rounds = Array.from({ length: ROUNDS }, () => ({
       ours: seconds(() => (peak = render(directory))),
-      alone: seconds(() => encodeFrames(directory, join(data, 'alone.mp4'))),
+      alone: seconds(() => encodeFrames(data)),
     }));
     const [ours, alone] = ['ours', 'alone'].map((side) => Math.min(...rounds.map((round) => round[side])));
     const longerPeak = render(await lengthened(directory, join(data, 'longer'), 4));
@@ -78,8 +97,9 @@ export default async function () {
       { name: 'render / ffmpeg alone', value: ours / alone, unit: 'x', target: { atMost: 2 } },
       { name: "the renderer's peak memory, without ffmpeg's", value: peak, unit: 'MB' },
       { name: 'peak memory with four times the turns', value: longerPeak / peak, unit: 'x', target: { atMost: 1.2 } },
-      { name: 'frames and saves on disk', value: await megabytes(directory.path('saves')), unit: 'MB' },
-      { name: 'videos on disk', value: await megabytes(directory.path('media')), unit: 'MB' },
+      { name: 'the match on disk', value: megabytes(directory.root), unit: 'MB', target: { atMost: 30 } },
+      { name: '  its frames and saves', value: megabytes(directory.path('saves')), unit: 'MB' },
+      { name: '  its videos', value: megabytes(directory.path('media')), unit: 'MB' },
     ];
   } finally {
     await rm(data, { recursive: true, force: true });

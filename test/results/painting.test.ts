@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { frameName } from '../../match/recap/media.ts';
 import { Sight } from '../../match/views.ts';
 import { paintPng } from '../../render/picture.ts';
+import { plainMap } from '../../render/plain-map.ts';
 import { SeatScene } from '../../render/seat-scene.ts';
 import { text } from '../../render/sprites.ts';
 import { observationFrame, tileCentre } from '../../seat/picture-frame.ts';
@@ -69,6 +70,15 @@ test('a remembered tile is dimmer than the same tile in sight', async () => {
     return data.reduce((sum, value, at) => sum + (at % 4 === 1 ? value : 0), 0);
   };
   expect((await brightness(Sight.remembered)) / (await brightness(Sight.visible))).toBeLessThan(0.75);
+});
+
+test('a stored frame is dark exactly where its seat knows nothing', async () => {
+  const [view] = (await quiet.directory.views(TURNS)).seats;
+  const frame = await decodePng(await plainMap({ ...view, units: [] }).png());
+  const centre = (at) => ({ x: (at % view.width) * 6 + 3, y: Math.floor(at / view.width) * 6 + 3 });
+  const dark = Array.from(view.sight, (_, at) => String(colourAt(frame, centre(at))) === String(NIGHT));
+  expect(dark).toEqual(Array.from(view.sight, (sight) => sight === Sight.unknown));
+  expect(dark).toContain(false);
 });
 
 test('repainting only what changed gives the pixels of painting afresh', async () => {
