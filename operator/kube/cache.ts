@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Watch } from '@kubernetes/client-node';
 import type { Logger } from '../../lib/log.ts';
-import type { KubeClient, Scope } from './client.ts';
+import { type KubeClient, type Scope, withoutFieldOwners } from './client.ts';
 import { type Kind, pathOf, type Reference, type Stored } from './kinds.ts';
 
 /** The library drops a watch that is silent for 30 s, so a healthy one is ended by the server before that. */
@@ -98,6 +98,6 @@ export class Cache<K extends Kind> extends EventEmitter<{ change: [Stored<K>] }>
   private store(object: Stored<K>): void {
     const known = this.objects.get(this.key(object));
     if (known && BigInt(known.metadata.resourceVersion) > BigInt(object.metadata.resourceVersion)) return;
-    this.objects.set(this.key(object), object);
+    this.objects.set(this.key(object), withoutFieldOwners(object));
   }
 }

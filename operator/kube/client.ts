@@ -3,6 +3,7 @@ import { type Dispatcher, request } from 'undici';
 import { type AnyDraft, type Draft, KINDS, type Kind, pathOf, type Reference, type Stored } from './kinds.ts';
 
 const ANSWER_MS = 10_000;
+export const PAGE_SIZE = 250;
 
 export class KubeError extends Error {
   readonly status: number;
@@ -16,6 +17,16 @@ export class KubeError extends Error {
 export interface Scope {
   namespace?: string;
   labelSelector?: string;
+}
+
+interface Page<K extends Kind> {
+  items: Stored<K>[];
+  metadata: { resourceVersion: string; continue?: string };
+}
+
+/** `managedFields` is half of an object's size, and nothing here reads it. A write without it leaves it as it is. */
+export function withoutFieldOwners<K extends Kind>(object: Stored<K>): Stored<K> {
+  return { ...object, metadata: { ...object.metadata, managedFields: undefined } };
 }
 
 /** Undefined where the API server answers with this status. */
@@ -47,13 +58,16 @@ export class KubeClient {
     return unless(404, this.send(HttpMethod.GET, pathOf(kind, reference)));
   }
 
+  /** Read a page at a time, so that no answer is too large for the API server or too slow for us. */
   async list<K extends Kind>(kind: K, scope: Scope): Promise<{ items: Stored<K>[]; resourceVersion: string }> {
-    const query = new URLSearchParams({ labelSelector: scope.labelSelector ?? '' });
-    const { items, metadata } = await this.send<{ items: Stored<K>[]; metadata: { resourceVersion: string } }>(
-      HttpMethod.GET,
-      `${pathOf(kind, scope)}?${query}`,
-    );
-    return { items: items.map((item) => ({ ...item, kind })), resourceVersion: metadata.resourceVersion };
+    const items: Stored<K>[] = [];
+    const query = new URLSearchParams({ labelSelector: scope.labelSelector ?? '', limit: String(PAGE_SIZE) });
+    for (;;) {
+      const page = await this.send<Page<K>>(HttpMethod.GET, `${pathOf(kind, scope)}?${query}`);
+      items.push(...page.items.map((item) => withoutFieldOwners({ ...item, kind })));
+      if (!page.metadata.continue) return { items, resourceVersion: page.metadata.resourceVersion };
+      query.set('continue', page.metadata.continue);
+    }
   }
 
   /** Undefined where an object of that name exists, which is left as it is. */

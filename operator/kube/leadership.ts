@@ -3,11 +3,8 @@ import type { Logger } from '../../lib/log.ts';
 import type { KubeClient } from './client.ts';
 import type { Reference } from './kinds.ts';
 
+/** The other times are shares of this one. */
 const LEASE_SECONDS = 45;
-/** Well inside the lease, so that a leader stops before another can start; longer than an API server's restart. */
-const GIVE_UP_MS = 30_000;
-const RENEW_MS = 5000;
-const CAMPAIGN_MS = 1000;
 
 /** Leader election on a Lease. */
 export class Leadership {
@@ -19,21 +16,24 @@ export class Leadership {
   private readonly lease: Reference;
   private readonly identity: string;
   private readonly log: Logger;
+  private readonly leaseMs: number;
 
-  constructor(kube: KubeClient, lease: Reference, identity: string, log: Logger) {
+  constructor(kube: KubeClient, lease: Reference, identity: string, log: Logger, leaseSeconds = LEASE_SECONDS) {
     this.kube = kube;
     this.lease = lease;
     this.identity = identity;
     this.log = log;
+    this.leaseMs = leaseSeconds * 1000;
   }
 
   /** Resolves once this process leads. `onLost` must end the process. */
   async acquire(onLost: () => void): Promise<void> {
-    while (!(await this.claim())) await sleep(CAMPAIGN_MS);
-    const deadline = setTimeout(onLost, GIVE_UP_MS);
+    while (!(await this.claim())) await sleep(this.leaseMs / 45);
+    // Well inside the lease, so that a leader stops before another can start; longer than an API server's restart.
+    const deadline = setTimeout(onLost, (this.leaseMs * 2) / 3);
     setInterval(async () => {
       if (await this.claim()) deadline.refresh();
-    }, RENEW_MS);
+    }, this.leaseMs / 9);
   }
 
   /** Lets a successor start at once. */
@@ -52,14 +52,14 @@ export class Leadership {
 
   private async writeClaim(): Promise<boolean> {
     const renewTime = new Date().toISOString().replace('Z', '000Z');
-    const spec = { holderIdentity: this.identity, leaseDurationSeconds: LEASE_SECONDS, renewTime };
+    const spec = { holderIdentity: this.identity, leaseDurationSeconds: this.leaseMs / 1000, renewTime };
     try {
       const lease = await this.kube.get('Lease', this.lease);
       if (!lease) throw new Error(`there is no Lease ${this.lease.name}; "helm upgrade" restores it`);
       const version = lease.metadata.resourceVersion;
       if (version !== this.seen.version) this.seen = { version, at: performance.now() };
       const holder = lease.spec.holderIdentity || this.identity;
-      const expired = performance.now() - this.seen.at > LEASE_SECONDS * 1000;
+      const expired = performance.now() - this.seen.at > this.leaseMs;
       if (holder !== this.identity && !expired) return false;
       await this.kube.replace({ ...lease, spec });
       return true;

@@ -105,11 +105,18 @@ test('a standby operator takes over', () =>
   survives(async () => {
     const leader = async () =>
       (await kube.get('Lease', { namespace: NAMESPACE, name: 'meerkat-operator' })).spec.holderIdentity;
+    const operators = async () => (await component('operator')).map(({ metadata }) => metadata.name);
+    await expect.poll(operators).toHaveLength(2);
+    await expect.poll(async () => (await operators()).includes(await leader())).toBe(true);
     const first = await leader();
-    const standby = (await component('operator')).map(({ metadata }) => metadata.name).find((name) => name !== first);
+    const standby = (await operators()).find((name) => name !== first);
     expect(await kubectl('logs', standby)).not.toContain('leading');
-    await kubectl('delete', 'pod', first);
-    await expect.poll(async () => (await leader()) ?? first).not.toBe(first);
+    // The leader gets no replacement, so only the standby can bring the match's pod back.
+    await kubectl('annotate', 'pod', first, 'controller.kubernetes.io/pod-deletion-cost=-1');
+    await kubectl('scale', 'deploy/meerkat-operator', '--replicas=1');
+    await expect.poll(operators).toEqual([standby]);
+    await expect.poll(leader).toBe(standby);
+    await deleteMatchPod();
   }));
 
 test('it finishes with no DNF and passes verify', async () => {
