@@ -222,7 +222,7 @@ describe('once the match is over', () => {
       '-i',
       directory.path('media', 'world.mp4'),
       '-vf',
-      'select=eq(n\\,3)',
+      `select=eq(n\\,${TURNS})`,
       '-frames:v',
       '1',
       '-f',
@@ -232,7 +232,7 @@ describe('once the match is over', () => {
       '-',
     ];
     const filmed = execFileSync('ffmpeg', args, { maxBuffer: 1 << 24 });
-    const { data: painted } = await decodePng(await readFile(directory.path('saves', 'world-T0004.png')));
+    const { data: painted } = await decodePng(await readFile(directory.path('media', 'world.png')));
     expect(filmed.reduce((sum, value, at) => sum + Math.abs(value - painted[at]), 0) / filmed.length).toBeLessThan(2.5);
   });
 
