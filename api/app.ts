@@ -7,9 +7,9 @@ import type { ApiContext } from './context.ts';
 import { experimentRoutes } from './experiments/routes.ts';
 import { harnessRoutes } from './harness/routes.ts';
 import { helpRoutes } from './help/routes.ts';
-import { limitStrangers } from './limits.ts';
+import { limitPublicCallers } from './limits.ts';
 import { apiMetrics } from './metrics.ts';
-import { storyRoutes } from './results/routes.ts';
+import { resultsRoutes } from './results/routes.ts';
 import { seatRoutes } from './seat-plane.ts';
 
 /** By its place in the data directory, which tells a stranger nothing about the machine. */
@@ -31,8 +31,8 @@ export function createApi(context: ApiContext): Koa {
   app.use(answerErrors(context.log));
   app.use(nameDamage(context));
   app.use(seatRoutes(context).routes());
-  app.use(limitStrangers(context));
+  app.use(limitPublicCallers(context));
   app.use(metrics.router.routes());
-  for (const routes of [harnessRoutes, helpRoutes, storyRoutes, experimentRoutes]) app.use(routes(context).routes());
+  for (const routes of [harnessRoutes, helpRoutes, resultsRoutes, experimentRoutes]) app.use(routes(context).routes());
   return app;
 }

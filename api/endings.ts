@@ -14,8 +14,8 @@ export interface Ending {
 }
 
 /**
- * The matches that have just stopped, read from their directories. A seat can be lost, the match played out and then
- * deleted, all between two scrapes of its barrier.
+ * The matches that have just stopped, read from their directories. Alerts need this: a match can lose a seat, end and
+ * be deleted before Prometheus next scrapes its barrier.
  */
 export class RecentEndings {
   private readonly context: Pick<ApiContext, 'dataDirectory' | 'log' | 'store'>;

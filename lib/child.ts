@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { nodeArguments } from './package.ts';
 
-/** All that a child inherits unasked. No credential may be named here. */
+/** The variables that every child inherits. No credential may be named here. */
 const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'TZ', 'MEERKAT_LOG_LEVEL'];
 const STOP_GRACE_MS = 5000;
 
@@ -17,7 +17,7 @@ export interface ChildOptions {
 
 export interface Child {
   process: ChildProcess;
-  /** Undefined after exit 0; otherwise how it ended, with its last words. It never rejects. */
+  /** Undefined after exit 0; otherwise how it ended, with its last line of stderr. It never rejects. */
   failure: Promise<string | undefined>;
   /** Aborts once it has ended, well or badly. */
   ended: AbortSignal;
@@ -39,14 +39,14 @@ export function startChild(args: string[], { env, inherit = [], signal, backgrou
   const child = spawn(command, [...before, ...nodeArguments(...args)], {
     env: { ...inherited, ...env },
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    // Its own session keeps Ctrl-C from a child, but Linux weighs niceness only within a session.
+    // Detaching shields a child from Ctrl-C. A background one stays attached, or Linux would ignore its niceness.
     detached: !background,
   });
 
-  let lastWords = '';
+  let lastLine = '';
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     process.stderr.write(text);
-    lastWords = text.trim().split('\n').at(-1)?.slice(0, 500) || lastWords;
+    lastLine = text.trim().split('\n').at(-1)?.slice(0, 500) || lastLine;
   });
 
   const stop = (): void => {
@@ -60,7 +60,7 @@ export function startChild(args: string[], { env, inherit = [], signal, backgrou
   const failure = new Promise<string | undefined>((resolve) => {
     child.on('error', (error) => resolve(error.message));
     child.on('close', (code, killedBy) => {
-      resolve(code === 0 ? undefined : [killedBy ?? `exit ${code}`, lastWords].filter(Boolean).join(': '));
+      resolve(code === 0 ? undefined : [killedBy ?? `exit ${code}`, lastLine].filter(Boolean).join(': '));
     });
   }).finally(() => signal.removeEventListener('abort', stop));
   const ended = new AbortController();

@@ -18,7 +18,7 @@ export interface Listening {
   close(graceMs?: number): Promise<void>;
 }
 
-/** The connection that has been quiet longest makes way. Refusing the newest would let one caller lock all others out. */
+/** At the limit, closes the connection that has been idle longest. Refusing new ones would let one caller block all. */
 function limitConnections(server: Server): void {
   const open = new LRUCache<Socket, Socket>({ max: SENDER_LIMITS.connections, dispose: (socket) => socket.destroy() });
   server.on('connection', (socket) => {

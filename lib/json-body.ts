@@ -5,7 +5,7 @@ import { Refusal } from './refusal.ts';
 
 let parser: Promise<Middleware> | undefined;
 
-/** On first use: it is half of a barrier's code, and creating a match does not need it. */
+/** Loaded on first use, since it is large and a barrier does not need it to open its first turn. */
 async function loadParser(): Promise<Middleware> {
   const { bodyParser } = await import('@koa/bodyparser');
   return bodyParser({

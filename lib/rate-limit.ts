@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { HTTP_LIMITS } from './http-limits.ts';
 import { Refusal } from './refusal.ts';
 
-/** A token bucket for each caller. */
+/** Limits each caller's requests a second, with room for a burst. */
 export class RateLimiter {
   private readonly buckets = new LRUCache<string, { tokens: number; at: number }>({ max: 4096 });
 

@@ -58,7 +58,7 @@ function respell(root: unknown, issue: z.core.$ZodIssue): void {
   if (parent && meant !== undefined) parent[key] = meant;
 }
 
-/** Parses what a person typed: choices match in any letter case, and a wrong key is told its right spelling. */
+/** Parses what a person typed: choices match in any letter case, and the error for a wrong key gives the right one. */
 export function parseAsTyped<Schema extends z.ZodType>(schema: Schema, input: unknown): Parsed<z.output<Schema>> {
   const first = schema.safeParse(input);
   if (first.success) return first;

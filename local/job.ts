@@ -12,7 +12,7 @@ export interface JobHost extends Omit<Supervision, 'onOpen'> {
   renders: RenderQueue | undefined;
 }
 
-/** What is left to do for one match: play it, then render it. It does nothing while another process has the claim. */
+/** What is left to do for one match: play it, then render it. It does nothing if another process is at that. */
 export class Job {
   private readonly id: string;
   private readonly host: JobHost;
@@ -31,7 +31,7 @@ export class Job {
     this.host = host;
     this.finished = this.run(record);
     this.finished.catch(this.opening.reject).finally(() => this.endPlay());
-    // Nobody waits for a match that was taken over to open.
+    // A match that was taken over has no caller to hear of a failure, which must not go unhandled.
     this.opened.catch(() => {});
   }
 

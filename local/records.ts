@@ -176,7 +176,7 @@ export class MatchRecords {
     for (const watcher of this.watchers) watcher.close();
   }
 
-  /** The address comes with the folder that it was written in: in a copy of the data directory it is another's. */
+  /** The file also names its own folder, so that a copy of the data directory never calls the original's barrier. */
   private barrierOfAnother(id: string): string | undefined {
     const [url, folder] = readIfPresent(this.workPath(id))?.split('\n') ?? [];
     return folder === this.work ? url : undefined;

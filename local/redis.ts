@@ -27,7 +27,7 @@ async function launch(socket: string): Promise<ChildProcess> {
   return server;
 }
 
-/** A Redis for the holder of a claim alone, which stores nothing and is started again if it dies. */
+/** A Redis for one run of an experiment, named by the path that the run has claimed. It stores nothing, and restarts. */
 export async function startPrivateRedis(claimed: string, onRestart: () => void): Promise<PrivateRedis> {
   await removeScratch(claimed);
   const url = join(await makeScratch(claimed), 'socket');

@@ -17,7 +17,7 @@ export class RenderQueue {
       return cause ? { cause } : undefined;
     }, signal);
     if (!failure) return signal.throwIfAborted();
-    // A renderer that was killed leaves no word of its own. On a full disk, neither can we.
+    // A killed renderer cannot write its own error file. On a full disk this write fails too, which is no news.
     await writeFile(renderErrorPath(directory), failure).catch(() => {});
     throw new Error(`rendering failed (${failure}); mend that, then run "meerkat render ${directory.root}"`);
   }

@@ -107,10 +107,10 @@ export class LocalRuntime implements MatchRuntime {
     clearInterval(this.sweeper);
     const jobs = [...this.jobs];
     this.closing.abort();
-    const doomed = jobs.filter(
+    const unfinished = jobs.filter(
       ([id]) => this.options.owner === undefined && !this.records.refresh(id)?.scoreboard.done,
     );
-    await Promise.all(doomed.map(([id]) => this.records.remove(id)));
+    await Promise.all(unfinished.map(([id]) => this.records.remove(id)));
     await Promise.allSettled(jobs.map(([, job]) => job.finished));
 
     this.records.close();

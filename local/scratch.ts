@@ -1,4 +1,4 @@
-// Temporary folders are named after their work: a process that is killed leaves them to the one that takes over.
+// A temporary folder is named after the work that needs it, so that after a kill the next process can remove it.
 
 import { hash } from 'node:crypto';
 import { mkdtemp, readdir, rm } from 'node:fs/promises';

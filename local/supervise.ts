@@ -27,7 +27,7 @@ export interface Supervision {
   onOpen(scoreboard: Scoreboard): void;
 }
 
-/** Undefined if the barrier goes first. */
+/** Undefined if the barrier exits before that. */
 async function waitUntil(
   address: BarrierAddress,
   until: 'started' | 'done',

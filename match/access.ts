@@ -8,7 +8,7 @@ import type { MatchClaims, SeatClaims } from '../seat/token.ts';
 import type { Manifest } from './manifest.ts';
 import type { Scoreboard } from './scoreboard.ts';
 
-/** The generation of each role's token, where it has changed hands. */
+/** For each role that has passed to another driver, the number below which its tokens are void. */
 export type Generations = Partial<Record<Role, number>>;
 
 const DNF_WORDS = {

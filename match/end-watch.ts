@@ -10,7 +10,7 @@ const RETRY_MS = 100;
 /** Waits for matches to end. Anyone may wait, so all who wait for one match share one request to its barrier. */
 export class EndWatch {
   private readonly runtime: MatchRuntime;
-  private readonly looks = new Map<string, Promise<boolean>>();
+  private readonly checks = new Map<string, Promise<boolean>>();
   private waiting = 0;
 
   constructor(runtime: MatchRuntime) {
@@ -27,16 +27,16 @@ export class EndWatch {
     this.waiting++;
     try {
       let isOver = false;
-      while (!isOver) isOver = await Promise.race([timeUp, this.sharedLook(id)]);
+      while (!isOver) isOver = await Promise.race([timeUp, this.sharedCheck(id)]);
     } finally {
       this.waiting--;
     }
   }
 
-  private sharedLook(id: string): Promise<boolean> {
-    const look = this.looks.get(id) ?? this.isOverSoon(id).finally(() => this.looks.delete(id));
-    this.looks.set(id, look);
-    return look;
+  private sharedCheck(id: string): Promise<boolean> {
+    const check = this.checks.get(id) ?? this.isOverSoon(id).finally(() => this.checks.delete(id));
+    this.checks.set(id, check);
+    return check;
   }
 
   private async isOverSoon(id: string): Promise<boolean> {

@@ -56,7 +56,7 @@ async function resumedMatch(request: MatchRequest, directory: MatchDirectory, wa
     throw new Refusal(404, `match ${id} has no save of turn ${turn}${others}`);
   }
   const { turns = scenario.turns } = request;
-  // A harness that names a limit must name a later turn. Others may finish a match that stopped on its last one.
+  // A given limit must be past the resumed turn. The exception lets `play` finish a match stopped on its last turn.
   const mayEndThere = request.turns === undefined || (request.ownDrivers && turns === source.turns);
   if (turns < turn || (turns === turn && !mayEndThere)) {
     throw new Refusal(400, `the turn limit would be ${turns}; set turns to more than the resumed turn, ${turn}`);

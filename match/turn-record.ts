@@ -9,7 +9,7 @@ interface CityAt {
   y: number;
 }
 
-/** What the omniscient connection saw happen. `seat` is who did it, or whom it befell. */
+/** What happened in the world, fog aside. `seat` is who did it, or else whom it happened to. */
 export type WorldEvent = { turn: number } & (
   | ({ kind: 'city_founded'; seat: number } & CityAt)
   /** `destroyed`: conquest razes a city of size 1. `peaceful`: it changed hands with the two not at war. */

@@ -28,13 +28,13 @@ export interface Trust {
 }
 
 /** `claimed` is the name in a credential that was not accepted. */
-type Verdict = { caller: Caller } | { fault: string; claimed?: string };
+type Identification = { caller: Caller } | { fault: string; claimed?: string };
 
-async function judgeToken(token: string, trust: Trust): Promise<Verdict> {
+async function identifyToken(token: string, trust: Trust): Promise<Identification> {
   const claims = readHarnessToken(token);
   if (!claims)
     return { fault: 'this needs a harness token, as "Authorization: Bearer gsvc1.…"; a seat token is not one' };
-  const refused = (fault: string): Verdict => ({
+  const refused = (fault: string): Identification => ({
     fault: `the harness token ${fault}; get a new one`,
     claimed: claims.sub,
   });
@@ -44,7 +44,7 @@ async function judgeToken(token: string, trust: Trust): Promise<Verdict> {
   return { caller: { name: claims.sub, groups: claims.groups } };
 }
 
-async function judgePerson(ctx: Context, portal: Portal): Promise<Verdict> {
+async function identifyPerson(ctx: Context, portal: Portal): Promise<Identification> {
   // The portal signs whatever a signed-in browser sends, even a form on another site.
   if (!['GET', 'HEAD'].includes(ctx.method) && ['cross-site', 'same-site'].includes(ctx.get('sec-fetch-site'))) {
     return { fault: "another site cannot act with the portal's identity; send a harness token" };
@@ -63,13 +63,14 @@ export function createGate(
   trust: Trust,
   log: Logger,
 ): Pick<ApiContext, 'isHarness' | 'requireHarness' | 'requireGroup'> {
-  function judge(ctx: Context): Promise<Verdict> {
+  function identify(ctx: Context): Promise<Identification> {
     const token = ctx.get('authorization').replace(/^bearer\s+/i, '');
     const fromPortal = trust.portal && ctx.get(trust.portal.header) && !readHarnessToken(token);
-    if (trust.portal && fromPortal) return judgePerson(ctx, trust.portal);
-    // Kept with its token, since a page's cookie may supply one after the request was first judged.
-    if (ctx.state.judged?.token !== token) ctx.state.judged = { token, verdict: judgeToken(token, trust) };
-    return ctx.state.judged.verdict;
+    if (trust.portal && fromPortal) return identifyPerson(ctx, trust.portal);
+    // Kept with its token, since a page's cookie may supply one after the request was first identified.
+    if (ctx.state.identified?.token !== token)
+      ctx.state.identified = { token, identification: identifyToken(token, trust) };
+    return ctx.state.identified.identification;
   }
 
   function refuse(ctx: Context, status: number, reason: string, who: object): never {
@@ -79,9 +80,10 @@ export function createGate(
   }
 
   async function requireGroup(ctx: Context, group: string): Promise<Caller> {
-    const verdict = await judge(ctx);
-    if ('fault' in verdict) refuse(ctx, 401, verdict.fault, { caller: null, claimed: verdict.claimed?.slice(0, 200) });
-    const { caller } = verdict;
+    const identification = await identify(ctx);
+    if ('fault' in identification)
+      refuse(ctx, 401, identification.fault, { caller: null, claimed: identification.claimed?.slice(0, 200) });
+    const { caller } = identification;
     if (caller.groups.includes(group)) return caller;
     refuse(ctx, 403, `${caller.name} is not in the group "${group}"; use a credential that is`, {
       caller: caller.name,
@@ -92,8 +94,8 @@ export function createGate(
     requireGroup,
     requireHarness: (ctx) => requireGroup(ctx, HARNESS_GROUP),
     async isHarness(ctx): Promise<boolean> {
-      const verdict = await judge(ctx);
-      return 'caller' in verdict && verdict.caller.groups.includes(HARNESS_GROUP);
+      const identification = await identify(ctx);
+      return 'caller' in identification && identification.caller.groups.includes(HARNESS_GROUP);
     },
   };
 }

@@ -15,7 +15,7 @@ import type { Created, createSchema, resumeBodySchema } from './schemas.ts';
 type CreateBody = z.output<typeof createSchema>;
 type ResumeBody = z.output<typeof resumeBodySchema>;
 
-/** A list that is given speaks for all six seats. */
+/** Where a list is given, the seats past its end are anchors, or play solo. They do not follow the source. */
 function seatsOf({ challengers, protocols }: CreateBody | ResumeBody, source?: Manifest): MatchRequest['seats'] {
   return SEATS.map((seat) => {
     const challenger = (challengers ? challengers[seat] : source?.seats[seat]?.challenger) ?? ANCHOR;

@@ -14,7 +14,7 @@ import { findManifest, findMatch, whileConnected } from '../matches.ts';
 import { requestToCreate, requestToResume, startMatch } from './create.ts';
 import { createSchema, listQuerySchema, resumeBodySchema, statusQuerySchema } from './schemas.ts';
 
-/** A misspelt field is told its right spelling. */
+/** The error for a misspelt field gives the right spelling. */
 function parseBody<Schema extends z.ZodType>(schema: Schema, body: unknown): z.output<Schema> {
   const parsed = parseAsTyped(schema, body);
   if (parsed.success) return parsed.data;

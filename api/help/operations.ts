@@ -14,7 +14,7 @@ import { stillQuerySchema } from '../results/stills.ts';
 
 export interface Operation {
   summary: string;
-  /** Open without one. `fog` is the harness's, needed only while an answer would break a live match's fog. */
+  /** Left out for an open route. `fog` means the harness token, but only while the match's world is in play. */
   credential?: 'harness' | 'seat' | 'player' | 'fog';
   query?: z.ZodObject;
   body?: z.ZodType;

@@ -7,10 +7,10 @@ import type { Manifest } from '../../match/manifest.ts';
 import type { ApiContext } from '../context.ts';
 
 /**
- * Who may read a match's story. A story shows the whole world, so it is withheld from the public while anyone is
- * playing in that world, or is going to. A resumed match keeps its source's seed, so the seed names the world.
+ * Who may read a match's recap, media and transcripts. They show the whole world, so they are not public while anyone
+ * is playing in that world, or is going to. A resumed match keeps its source's seed, so the seed names the world.
  */
-export class StoryAccess {
+export class ResultsAccess {
   private readonly context: ApiContext;
   private readonly seeds: LRUCache<string, number>;
 

@@ -12,7 +12,7 @@ import { scoreboardPage, storyPage } from '../../pages/match/index.tsx';
 import { refusalPage } from '../../pages/refusal.tsx';
 import type { ApiContext } from '../context.ts';
 import { findManifest } from '../matches.ts';
-import type { StoryAccess } from './access.ts';
+import type { ResultsAccess } from './access.ts';
 import type { Recaps } from './recaps.ts';
 import type { Sessions } from './session.ts';
 import { summarise } from './summary.ts';
@@ -42,7 +42,7 @@ const formBody = bodyParser({
 
 export function pageRoutes(
   context: ApiContext,
-  parts: { access: StoryAccess; recaps: Recaps; sessions: Sessions },
+  parts: { access: ResultsAccess; recaps: Recaps; sessions: Sessions },
 ): Router {
   const { access, recaps, sessions } = parts;
 

@@ -7,7 +7,7 @@ import { MEDIA_FILES } from '../../match/recap/media.ts';
 import { ROLES, SEATS } from '../../seat/seats.ts';
 import type { ApiContext } from '../context.ts';
 import { findManifest } from '../matches.ts';
-import { StoryAccess } from './access.ts';
+import { ResultsAccess } from './access.ts';
 import { RenderWaiter, sendFile } from './files.ts';
 import { pageRoutes } from './page-routes.ts';
 import { Recaps } from './recaps.ts';
@@ -15,15 +15,15 @@ import { createSessions } from './session.ts';
 import { Stills, stillQuerySchema } from './stills.ts';
 
 /** A match's recap, media, transcripts and pages. */
-export function storyRoutes(context: ApiContext): Router {
-  const access = new StoryAccess(context);
+export function resultsRoutes(context: ApiContext): Router {
+  const access = new ResultsAccess(context);
   const recaps = new Recaps();
   const sessions = createSessions(context);
   const stills = new Stills(context.paint);
   const renders = new RenderWaiter();
   const router = new Router();
 
-  /** The directory of the match in the path, for a caller who may read its story. */
+  /** The directory of the match in the path, for a caller who may read its results. */
   async function open(ctx: RouterContext): Promise<MatchDirectory> {
     const manifest = await findManifest(context, ctx.params.id);
     await access.require(ctx, manifest);

@@ -16,7 +16,7 @@ export interface Sessions {
 
 /**
  * A browser cannot put a header on a video's request, so it keeps the harness token in a cookie. The token is
- * sealed, because browsers send a cookie to every port of a host: whoever finds it can watch, and no more.
+ * encrypted, because browsers send a cookie to every port of a host: another server there must not get the token.
  */
 export function createSessions(context: ApiContext): Sessions {
   const secret = context.keys.issuer.export({ type: 'pkcs8', format: 'der' });

@@ -1,4 +1,5 @@
-// gander publishes no token format. This module holds our assumption: "gsvc1." and a compact JWS.
+// gander, the service that issues harness tokens, publishes no format.
+// This module holds our assumption: "gsvc1." and a compact JWS.
 import { type KeyObject, randomUUID } from 'node:crypto';
 import { compactVerify, decodeJwt, errors, type JWTVerifyOptions, jwtVerify, SignJWT } from 'jose';
 import * as z from 'zod';

@@ -4,7 +4,7 @@ import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ifPresent } from '../files.ts';
 
-/** Both are private Ed25519 keys. They differ, so a token of one plane never verifies on the other. */
+/** Both are private Ed25519 keys. They differ, so a seat token never passes as a harness token, nor the reverse. */
 export interface Keys {
   /** Signs seat and control tokens. */
   match: KeyObject;
