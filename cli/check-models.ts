@@ -1,13 +1,35 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { ifPresent } from '../lib/files.ts';
+import { type CheckResult, checkSummary } from '../match/profile/check-result.ts';
 import type { Profile } from '../match/profile/schema.ts';
+import { printable } from './terminal.ts';
 
-/** Calls each model once, so that a wrong key or name costs no match. It reports every fault together. */
-export async function checkModels(profiles: readonly (Profile | undefined)[]): Promise<void> {
-  const models = new Map(
-    profiles.flatMap((profile) => (profile?.spec.model ? [[JSON.stringify(profile), profile]] : [])),
+/** Equal profiles are checked, and paid for, once. */
+async function checkAll(profiles: readonly Profile[]): Promise<CheckResult[]> {
+  const { checkProfile } = await import('../drivers/model/check/index.ts');
+  const distinct = new Map(profiles.map((profile) => [JSON.stringify(profile.spec), profile]));
+  return Promise.all([...distinct.values()].map((profile) => checkProfile(profile)));
+}
+
+/** With `resultFile`, a check that cost anything is stored there and not made again, so a restart pays nothing. */
+export async function runChecks(profiles: readonly Profile[], resultFile?: string): Promise<CheckResult[]> {
+  const stored = resultFile && (await ifPresent(readFile(resultFile, 'utf8')));
+  if (stored) return JSON.parse(stored);
+  const results = await checkAll(profiles);
+  if (resultFile && results.some(({ usage }) => usage?.calls)) await writeFile(resultFile, JSON.stringify(results));
+  return results;
+}
+
+export const summaryLine = (result: CheckResult): string => printable(checkSummary(result));
+
+/** Before a match: says what each model's check cost, and throws with every problem together. */
+export async function checkModels(profiles: readonly (Profile | undefined)[], resultFile?: string): Promise<void> {
+  const models = profiles.flatMap((profile) => (profile?.spec.model ? profile : []));
+  if (models.length === 0) return;
+  console.error('meerkat: checking each model on one practice turn');
+  const { passed = [], failed = [] } = Object.groupBy(await runChecks(models, resultFile), ({ problem }) =>
+    problem ? 'failed' : 'passed',
   );
-  if (models.size === 0) return;
-  const { preflight } = await import('../drivers/model/index.ts');
-  const outcomes = await Promise.allSettled([...models.values()].map((profile) => preflight(profile)));
-  const faults = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason.message] : []));
-  if (faults.length > 0) throw new Error(faults.join('\n'));
+  for (const result of passed) console.error(`meerkat: ${summaryLine(result)}`);
+  if (failed.length > 0) throw new Error(failed.map(summaryLine).join('\n'));
 }

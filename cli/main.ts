@@ -2,6 +2,7 @@ import { enableCompileCache } from 'node:module';
 import { Command } from 'commander';
 import { VERSION } from '../lib/package.ts';
 import * as barrier from './commands/barrier.ts';
+import * as check from './commands/check.ts';
 import * as cluster from './commands/cluster.ts';
 import * as drive from './commands/drive.ts';
 import * as experiments from './commands/experiments.ts';
@@ -30,6 +31,7 @@ const program = new Command('meerkat')
 for (const command of [
   setup,
   play,
+  check,
   serve,
   token,
   drive,

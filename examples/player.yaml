@@ -28,4 +28,5 @@ spec:
     locations: absolute
     generateFeedback: true
     modelSettings: { temperature: 0.7, timeout: 600 }
-    usageLimits: { totalTokens: 5000000 }
+    # A seat that reaches a limit forfeits. Set one well above a match's cost, which `meerkat check` helps to find.
+    # usageLimits: { costUsd: 200 }

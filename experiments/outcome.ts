@@ -1,4 +1,5 @@
 import type { Row, Scoreboard } from '../match/scoreboard.ts';
+import { totalCostUsd, usagesOf } from '../match/usage.ts';
 import { isAnchor } from '../seat/seats.ts';
 
 /** Why a match can give no result, whether or not it has ended. Undefined for a sound one. */
@@ -19,5 +20,4 @@ export function voidCause({ phase, error, rank }: Scoreboard): string | undefine
 export const hasResult = (scoreboard: Scoreboard | undefined): scoreboard is Scoreboard =>
   scoreboard?.done === true && voidCause(scoreboard) === undefined;
 
-export const seatCostUsd = ({ reported }: Row): number =>
-  (reported?.defuser?.costUsd ?? 0) + (reported?.expert?.costUsd ?? 0);
+export const seatCostUsd = (row: Row): number => totalCostUsd(usagesOf(row));

@@ -9,7 +9,7 @@ import { tokenFrom, urlFrom } from './environment.ts';
 import type { CityDetail, MapWindow, Path, Rules } from './lookups.ts';
 import type { Move, MoveAnswer } from './move.ts';
 import type { Observation } from './observation.ts';
-import type { Report } from './report.ts';
+import type { Report, ReportAnswer } from './report.ts';
 import type { TeamChannel } from './team.ts';
 
 /** Long enough for a match pod to be placed on another node and replay its journal. */
@@ -95,8 +95,8 @@ export class SeatClient {
     return this.#call('observe', { ...query, format: 'png' });
   }
 
-  move(move: Move): Promise<MoveAnswer> {
-    return this.#json('move', {}, move);
+  move(move: Move, query: { transcript?: boolean } = {}): Promise<MoveAnswer> {
+    return this.#json('move', query, move);
   }
 
   readMessages(query: Query<'readMessages'> = {}): Promise<TeamChannel> {
@@ -111,8 +111,8 @@ export class SeatClient {
     return this.#json('role', {});
   }
 
-  async report(report: Report): Promise<void> {
-    await this.#call('report', {}, report);
+  report(report: Report): Promise<ReportAnswer> {
+    return this.#json('report', {}, report);
   }
 
   /** The text with the token blanked, for whatever is about to be shown or stored. */

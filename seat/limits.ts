@@ -20,7 +20,8 @@ export const LIMITS = {
   teamMessageLength: 8000,
   teamMessagesPerTurn: 100,
   syncExchangesPerTurn: 8,
-  transcriptBytesPerRole: 64 * 1024 * 1024,
+  /** Before compression. */
+  transcriptBytesPerRole: 256 * 1024 * 1024,
 
   openRequestsPerRole: 32,
 

@@ -53,8 +53,10 @@ export function pictureFrame(map: Size, isKnown: (x: number, y: number) => boole
   return { mapWidth: map.width, first: { x: left, y: top }, columns, rows, tile, origin };
 }
 
+export type KnownMap = Pick<Observation['map'], 'width' | 'height' | 'terrain'>;
+
 /** The frame of the `png` observation of that size, taken at the same moment as this map. */
-export function observationFrame(map: Observation['map'], picture: Size): PictureFrame {
+export function observationFrame(map: KnownMap, picture: Size): PictureFrame {
   return pictureFrame(map, (x, y) => map.terrain[y]?.[x] !== '?', picture);
 }
 

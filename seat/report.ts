@@ -8,12 +8,17 @@ export const CALL_FAILURES = ['truncation', 'refusal', 'parseFailure', 'contextO
 
 /** One role's totals since the match began, as its driver reports them. meerkat cannot check them. */
 export const usageSchema = z.strictObject({
-  calls: count,
+  calls: count.describe('Billed calls, answered or not.'),
   inputTokens: count,
   cachedInputTokens: count,
+  cacheWriteTokens: count.optional(),
   outputTokens: count,
+  reasoningTokens: count.optional().describe('Part of outputTokens.'),
   latencyMs: count.describe('Summed over all calls.'),
   costUsd: count.optional(),
+  estimatedCalls: count.optional().describe('Calls for which the provider stated no usage, and any under way.'),
+  estimatedCostUsd: count.optional().describe("Those calls' part of costUsd."),
+  lostTurns: count.optional().describe('Turns in which the model made no move because its answers failed.'),
   failures: z.partialRecord(z.enum(CALL_FAILURES), count),
 });
 export type Usage = z.output<typeof usageSchema>;
@@ -40,6 +45,13 @@ export const reportSchema = z.strictObject({
   usage: usageSchema.optional(),
   player: playerRecordSchema.optional(),
   outage: z.boolean().optional().describe("True while the role's model provider is down; false once it is back."),
+  calling: z.boolean().optional().describe('True before a model call, to ask whether the match may spend more.'),
   transcript: z.array(z.record(z.string(), z.unknown())).max(100).optional().describe('Entries to append.'),
 });
 export type Report = z.output<typeof reportSchema>;
+
+export const reportAnswerSchema = z.object({
+  ok: z.boolean(),
+  wait: z.boolean().optional().describe("With calling: the experiment's cap allows no call yet, so ask again."),
+});
+export type ReportAnswer = z.output<typeof reportAnswerSchema>;

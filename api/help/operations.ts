@@ -11,6 +11,7 @@ import { LIMITS } from '../../seat/limits.ts';
 import { moveSchema } from '../../seat/move.ts';
 import * as harness from '../harness/schemas.ts';
 import { stillQuerySchema } from '../results/stills.ts';
+import { transcriptQuerySchema } from '../results/transcripts.ts';
 
 export interface Operation {
   summary: string;
@@ -80,6 +81,7 @@ export const OPERATIONS: Record<string, Operation> = {
   'GET /bench/matches/{id}/transcripts/{file}': {
     summary: "What one role's driver reported of its model's calls.",
     credential: 'fog',
+    query: transcriptQuerySchema,
     answer: 'text/plain',
   },
   'GET /bench/matches/{id}/map.png': {

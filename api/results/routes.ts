@@ -1,10 +1,8 @@
-import { basename } from 'node:path';
 import { Router, type RouterContext } from '@koa/router';
 import { Refusal } from '../../lib/refusal.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { MEDIA_FILES } from '../../match/recap/media.ts';
-import { ROLES, SEATS } from '../../seat/seats.ts';
 import type { ApiContext } from '../context.ts';
 import { findManifest } from '../matches.ts';
 import { ResultsAccess } from './access.ts';
@@ -13,6 +11,7 @@ import { pageRoutes } from './page-routes.ts';
 import { Recaps } from './recaps.ts';
 import { createSessions } from './session.ts';
 import { Stills, stillQuerySchema } from './stills.ts';
+import { sendTranscript } from './transcripts.ts';
 
 /** A match's recap, media, transcripts and pages. */
 export function resultsRoutes(context: ApiContext): Router {
@@ -44,12 +43,7 @@ export function resultsRoutes(context: ApiContext): Router {
   });
 
   router.get('/bench/matches/:id/transcripts/:file', sessions.resume, async (ctx) => {
-    const directory = await open(ctx);
-    const names = SEATS.flatMap((seat) => ROLES.map((role) => basename(directory.transcriptPath(seat, role))));
-    const name = names.find((file) => file === ctx.params.file);
-    if (!name) throw new Refusal(404, `a transcript is named like ${names[0]}; the recap lists those that exist`);
-    ctx.type = 'text/plain; charset=utf-8';
-    await sendFile(ctx, directory.path('transcripts'), name);
+    await sendTranscript(ctx, await open(ctx));
   });
 
   // Painting takes the API's own time, so it is never open to the public.

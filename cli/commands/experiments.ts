@@ -32,6 +32,7 @@ export function register(program: Command): void {
     .option('--profile <file>', 'a Player file')
     .option('--services <n>', 'how many roles to play at once', wholeNumber(1, 256), 1)
     .option('--direct', 'inside a cluster, send drivers straight to their match and not through the API')
+    .option('--result-file <file>', "keep the model's check here, so that a restart does not pay for another")
     .addHelpText(
       'after',
       `

@@ -23,6 +23,7 @@ export function register(program: Command): void {
     )
     .option('--resume <match>', "start from a stored match's latest save")
     .option('--from-turn <n>', 'with --resume, start from this turn', wholeNumber(1, LIMITS.turns))
+    .option('--no-check', 'seat the models without the practice turn of "meerkat check"')
     .option('--no-render', 'make no recap or videos')
     .option('--json', 'print the final scoreboard alone, as JSON')
     .addOption(dataOption())

@@ -24,14 +24,19 @@ export function serve(
   return runServices(count, { ...settings, player, log, drive: (seat) => startDriver({ ...seat, profile }) }, signal);
 }
 
-export async function player(flags: { profile?: string; services: number; direct?: boolean }): Promise<void> {
+export async function player(flags: {
+  profile?: string;
+  services: number;
+  direct?: boolean;
+  resultFile?: string;
+}): Promise<void> {
   const profile = await givenProfile(flags.profile);
   if (!profile) throw new Error('say who plays, with --profile FILE');
   const credential = (): string => tokenFrom(process.env, 'credential from "meerkat token --groups player:NAME"');
   const settings = { url: urlFrom(process.env), credential, direct: flags.direct };
   // Without one, the model check would be paid for in vain.
   credential();
-  await checkModels([profile]);
+  await checkModels([profile], flags.resultFile);
   console.error(printable(`Offering ${profile.spec.capabilities.playerName} to ${settings.url}`));
   await serve(profile, flags.services, settings, stopSignal());
 }

@@ -26,6 +26,7 @@ export interface PlayFlags extends Partial<MatchSettings> {
 
   resume?: string;
   fromTurn?: number;
+  check: boolean;
   render: boolean;
   json?: boolean;
   data: string;
@@ -102,7 +103,7 @@ export async function play(flags: PlayFlags): Promise<void> {
   const request = await requestOf(flags, roster);
   // What cannot start is refused before any model is paid for its check.
   await resolve(request, flags.data);
-  await checkModels(roster);
+  if (flags.check) await checkModels(roster);
 
   process.env.MEERKAT_LOG_LEVEL ??= 'warn';
   const interrupted = stopSignal();

@@ -1,5 +1,6 @@
 import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
 import type { Capabilities } from '../../match/profile/capabilities.ts';
+import { fillPrompt, type PromptParts } from '../../match/profile/prompt.ts';
 import type { Seating } from '../../seat/endpoints.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import { actionReference, gameManual, rankingManual, textManual } from '../../seat/manual/index.ts';
@@ -77,7 +78,7 @@ function formatPart(tools: ToolName[], { structuredOutput, thinking }: Capabilit
 }
 
 export function briefingFor(seating: Seating, capabilities: Capabilities): Briefing {
-  const { structuredOutput, includeSchema } = capabilities;
+  const { structuredOutput, includeSchema, systemPrompt, instructions } = capabilities;
   const names = toolsOf(seating);
   const tools = names.map(
     (name): LanguageModelV4FunctionTool => ({
@@ -85,6 +86,8 @@ export function briefingFor(seating: Seating, capabilities: Capabilities): Brief
       name,
       description: TOOLS[name].description,
       inputSchema: toolSchema(name, seating, capabilities),
+      // In strict mode a model must fill every optional field, and some gateways default to it.
+      strict: false,
     }),
   );
   const schema =
@@ -92,17 +95,25 @@ export function briefingFor(seating: Seating, capabilities: Capabilities): Brief
       ? Object.fromEntries(tools.map(({ name, inputSchema }) => [name, inputSchema]))
       : answerSchema(seating, capabilities);
   const isDefuser = seating.role === 'defuser';
+  const parts: PromptParts = {
+    goal: rankingManual(),
+    reading: textManual(),
+    actions: actionReference(seating.protocol),
+    game: seating.protocol.includeManual ? gameManual() : '',
+    role: paragraphs(
+      '## Your part',
+      isDefuser ? defuserPart(seating, capabilities) : EXPERT_PART,
+      isDefuser && placesPart(capabilities),
+    ),
+    answer: paragraphs(
+      '## How to answer',
+      formatPart(names, capabilities),
+      includeSchema && `JSON Schema:\n${JSON.stringify(schema)}`,
+    ),
+  };
   const system = paragraphs(
-    rankingManual(),
-    textManual(),
-    actionReference(seating.protocol),
-    seating.protocol.includeManual && gameManual(),
-    '## Your part',
-    isDefuser ? defuserPart(seating, capabilities) : EXPERT_PART,
-    isDefuser && placesPart(capabilities),
-    '## How to answer',
-    formatPart(names, capabilities),
-    includeSchema && `JSON Schema:\n${JSON.stringify(schema)}`,
+    systemPrompt ? fillPrompt(systemPrompt, parts) : paragraphs(...Object.values(parts)),
+    instructions && `## Instructions\n\n${instructions}`,
   );
   if (structuredOutput === 'tool') return { system, tools };
   return structuredOutput === 'native'

@@ -2,17 +2,17 @@ import { type SeatClient, SeatOver, unlessOvertaken } from '../../seat/client.ts
 
 /** How long a role has for its model calls. */
 export interface Clock {
-  /** The most that one call may take. */
+  /** The longest that a call may be silent. */
   readonly callSeconds: number;
   /** Whether a wait this long would end before the seat's deadline. */
   hasTimeFor(seconds: number): boolean;
-  /** Makes room for a call. */
-  renew(): Promise<void>;
+  /** Restarts the deadline if some of it has been used. Undefined if there was no need. */
+  renew(): Promise<void> | undefined;
   /** Throws SeatOver when there is nothing left to play for. */
   checkSeat(): Promise<void>;
 }
 
-/** Shares of the deadline. A call starts within the first, so a hang is seen and reported with time to spare. */
+/** Shares of the deadline. A silence starts within the first, so a hang is seen and reported with time to spare. */
 const RENEW_AFTER = 0.1;
 const LONGEST_CALL = 0.8;
 const SAFE = 0.95;
@@ -48,11 +48,11 @@ export class TurnClock implements Clock {
     return this.elapsedSeconds + seconds < this.deadlineSeconds * SAFE;
   }
 
-  /** Lookups and unusable answers send no move, so an empty one stands in for them. */
-  async renew(): Promise<void> {
-    if (this.elapsedSeconds < this.deadlineSeconds * RENEW_AFTER) return;
+  /** Lookups, unusable answers and long thoughts send no move, so an empty one stands in for them. */
+  renew(): Promise<void> | undefined {
+    if (this.elapsedSeconds < this.deadlineSeconds * RENEW_AFTER) return undefined;
     this.restarted();
-    await this.client.move({ turn: this.turn, actions: [] }).catch(unlessOvertaken);
+    return this.client.move({ turn: this.turn, actions: [] }).then(() => {}, unlessOvertaken);
   }
 
   async checkSeat(): Promise<void> {
@@ -66,12 +66,17 @@ export class TurnClock implements Clock {
   }
 }
 
+export const NO_DEADLINE: Clock = {
+  callSeconds: Number.POSITIVE_INFINITY,
+  hasTimeFor: () => true,
+  renew: () => undefined,
+  checkSeat: async () => {},
+};
+
 /** An expert has no deadline: its defuser plays on without it. */
 export function expertClock(client: SeatClient): Clock {
   return {
-    callSeconds: Number.POSITIVE_INFINITY,
-    hasTimeFor: () => true,
-    renew: async () => {},
+    ...NO_DEADLINE,
     checkSeat: async () => throwIf((await client.readMessages({ after: Number.MAX_SAFE_INTEGER })).done),
   };
 }

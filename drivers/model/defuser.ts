@@ -2,15 +2,17 @@ import { unlessOvertaken } from '../../seat/client.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import { BudgetSpent } from './ask.ts';
 import { converse } from './conversation.ts';
+import { ExpertChannel } from './expert-channel.ts';
 import type { ModelPlayer } from './model-player.ts';
-import { TeamLine } from './team-line.ts';
 import { Turn } from './turn.ts';
 
 /** The action with which the driver closes a turn that the model left open, and why. */
 async function play(player: ModelPlayer, turn: Turn): Promise<{ type: string; why: string } | undefined> {
   try {
     await converse(player, turn);
-    return turn.finished ? undefined : { type: 'end_turn', why: 'the model did not end its turn' };
+    if (turn.finished) return undefined;
+    if (turn.isLost) player.reporter.countLostTurn();
+    return { type: 'end_turn', why: turn.isLost ? 'the turn was lost to failures' : 'the model did not end its turn' };
   } catch (error) {
     if (!(error instanceof BudgetSpent)) throw error;
     player.log.warn(`forfeiting: ${error.message}`);
@@ -19,8 +21,8 @@ async function play(player: ModelPlayer, turn: Turn): Promise<{ type: string; wh
 }
 
 export async function playAsDefuser(player: ModelPlayer): Promise<void> {
-  const { client, usageLog, capabilities, seating } = player;
-  const team = seating.team ? new TeamLine(client) : undefined;
+  const { client, reporter, capabilities, seating } = player;
+  const team = seating.team ? new ExpertChannel(client) : undefined;
   const earlierTurns: string[] = [];
 
   // A driver that takes over in the middle of a turn would mistake what is left of the deadline for all of it.
@@ -31,15 +33,15 @@ export async function playAsDefuser(player: ModelPlayer): Promise<void> {
     if (observation.done || !observation.alive) return;
     if (!observation.turnOpen) continue;
 
-    usageLog.turn = observation.turn;
+    reporter.turn = observation.turn;
     const turn = new Turn(player, observation, team, earlierTurns);
     const closing = await play(player, turn);
     if (closing) {
-      usageLog.write({ kind: 'event', text: `The driver sent ${closing.type}: ${closing.why}.` });
-      await usageLog.report();
+      reporter.write({ kind: 'event', text: `The driver sent ${closing.type}: ${closing.why}.` });
+      await reporter.report();
       await client.move({ turn: observation.turn, actions: [{ type: closing.type }] }).catch(unlessOvertaken);
     }
-    earlierTurns.push(turn.recollection());
+    earlierTurns.push(turn.summary());
     if (earlierTurns.length > capabilities.observationRetention) earlierTurns.shift();
   }
 }

@@ -3,11 +3,11 @@ import { LIMITS } from '../../seat/limits.ts';
 import type { TeamMessage } from '../../seat/team.ts';
 import { rulesText } from '../../seat/text/index.ts';
 import { BudgetSpent } from './ask.ts';
+import { clipped } from './clipped.ts';
 import { expertClock } from './clock.ts';
 import { converse } from './conversation.ts';
+import { messageLine } from './expert-channel.ts';
 import type { ModelPlayer } from './model-player.ts';
-import { messageLine } from './team-line.ts';
-import { clipped } from './usage-log.ts';
 
 const MESSAGES_KEPT = 24;
 
@@ -22,7 +22,6 @@ async function advice(player: ModelPlayer, earlier: TeamMessage[], questions: Te
     await converse(player, {
       clock: expertClock(client),
       places: undefined,
-      begun: false,
       get finished() {
         return reply !== undefined;
       },
@@ -41,7 +40,7 @@ async function advice(player: ModelPlayer, earlier: TeamMessage[], questions: Te
 }
 
 export async function playAsExpert(player: ModelPlayer): Promise<void> {
-  const { client, usageLog, capabilities } = player;
+  const { client, reporter, capabilities } = player;
   let history: TeamMessage[] = [];
   let after = 0;
   /** The last message that needs no reply. After a restart it is the expert's own last. */
@@ -60,7 +59,7 @@ export async function playAsExpert(player: ModelPlayer): Promise<void> {
     const questions = history.filter(isOpen);
     if (!yourMove || questions.length === 0) continue;
 
-    usageLog.turn = turn;
+    reporter.turn = turn;
     const earlier = history.filter((message) => !isOpen(message));
     await client.sendMessage(await advice(player, earlier, questions)).catch(unlessOvertaken);
     settled = after;

@@ -63,3 +63,12 @@ export function parseJson(json: string): unknown {
     throw new CallFailure('parseFailure', `its JSON is not valid: ${(error as Error).message}`);
   }
 }
+
+/** Whether the text opens an object or a string that it never closes. */
+export function isCutOff(json: string): boolean {
+  const outsideStrings = json.replace(/"(?:[^"\\]|\\.)*"/gs, '');
+  return (
+    /^\s*\{/.test(json) &&
+    (outsideStrings.includes('"') || outsideStrings.split('{').length > outsideStrings.split('}').length)
+  );
+}

@@ -7,9 +7,7 @@ import { playAsDefuser } from './defuser.ts';
 import { playAsExpert } from './expert.ts';
 import type { ModelPlayer } from './model-player.ts';
 import { connect } from './provider/connection.ts';
-import { UsageLog } from './usage-log.ts';
-
-export { preflight } from './preflight.ts';
+import { Reporter } from './reporter.ts';
 
 /** Plays the client's role with the profile's model until its seat is over. */
 export async function playWithModel(
@@ -22,25 +20,32 @@ export async function playWithModel(
   const capabilities = effectiveCapabilities(profile);
   const connection = await connect(model, capabilities.modelSettings, env, (text) => client.redact(text));
   try {
+    // First, because a resumed match gives a player its earlier usage once it has said who it is.
+    await client.report({ player: playerRecord(profile) });
     const { seat, usage, ...seating } = await client.role();
-    const briefing = briefingFor(seating, capabilities);
-    const usageLog = new UsageLog(client, connection.redact, usage);
     const log = createLogger('driver').child({ seat, role: seating.role });
+    const briefing = briefingFor(seating, capabilities);
+    const reporter = new Reporter((report) => client.report(report), connection.redact, usage);
+    let hasWarned = false;
+    const onWarnings = (warnings: string[]): void => {
+      if (!hasWarned) log.warn({ warnings }, 'the provider does not take every setting as given');
+      hasWarned = true;
+    };
     const player: ModelPlayer = {
       client,
+      model,
       seating,
       capabilities,
-      prices: model.prices,
       briefing,
       connection,
-      usageLog,
+      reporter,
       log,
+      onWarnings,
     };
 
-    await client.report({ player: playerRecord(profile) });
-    usageLog.write({ kind: 'system', text: briefing.system });
+    reporter.write({ kind: 'system', text: briefing.system });
     await (seating.role === 'expert' ? playAsExpert(player) : playAsDefuser(player));
-    await usageLog.report();
+    await reporter.report();
   } catch (error) {
     if (!(error instanceof SeatOver)) throw error;
   } finally {

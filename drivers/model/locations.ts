@@ -1,8 +1,7 @@
 import type { JsonObject } from '../../lib/json.ts';
 import type { Capabilities } from '../../match/profile/capabilities.ts';
 import { offsetBetween, type Point } from '../../seat/directions.ts';
-import type { Observation } from '../../seat/observation.ts';
-import { observationFrame, type Size, tileUnder } from '../../seat/picture-frame.ts';
+import { type KnownMap, observationFrame, type Size, tileUnder } from '../../seat/picture-frame.ts';
 import type { Locate } from '../../seat/text/index.ts';
 import { CallFailure } from './provider/failure.ts';
 
@@ -34,7 +33,7 @@ const MARKS: LocationCodec = {
 };
 
 /** The grid runs on past the picture's edges, since units walk out of it within a turn. */
-function normalised(map: Observation['map'], size: Size, scale: number): LocationCodec {
+function normalised(map: KnownMap, size: Size, scale: number): LocationCodec {
   const frame = observationFrame(map, size);
   const { first, origin, tile, columns } = frame;
   const half = Math.floor((columns - 1) / 2);
@@ -59,7 +58,7 @@ function normalised(map: Observation['map'], size: Size, scale: number): Locatio
 
 export function locationCodecFor(
   { locations, imageSize, coordinateScale }: Capabilities,
-  map: Observation['map'],
+  map: KnownMap,
 ): LocationCodec | undefined {
   if (locations === 'set-of-marks') return MARKS;
   return imageSize && coordinateScale ? normalised(map, imageSize, coordinateScale) : undefined;

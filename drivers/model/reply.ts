@@ -1,15 +1,18 @@
 import * as z from 'zod';
-import { isJsonObject, type JsonObject, nestsDeeperThan } from '../../lib/json.ts';
+import { isJsonObject, type JsonObject, nestsDeeperThan, parseJsonOrUndefined } from '../../lib/json.ts';
 import { describeIssues } from '../../lib/validation.ts';
 import type { Capabilities } from '../../match/profile/capabilities.ts';
+import { actionSchema } from '../../seat/actions.ts';
 import { LIMITS } from '../../seat/limits.ts';
-import { finalAnswer, parseJson, withoutReasoning } from './final-answer.ts';
+import { asDeclared, declaredShape, plainToolName } from './encodings.ts';
+import { finalAnswer, isCutOff, parseJson, withoutReasoning } from './final-answer.ts';
 import type { LocationCodec } from './locations.ts';
 import type { Answer } from './provider/connection.ts';
 import { CallFailure } from './provider/failure.ts';
 import { isLookup, TOOLS, type ToolCall, type ToolName } from './tools.ts';
 
 const CALLS_PER_ANSWER = 50;
+const CUT_OFF = 'it was cut off at the output limit; be briefer';
 
 /** A call, read from an answer. `given` is in the model's own location form. */
 export type Asked = ToolCall & { given: JsonObject; toolCallId?: string };
@@ -34,20 +37,35 @@ function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, what:
   return parsed.data;
 }
 
-/** Models often write null for a field that they mean to leave out. */
-function decoded(value: unknown, places: LocationCodec | undefined): unknown {
-  if (!isJsonObject(value)) return value;
-  const fields = Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null));
-  return places ? places.toTile(fields) : fields;
-}
+const actionsSchema = z.array(actionSchema);
+const ANSWER_SHAPE = declaredShape(
+  jsonAnswerSchema.extend({ message: z.string(), actions: actionsSchema, lookups: z.array(z.object({})) }).partial(),
+);
+const INPUT_SHAPES = new Map(
+  Object.entries(TOOLS).map(([tool, { input }]) => [
+    tool,
+    declaredShape(tool === 'move' ? z.object({ actions: actionsSchema }) : input),
+  ]),
+);
+
+const withTiles = (value: unknown, places: LocationCodec | undefined): unknown =>
+  places && isJsonObject(value) ? places.toTile(value) : value;
 
 function asked(name: string, raw: unknown, { tools, places }: Reading): Asked {
-  const tool = tools.find((each) => each === name);
+  const tool = tools.find((each) => each === plainToolName(name));
   if (!tool) throw new CallFailure('parseFailure', `you have no ${name.slice(0, 50)}; you have ${tools.join(', ')}`);
-  const given = checked(objectSchema, raw, tool);
-  const call = { tool, input: checked(TOOLS[tool].input, decoded(given, places), tool) } as ToolCall;
-  if (call.tool === 'move') call.input.actions = call.input.actions.map((action) => decoded(action, places));
+  const fields = tool === 'move' && Array.isArray(raw) ? { actions: raw } : raw;
+  const given = checked(objectSchema, asDeclared(fields, INPUT_SHAPES.get(tool)), tool);
+  const call = { tool, input: checked(TOOLS[tool].input, withTiles(given, places), tool) } as ToolCall;
+  if (call.tool === 'move') call.input.actions = call.input.actions.map((action) => withTiles(action, places));
   return { ...call, given };
+}
+
+/** Some servers report arguments that hit the output limit as a finished call. */
+function parseArguments(json: string): unknown {
+  const value = parseJsonOrUndefined(json.trim() || '{}');
+  if (value === undefined && isCutOff(json)) throw new CallFailure('truncation', CUT_OFF);
+  return value ?? parseJson(json);
 }
 
 export const textOf = ({ content }: Answer, type: 'text' | 'reasoning' = 'text'): string =>
@@ -57,17 +75,23 @@ export const toolCallsOf = ({ content }: Answer) => content.filter((part) => par
 
 function fromTools(answer: Answer, reading: Reading): Asked[] {
   const calls = toolCallsOf(answer).map(({ toolName, input, toolCallId }) => ({
-    ...asked(toolName, parseJson(input || '{}'), reading),
+    ...asked(toolName, parseArguments(input), reading),
     toolCallId,
   }));
+  if (calls.length > 0) return calls;
   const text = withoutReasoning(textOf(answer));
-  const isAdvice = calls.length === 0 && text !== '' && !reading.tools.includes('move');
-  return isAdvice ? [asked('send_message', { text }, reading)] : calls;
+  if (!text) throw new CallFailure('parseFailure', 'it is empty; call a tool');
+  // An expert's plain words can only be meant for its defuser.
+  if (!reading.tools.includes('move')) return [asked('send_message', { text }, reading)];
+  throw new CallFailure(
+    'parseFailure',
+    'it calls no tool, and text is never played; to finish, call move with end_turn',
+  );
 }
 
 function fromText(answer: Answer, reading: Reading): Asked[] {
   const json = finalAnswer(textOf(answer), reading.capabilities.thinking === 'thinking-out-loud');
-  const { message, actions, lookups } = checked(jsonAnswerSchema, json, 'the answer');
+  const { message, actions, lookups } = checked(jsonAnswerSchema, asDeclared(json, ANSWER_SHAPE), 'the answer');
   if (!message && !actions && !lookups) {
     throw new CallFailure('parseFailure', `it has no "${reading.tools.includes('move') ? 'actions' : 'message'}"`);
   }
@@ -83,7 +107,7 @@ function fromText(answer: Answer, reading: Reading): Asked[] {
 export function readAnswer(answer: Answer, reading: Reading): Asked[] {
   const { unified, raw = unified } = answer.finishReason;
   if (raw === 'model_context_window_exceeded') throw new CallFailure('contextOverflow', raw);
-  if (unified === 'length') throw new CallFailure('truncation', 'it was cut off at the output limit; be briefer');
+  if (unified === 'length') throw new CallFailure('truncation', CUT_OFF);
   if (unified === 'content-filter') throw new CallFailure('refusal', `it was a refusal (${raw})`);
   if (unified === 'error') throw new CallFailure('parseFailure', `the provider found it malformed (${raw})`);
   const calls =

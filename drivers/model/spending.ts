@@ -1,69 +1,131 @@
-import type { LanguageModelV4Prompt, LanguageModelV4Usage } from '@ai-sdk/provider';
 import type { UsageLimits } from '../../match/profile/capabilities.ts';
 import type { Prices } from '../../match/profile/schema.ts';
 import type { Usage } from '../../seat/report.ts';
-import type { Answer, Request } from './provider/connection.ts';
+import type { Reply, Request } from './provider/connection.ts';
 
-const CHARACTERS_PER_TOKEN = 4;
+/** Measured on late-game requests with OpenAI's o200k tokenizer. */
+const CHARACTERS_PER_TOKEN = 3.1;
+/** No tokenizer packs the manual, which is the plainest part of a prompt, this tightly. */
+const MOST_CHARACTERS_PER_TOKEN = 5;
+/** No server's context is this small, so a lower count is a wrong figure and not a cut prompt. */
+const SMALLEST_CONTEXT = 1024;
+const CACHE_WRITE_MARKUP = 1.25;
 
-/** What one call took. */
+/** What one call took. The cache's tokens are part of the input, and reasoning is part of the output. */
 export interface Spend {
   inputTokens: number;
   cachedInputTokens: number;
+  cacheWriteTokens: number;
   outputTokens: number;
-  costUsd?: number;
+  reasoningTokens: number;
+  costUsd?: number | undefined;
+  /** The provider did not state every count. */
+  estimated?: true | undefined;
 }
 
-const estimate = (value: unknown): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);
+/** What a call's spend is worked out from, besides the provider's reply. */
+export interface Pricing {
+  prices: Prices | undefined;
+  /** The role's earlier calls. */
+  usage: Usage;
+  estimatedInput: number;
+}
 
-export function estimateInputTokens({ prompt, ...format }: Request, tokensPerImage: number): number {
-  type Part = Exclude<LanguageModelV4Prompt[number]['content'], string>[number];
-  const parts = prompt.flatMap(({ content }): (Part | string)[] => (typeof content === 'string' ? [content] : content));
-  return parts.reduce(
-    (sum, part) => sum + (typeof part !== 'string' && part.type === 'file' ? tokensPerImage : estimate(part)),
-    estimate(format),
+const tokensIn = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
+
+/** The characters of the prompt's text and results, which every chat template passes to the model; and the rest. */
+function measure({ prompt, ...format }: Request): { text: number; other: number; pictures: number } {
+  const size = { text: 0, other: JSON.stringify(format).length, pictures: 0 };
+  for (const { content } of prompt) {
+    for (const part of typeof content === 'string' ? [{ type: 'text', text: content } as const] : content) {
+      if (part.type === 'file') size.pictures++;
+      else if (part.type === 'text') size.text += part.text.length;
+      else if (part.type === 'tool-result' && 'value' in part.output) size.text += String(part.output.value).length;
+      else if (part.type === 'reasoning') size.other += part.text.length;
+      else if (part.type === 'tool-call') size.other += JSON.stringify(part.input).length;
+    }
+  }
+  return size;
+}
+
+export function estimateInputTokens(request: Request, tokensPerImage: number): number {
+  const { text, other, pictures } = measure(request);
+  return tokensIn(text + other) + pictures * tokensPerImage;
+}
+
+/** Whether the server counted too few tokens to have read the whole prompt. */
+export function wasCut(request: Request, countedTokens = 0): boolean {
+  return countedTokens >= SMALLEST_CONTEXT && countedTokens * MOST_CHARACTERS_PER_TOKEN < measure(request).text;
+}
+
+function priced(spend: Spend, { input, output, cachedInput = input, cacheWrite = input * CACHE_WRITE_MARKUP }: Prices) {
+  const { inputTokens, cachedInputTokens, cacheWriteTokens, outputTokens } = spend;
+  const uncached = Math.max(0, inputTokens - cachedInputTokens - cacheWriteTokens);
+  return (
+    (uncached * input + cachedInputTokens * cachedInput + cacheWriteTokens * cacheWrite + outputTokens * output) / 1e6
   );
 }
 
-function costOf(
-  spend: Spend,
-  { inputTokens, raw }: LanguageModelV4Usage,
-  prices: Prices | undefined,
-): number | undefined {
-  // OpenRouter states what it charged.
-  if (!prices) return typeof raw?.cost === 'number' && raw.cost >= 0 ? raw.cost : undefined;
-  const written = inputTokens.cacheWrite ?? 0;
-  const microDollars =
-    Math.max(0, spend.inputTokens - spend.cachedInputTokens - written) * prices.input +
-    spend.cachedInputTokens * (prices.cachedInput ?? prices.input) +
-    written * (prices.cacheWrite ?? prices.input) +
-    spend.outputTokens * prices.output;
-  return microDollars / 1e6;
+/** With no prices, a call whose cost the provider did not state is taken to cost as much a token as the earlier ones. */
+function atEarlierRate({ inputTokens, outputTokens }: Spend, usage: Usage): number | undefined {
+  return (
+    usage.costUsd && (usage.costUsd * (inputTokens + outputTokens)) / (usage.inputTokens + usage.outputTokens || 1)
+  );
 }
 
-/** The provider's counts, or estimates where it gives none. */
-export function spendOf({ usage, content }: Answer, estimatedInput: number, prices: Prices | undefined): Spend {
-  const spend = {
-    inputTokens: usage.inputTokens.total || estimatedInput,
-    cachedInputTokens: usage.inputTokens.cacheRead ?? 0,
-    outputTokens: usage.outputTokens.total ?? estimate(content),
+/** The provider's counts, or estimates where it gave none. With no reply, it is what the next call should take. */
+export function spendOf(reply: Reply | undefined, { prices, usage, estimatedInput }: Pricing): Spend {
+  const { usage: stated = {}, written = '', isComplete = false } = reply ?? {};
+  // A model that was cut off may have reasoned unseen, so it is taken to have written no less than it usually does.
+  const usualOutput = isComplete ? 0 : Math.round(usage.outputTokens / (usage.calls || 1));
+  const output = stated.output === 0 && written ? undefined : stated.output;
+  const spend: Spend = {
+    inputTokens: stated.input || estimatedInput,
+    cachedInputTokens: stated.cacheRead ?? 0,
+    cacheWriteTokens: stated.cacheWrite ?? 0,
+    outputTokens: output ?? Math.max(tokensIn(written.length), usualOutput),
+    reasoningTokens: stated.reasoning ?? 0,
   };
-  return { ...spend, costUsd: costOf(spend, usage, prices) };
+  const knownCost = prices ? priced(spend, prices) : stated.costUsd;
+  const costUsd = knownCost ?? atEarlierRate(spend, usage);
+  const isEstimate = !stated.input || output === undefined || costUsd !== knownCost;
+  return { ...spend, costUsd, estimated: isEstimate || undefined };
 }
 
-/** The first limit that one more call, with an input of this size, would pass. */
-export function limitInTheWay(
-  usage: Usage,
-  nextInput: number,
-  limits: UsageLimits,
-  prices: Prices | undefined,
-): string | undefined {
+export const NO_USAGE: Readonly<Usage> = {
+  calls: 0,
+  inputTokens: 0,
+  cachedInputTokens: 0,
+  outputTokens: 0,
+  latencyMs: 0,
+  failures: {},
+};
+
+/** The totals after one more call. An optional total stays absent while it is zero. */
+export function withCall(usage: Usage, spend: Spend): Usage {
+  const plus = (total = 0, more = 0): number | undefined => total + more || undefined;
+  return {
+    ...usage,
+    calls: usage.calls + 1,
+    inputTokens: usage.inputTokens + spend.inputTokens,
+    cachedInputTokens: usage.cachedInputTokens + spend.cachedInputTokens,
+    cacheWriteTokens: plus(usage.cacheWriteTokens, spend.cacheWriteTokens),
+    outputTokens: usage.outputTokens + spend.outputTokens,
+    reasoningTokens: plus(usage.reasoningTokens, spend.reasoningTokens),
+    costUsd: spend.costUsd === undefined ? usage.costUsd : (usage.costUsd ?? 0) + spend.costUsd,
+    estimatedCalls: plus(usage.estimatedCalls, spend.estimated && 1),
+    estimatedCostUsd: plus(usage.estimatedCostUsd, spend.estimated && spend.costUsd),
+  };
+}
+
+/** The first limit that the next call's input would pass. */
+export function limitInTheWay({ usage, estimatedInput, prices }: Pricing, limits: UsageLimits): string | undefined {
   const afterNextCall: Required<UsageLimits> = {
     requests: usage.calls + 1,
-    inputTokens: usage.inputTokens + nextInput,
+    inputTokens: usage.inputTokens + estimatedInput,
     outputTokens: usage.outputTokens + 1,
-    totalTokens: usage.inputTokens + usage.outputTokens + nextInput,
-    costUsd: (usage.costUsd ?? 0) + (nextInput * (prices?.input ?? 0)) / 1e6,
+    totalTokens: usage.inputTokens + usage.outputTokens + estimatedInput,
+    costUsd: (usage.costUsd ?? 0) + (estimatedInput * (prices?.input ?? 0)) / 1e6,
   };
   const names = Object.keys(afterNextCall) as (keyof UsageLimits)[];
   const passed = names.find((name) => afterNextCall[name] > (limits[name] ?? Number.POSITIVE_INFINITY));

@@ -1,36 +1,38 @@
 import type { Observation } from '../../seat/observation.ts';
 import { moveAnswerText, observationText, type TextOptions } from '../../seat/text/index.ts';
 import { lines } from '../../seat/text/words.ts';
-import type { SeatTool } from '../../seat/tools.ts';
-import { SEAT_TOOLS } from '../../seat/tools.ts';
+import { SEAT_TOOLS, type SeatTool } from '../../seat/tools.ts';
+import { clipped } from './clipped.ts';
 import { TurnClock } from './clock.ts';
-import type { Opening, Task } from './conversation.ts';
+import type { Task } from './conversation.ts';
+import type { ExpertChannel } from './expert-channel.ts';
 import { type LocationCodec, locationCodecFor } from './locations.ts';
+import type { Opening } from './messages.ts';
 import type { ModelPlayer } from './model-player.ts';
+import type { CallFailure } from './provider/failure.ts';
 import type { Asked } from './reply.ts';
-import type { TeamLine } from './team-line.ts';
-import { clipped } from './usage-log.ts';
 
-const DEEDS_LENGTH = 6000;
+const HISTORY_LENGTH = 6000;
 
 /** One turn of a defuser. */
 export class Turn implements Task {
   readonly clock: TurnClock;
   places: LocationCodec | undefined;
   finished = false;
-  begun = false;
+  private hasMoved = false;
+  private hasFailed = false;
   private readonly player: ModelPlayer;
-  private readonly team: TeamLine | undefined;
+  private readonly team: ExpertChannel | undefined;
   private readonly memory: string;
   private readonly opening: Observation;
   private isFresh = true;
   /** The moves and messages of this turn, with what came of them. */
-  private readonly deeds: string[] = [];
+  private readonly history: string[] = [];
 
   constructor(
     player: ModelPlayer,
     observation: Observation,
-    team: TeamLine | undefined,
+    team: ExpertChannel | undefined,
     earlierTurns: readonly string[],
   ) {
     this.player = player;
@@ -38,6 +40,15 @@ export class Turn implements Task {
     this.team = team;
     this.memory = earlierTurns.join('\n\n');
     this.clock = new TurnClock(player.client, observation.turn, observation.deadlineSeconds);
+  }
+
+  /** The model gave answers that could not be used, and made no move. */
+  get isLost(): boolean {
+    return this.hasFailed && !this.hasMoved;
+  }
+
+  onFailure({ kind }: CallFailure): void {
+    this.hasFailed ||= kind !== 'outage';
   }
 
   async open(): Promise<Opening> {
@@ -55,11 +66,11 @@ export class Turn implements Task {
   }
 
   /** This turn as later ones recall it. Notes are left out, since every observation repeats them. */
-  recollection(): string {
+  summary(): string {
     return lines(
       `## Earlier: turn ${this.opening.turn}`,
       this.describe({ ...this.opening, notes: [] }, { map: false }),
-      this.deeds.length > 0 && clipped(lines('# What you did', ...this.deeds), DEEDS_LENGTH),
+      this.history.length > 0 && clipped(lines('# What you did', ...this.history), HISTORY_LENGTH),
     );
   }
 
@@ -68,9 +79,9 @@ export class Turn implements Task {
     const style = { locate: this.places?.locate };
     switch (call.tool) {
       case 'move':
-        return this.remembered(call, await this.move(call.input.actions));
+        return this.remembered('Your actions', call.given.actions, await this.move(call.input.actions));
       case 'send_message':
-        return this.remembered(call, await this.consult(call.input.text));
+        return this.remembered('Your message', call.input.text, await this.consult(call.input.text));
       case 'observe':
         return this.describe(await client.observe(), call.input);
       default:
@@ -80,9 +91,9 @@ export class Turn implements Task {
 
   private async move(actions: unknown[]): Promise<string> {
     const { turn } = this.opening;
-    const answer = await this.player.client.move({ turn, actions });
+    const answer = await this.player.client.move({ turn, actions }, { transcript: true });
     this.clock.restarted();
-    this.begun = true;
+    this.hasMoved = true;
     this.finished = !answer.turnOpen || answer.turn !== turn;
     return moveAnswerText(answer, { locate: this.places?.locate });
   }
@@ -98,12 +109,13 @@ export class Turn implements Task {
   private async advice(): Promise<string> {
     const news = await this.team?.news();
     if (!news) return '';
-    this.deeds.push(news);
+    this.history.push(news);
     return `# From your expert\n${news}`;
   }
 
-  private remembered({ tool, given }: Asked, result: string): string {
-    this.deeds.push(`${tool} ${JSON.stringify(given)}`, result);
+  /** Not written as a tool call, since a model that reads calls as text writes them as text. */
+  private remembered(what: string, given: unknown, result: string): string {
+    this.history.push(`${what}: ${JSON.stringify(given)}`, result);
     return result;
   }
 

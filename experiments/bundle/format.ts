@@ -18,7 +18,10 @@ const FORMAT_1: Fields = {
 };
 
 /** The leaderboard's fields in each format. Add a format; never edit a released one. */
-export const BUNDLE_FIELDS: Record<number, Fields> = { 1: FORMAT_1, 2: withFields(FORMAT_1, {}) };
+export const BUNDLE_FIELDS: Record<number, Fields> = {
+  1: FORMAT_1,
+  2: withFields(FORMAT_1, { 'board.entries': 'costIsPartial lostTurns' }),
+};
 
 /** `bundle.json`. Beside it, `matches/` is laid out as in a data directory. */
 export const bundleSchema = z.object({

@@ -1,5 +1,6 @@
 import type { Row } from '../../match/scoreboard.ts';
 import type { SeatSpec } from '../../match/spec.ts';
+import { isUnpriced, lostTurnsOf, usagesOf } from '../../match/usage.ts';
 import type { PlayerRecord } from '../../seat/report.ts';
 import { ANCHOR, isAnchor, type Role } from '../../seat/seats.ts';
 import { seatCostUsd } from '../outcome.ts';
@@ -24,6 +25,10 @@ export interface Tally {
   delegatedShare: number;
   /** The mean for a seat, as its drivers reported it. */
   costUsd: number | null;
+  /** The cost leaves out a model that has no prices. */
+  costIsPartial: boolean;
+  /** The mean for a seat: turns in which its model made no move because its answers failed. */
+  lostTurns: number;
 }
 
 export type TeamRecords = Partial<Record<Role, PlayerRecord>>;
@@ -59,5 +64,7 @@ export function tally(appearances: readonly Appearance[], winnersOf: (match: str
           total(({ unitTurns }) => unitTurns),
         ),
     costUsd: priced === 0 ? null : total(seatCostUsd) / priced,
+    costIsPartial: priced > 0 && appearances.some(({ row }) => usagesOf(row).some(isUnpriced)),
+    lostTurns: total(lostTurnsOf) / seats,
   };
 }

@@ -1,4 +1,5 @@
 import { counted } from '../../lib/counted.ts';
+import { dollars } from '../../match/usage.ts';
 import type { Leaderboard, LeaderboardEntry } from './leaderboard.ts';
 import type { Strength } from './strengths.ts';
 
@@ -68,6 +69,11 @@ export const COLUMNS: readonly Column[] = [
     text: ({ outages }) => String(outages),
   },
   {
+    title: 'Lost turns',
+    meaning: "Per match: turns with no move because the model's answers failed.",
+    text: ({ lostTurns }) => (lostTurns > 0 && lostTurns < 0.1 ? '<0.1' : String(Number(lostTurns.toFixed(1)))),
+  },
+  {
     title: 'Illegal',
     meaning: 'Refused actions, of all that it sent.',
     text: ({ illegalShare }) => percent(illegalShare),
@@ -79,8 +85,8 @@ export const COLUMNS: readonly Column[] = [
   },
   {
     title: 'Cost',
-    meaning: 'Per match, as its drivers reported it.',
-    text: ({ costUsd }) => (costUsd === null ? NONE : `$${costUsd.toFixed(2)}`),
+    meaning: 'Per match, as its drivers reported it. + leaves out a model with no prices.',
+    text: ({ costUsd, costIsPartial }) => (costUsd === null ? NONE : `${dollars(costUsd)}${costIsPartial ? '+' : ''}`),
   },
 ];
 

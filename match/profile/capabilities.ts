@@ -1,8 +1,11 @@
 import * as z from 'zod';
 import { withRules } from '../../lib/cross-field-rules.ts';
 import { LIMITS } from '../../seat/limits.ts';
+import { PROMPT_PARTS, unknownPlaceholders } from './prompt.ts';
 
 const tokens = z.int().min(1).max(1e13);
+const promptText = z.string().min(1).max(20_000);
+const PLACEHOLDERS = PROMPT_PARTS.map((part) => `{{${part}}}`).join(', ');
 const pixels = z.int().min(64).max(2048);
 
 export const DEFAULT_IMAGE_SIZE = { width: 768, height: 576 } as const;
@@ -24,7 +27,7 @@ const modelSettingsSchema = z.strictObject({
     .optional()
     .describe("Merged into each request's JSON, in the provider's own spelling."),
   extraHeaders: z.record(z.string(), z.string().max(2000)).optional().describe('Never a key: use apiKeyEnv.'),
-  timeout: z.number().positive().max(86_400).default(900).describe('Seconds before a call counts as hung.'),
+  timeout: z.number().positive().max(86_400).default(900).describe('Seconds of silence before a call counts as hung.'),
   promptCaching: z.boolean().default(true).describe('Mark cache breakpoints, where the provider needs them.'),
 });
 export type ModelSettings = z.output<typeof modelSettingsSchema>;
@@ -55,6 +58,15 @@ const fields = z.strictObject({
     .max(50)
     .default(8)
     .describe('Model answers in one turn, after which the driver ends it.'),
+  instructions: promptText.optional().describe('Added at the end of the system prompt.'),
+  systemPrompt: promptText
+    .refine((text) => unknownPlaceholders(text).length === 0, {
+      error: ({ input }) => `${unknownPlaceholders(String(input))[0]} is no part of the manual; use ${PLACEHOLDERS}`,
+    })
+    .optional()
+    .describe(
+      `In place of the system prompt. It may name the usual one's parts: ${PROMPT_PARTS.join(', ')}, each in double braces.`,
+    ),
   modelSettings: modelSettingsSchema.prefault({}),
   usageLimits: usageLimitsSchema.prefault({}).describe('For one role in one match. Past one, the player gives up.'),
 });

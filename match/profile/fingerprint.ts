@@ -5,6 +5,8 @@ import type { PlayerRecord } from '../../seat/report.ts';
 import type { ModelSettings } from './capabilities.ts';
 import { effectiveCapabilities, type Profile } from './schema.ts';
 
+const RECORDED_PROMPT_BYTES = 3000;
+
 /** Request fields of the providers that leave what the model reads and writes alone. */
 const NOT_GENERATION = new Set(
   Object.values({
@@ -39,15 +41,27 @@ export function fingerprint(profile: Profile): string {
   return hash('sha256', canonicalize(participant) ?? '');
 }
 
+/** A record has little room. The transcript has a long prompt whole, and the fingerprint covers all of it. */
+function recorded(text: string): string {
+  if (Buffer.byteLength(JSON.stringify(text)) <= RECORDED_PROMPT_BYTES) return text;
+  return `${text.slice(0, 400).toWellFormed()} [cut; SHA-256 ${hash('sha256', text)}]`;
+}
+
 /** What a match stores about who played. It becomes public, so header values stay out. */
 export function playerRecord(profile: Profile): PlayerRecord {
   const capabilities = effectiveCapabilities(profile);
+  const { instructions, systemPrompt } = capabilities;
   const { extraHeaders, ...modelSettings } = capabilities.modelSettings;
   return {
     name: capabilities.playerName,
     ...(profile.spec.model && { model: profile.spec.model.name }),
     fingerprint: fingerprint(profile),
     identity: profile.spec.identity,
-    capabilities: { ...capabilities, modelSettings },
+    capabilities: {
+      ...capabilities,
+      modelSettings,
+      ...(instructions && { instructions: recorded(instructions) }),
+      ...(systemPrompt && { systemPrompt: recorded(systemPrompt) }),
+    },
   };
 }

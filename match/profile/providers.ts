@@ -1,4 +1,4 @@
-export type WireFormat = 'openai' | 'anthropic' | 'google';
+export type WireFormat = 'chat' | 'responses' | 'anthropic' | 'google';
 
 export interface Provider {
   wire: WireFormat;
@@ -19,7 +19,7 @@ const hosted = (wire: WireFormat, baseUrl: string, prefix: string, ...otherKeyEn
 });
 
 const selfHosted = (prefix: string, port?: number): Provider => ({
-  wire: 'openai',
+  wire: 'chat',
   baseUrl: port === undefined ? undefined : `http://127.0.0.1:${port}/v1`,
   baseUrlEnv: `${prefix}_BASE_URL`,
   keyEnvs: [`${prefix}_API_KEY`],
@@ -27,8 +27,8 @@ const selfHosted = (prefix: string, port?: number): Provider => ({
 });
 
 export const PROVIDERS = {
-  openai: hosted('openai', 'https://api.openai.com/v1', 'OPENAI'),
-  openrouter: hosted('openai', 'https://openrouter.ai/api/v1', 'OPENROUTER'),
+  openai: hosted('responses', 'https://api.openai.com/v1', 'OPENAI'),
+  openrouter: hosted('chat', 'https://openrouter.ai/api/v1', 'OPENROUTER'),
   anthropic: hosted('anthropic', 'https://api.anthropic.com/v1', 'ANTHROPIC'),
   google: hosted(
     'google',

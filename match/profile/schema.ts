@@ -27,7 +27,7 @@ const pricesSchema = z.strictObject({
   input: price,
   output: price,
   cachedInput: price.optional().describe('Read from the cache; the input price when left out.'),
-  cacheWrite: price.optional().describe('Written to the cache; the input price when left out.'),
+  cacheWrite: price.optional().describe('Written to the cache; 1.25 times the input price when left out.'),
 });
 export type Prices = z.output<typeof pricesSchema>;
 
@@ -58,6 +58,10 @@ const modelSchema = withRules(
 );
 export type ModelChoice = z.output<typeof modelSchema>;
 
+const TAKE_BUDGET = ['anthropic', 'google', 'openrouter'];
+const NO_BUDGET =
+  '!has(self.model) || !has(self.capabilities.modelSettings) || !has(self.capabilities.modelSettings.reasoningBudget)';
+
 export const playerSpecSchema = withRules(
   z.strictObject({
     identity: identitySchema.prefault({}).describe('For attribution alone.'),
@@ -85,6 +89,20 @@ export const playerSpecSchema = withRules(
       message: 'a costUsd limit needs model.prices',
       holds: ({ model, capabilities }) => !model || !!model.prices || capabilities.usageLimits.costUsd === undefined,
       cel: '!has(self.model) || has(self.model.prices) || !has(self.capabilities.usageLimits) || !has(self.capabilities.usageLimits.costUsd)',
+    },
+    {
+      field: 'capabilities.modelSettings.reasoningBudget',
+      message: 'OpenRouter takes reasoningEffort or reasoningBudget, not both; remove one',
+      holds: ({ model, capabilities: { modelSettings } }) =>
+        model?.provider !== 'openrouter' || !modelSettings.reasoningBudget || !modelSettings.reasoningEffort,
+      cel: `${NO_BUDGET} || self.model.provider != 'openrouter' || !has(self.capabilities.modelSettings.reasoningEffort)`,
+    },
+    {
+      field: 'capabilities.modelSettings.reasoningBudget',
+      message: `only ${TAKE_BUDGET.join(', ')} take a reasoningBudget; use reasoningEffort, or the server's own field in extraBody`,
+      holds: ({ model, capabilities }) =>
+        !model || !capabilities.modelSettings.reasoningBudget || TAKE_BUDGET.includes(model.provider),
+      cel: `${NO_BUDGET} || self.model.provider in ['${TAKE_BUDGET.join("', '")}']`,
     },
   ],
 );

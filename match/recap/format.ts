@@ -59,6 +59,8 @@ export interface Reported {
   usage?: Usage | undefined;
   /** A file of the match directory. */
   transcript?: string | undefined;
+  /** The compressed file in the match directory. */
+  transcriptFile?: string;
 }
 
 export interface RecapSeat extends SeatSpec {

@@ -1,11 +1,10 @@
-import { stat } from 'node:fs/promises';
 import { relative } from 'node:path';
-import { ifPresent } from '../../lib/files.ts';
 import { playerName, ROLES, SEATS, seatColour } from '../../seat/seats.ts';
 import type { MatchDirectory } from '../directory.ts';
 import type { Manifest } from '../manifest.ts';
 import type { Row, Scoreboard } from '../scoreboard.ts';
 import { storedScoreboard } from '../stored-scoreboard.ts';
+import { transcriptFile } from '../transcript/reader.ts';
 import type { TurnRecord } from '../turn-record.ts';
 import { Cast, stintsOf } from './cast.ts';
 import { RECAP_FORMAT, type Recap, type RecapSeat } from './format.ts';
@@ -17,9 +16,14 @@ async function reportsOf(directory: MatchDirectory, rows: Row[]): Promise<RecapS
   const reports = SEATS.map((): RecapSeat['reportedByDriver'] => ({}));
   for (const { seat, reported } of rows) {
     for (const role of ROLES) {
-      const path = directory.transcriptPath(seat, role);
-      const transcript = (await ifPresent(stat(path))) && relative(directory.root, path);
-      const report = { player: players[seat]?.[role], usage: reported?.[role], transcript };
+      const file = await transcriptFile(directory, seat, role);
+      const served = directory.transcriptPath(seat, role);
+      const report = {
+        player: players[seat]?.[role],
+        usage: reported?.[role],
+        transcript: file && relative(directory.root, served),
+        ...(file && file !== served && { transcriptFile: relative(directory.root, file) }),
+      };
       if (Object.values(report).some(Boolean)) reports[seat] = { ...reports[seat], [role]: report };
     }
   }

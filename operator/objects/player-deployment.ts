@@ -11,7 +11,9 @@ export function playerDeployment(
   profile: Profile,
   replicas: number,
 ): Draft<'Deployment'> {
-  const service = { image: config.image, args: ['player', '--direct'], env: profileEnvironment(profile) };
+  // /tmp outlasts a container's restarts, so a pod pays for its check once.
+  const args = ['player', '--direct', '--result-file', '/tmp/check.json'];
+  const service = { image: config.image, args, env: profileEnvironment(profile) };
   return {
     kind: 'Deployment',
     metadata: { ...metadata, labels },

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { counted } from '../../lib/counted.ts';
 import type { Recap, RecapSeat, Stint } from '../../match/recap/format.ts';
+import { costText } from '../../match/usage.ts';
 import type { PlayerRecord, Usage } from '../../seat/report.ts';
 import { isAnchor, ROLES, type Role } from '../../seat/seats.ts';
 import { Live } from '../live.tsx';
@@ -25,20 +26,14 @@ export function inheritance({ challenger, playedBy }: RecapSeat, resumedTurn = 0
   return turns > 0 ? [`${counted(turns, 'turn')} played by another`] : [];
 }
 
-function usageText({
-  calls,
-  inputTokens,
-  cachedInputTokens,
-  outputTokens,
-  latencyMs,
-  costUsd,
-  failures,
-}: Usage): string {
+function usageText(usage: Usage): string {
+  const { calls, inputTokens, cachedInputTokens, outputTokens, latencyMs, failures } = usage;
   const failed = Object.entries(failures).filter(([, count]) => count > 0);
   return [
     `${counted(calls, 'call')}, ${(latencyMs / 1000 / Math.max(1, calls)).toFixed(1)} s each`,
     `${figure(inputTokens)} tokens in (${figure(cachedInputTokens)} cached), ${figure(outputTokens)} out`,
-    costUsd !== undefined && `$${costUsd.toFixed(costUsd < 1 ? 4 : 2)}`,
+    costText([usage]),
+    usage.estimatedCalls && `${counted(usage.estimatedCalls, 'call')} estimated`,
     failed.length > 0 && `failures: ${failed.map(([kind, count]) => `${kind} ${count}`).join(', ')}`,
   ]
     .filter(Boolean)
@@ -68,7 +63,7 @@ function Player({ player: { name, model, fingerprint, identity, capabilities } }
 function RoleFacts({ seat, of: role, links }: { seat: RecapSeat; of: Role; links: Links }): VNode | null {
   const protocol = seat.protocols[role];
   if (!protocol) return null;
-  const { player: claimed, usage, transcript } = seat.reportedByDriver[role] ?? {};
+  const { player: claimed, usage, transcript, transcriptFile = transcript } = seat.reportedByDriver[role] ?? {};
   const seated = seat.players?.[role];
   const terms = [
     seat.protocols.expert ? `${protocol.communicationStyle} team` : 'solo',
@@ -84,7 +79,7 @@ function RoleFacts({ seat, of: role, links }: { seat: RecapSeat; of: Role; links
       {(usage || transcript || (claimed && !seated)) && (
         <div class="reported">
           <span class="tag">reported by the driver</span>{' '}
-          {transcript && <a href={links.files + transcript}>Transcript</a>}
+          {transcript && <a href={links.files ? links.files + transcript : transcriptFile}>Transcript</a>}
           {claimed && claimed.fingerprint !== seated?.fingerprint && <Player player={claimed} />}
           {usage && <p>{usageText(usage)}</p>}
         </div>

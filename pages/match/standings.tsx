@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { counted } from '../../lib/counted.ts';
 import type { DnfCause, Row } from '../../match/scoreboard.ts';
+import { lostTurnsOf } from '../../match/usage.ts';
 import { isAnchor } from '../../seat/seats.ts';
 import { Live } from '../live.tsx';
 import { figure, SeatName } from '../parts.tsx';
@@ -17,6 +18,7 @@ function caveats(row: Row): string[] {
   return [
     row.dnf && `${CAUSES[row.dnfCause ?? 'deadline']}${row.dnfTurn ? ` on turn ${row.dnfTurn}` : ''}`,
     !row.alive && `eliminated on turn ${row.elimTurn}`,
+    lostTurnsOf(row) > 0 && `${counted(lostTurnsOf(row), 'turn')} lost to failures`,
     row.magic > 0 && `magic: ${counted(row.magic, 'turn')}`,
     row.lottery > 0 && `lottery: ${counted(row.lottery, 'action')}`,
   ].filter((caveat) => caveat !== false);

@@ -14,7 +14,8 @@ import { meerkat, startServer } from '../support/server.ts';
 const SCRIPTED_TURNS = 60;
 const TURNS_EACH = 15;
 const VARIANTS = {
-  'OpenAI format': modelProfile(),
+  'Responses format': modelProfile({}, { provider: 'openai' }),
+  'Chat Completions format': modelProfile(),
   'Anthropic format': modelProfile({}, { provider: 'anthropic' }),
   'Google format': modelProfile({}, { provider: 'google' }),
   'with a marked picture': modelProfile({ locations: 'set-of-marks' }),

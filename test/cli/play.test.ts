@@ -27,7 +27,11 @@ test('each driver has its own credentials alone and is restarted; Ctrl-C leaves 
   let calls = 0;
   const provider = await startProviders({
     key: 'secret-of-the-model',
-    reply: (request) => (calls++ === 0 ? standIn(request) : { fail: 'hang' }),
+    reply: (request) => {
+      if (request.isCheck) return standIn(request);
+      calls++;
+      return { fail: 'hang' };
+    },
   });
   const others = { ANTHROPIC_API_KEY: 'secret-of-nobody', MEERKAT_TOKEN: 'secret-of-the-harness' };
   const env = { ...process.env, ...provider.env, ...others };
@@ -44,7 +48,7 @@ test('each driver has its own credentials alone and is restarted; Ctrl-C leaves 
   const play = spawn(process.execPath, [PROGRAM, ...args], { env, detached: true });
   const [stderr, exited] = [text(play.stderr), once(play, 'exit')];
   try {
-    await expect.poll(() => calls).toBe(2);
+    await expect.poll(() => calls).toBe(1);
     const drivers = descendants(play.pid, 'drive');
     const held = drivers.map((driver) => {
       const all = JSON.stringify([environmentOf(driver), driver.argv]);
@@ -59,7 +63,7 @@ test('each driver has its own credentials alone and is restarted; Ctrl-C leaves 
     ]);
 
     for (const { pid } of drivers) process.kill(pid, 'SIGKILL');
-    await expect.poll(() => calls).toBe(3);
+    await expect.poll(() => calls).toBe(2);
     const children = descendants(play.pid);
     expect(children.map(({ role }) => role).sort()).toEqual(['barrier', 'drive', 'drive', 'engine']);
 

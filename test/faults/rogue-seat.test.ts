@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { SENDER_LIMITS } from '../../lib/http-server.ts';
 import { MatchDirectory } from '../../match/directory.ts';
+import { packedTranscriptPath } from '../../match/transcript/file.ts';
 import { SeatClient } from '../../seat/client.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import { END_TURN } from '../support/barrier.ts';
@@ -102,7 +103,7 @@ test('a seat that floods is refused, while the other five are answered', async (
 test('what a seat can store in one turn has an end', async () => {
   const sizeOf = async (path) => (await stat(path)).size;
   const stored = async () =>
-    (await sizeOf(directory.journalPath())) + (await sizeOf(directory.transcriptPath(0, 'defuser')));
+    (await sizeOf(directory.journalPath())) + (await sizeOf(packedTranscriptPath(directory, 0, 'defuser')));
   const repeat = async (call, times) => {
     let left = times;
     const lane = async () => {

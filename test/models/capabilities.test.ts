@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { markOf } from '../../drivers/model/locations.ts';
 import { observationFrame, tileCentre } from '../../seat/picture-frame.ts';
 import { END_TURN, saying } from '../support/providers/index.ts';
-import { ending, note, playOut, script } from './seating.ts';
+import { ending, note, ofKind, playOut, script } from './seating.ts';
 
 const json = (...actions) => JSON.stringify({ actions });
 /** Six bytes each in JSON. */
@@ -54,16 +54,13 @@ describe('output and thinking modes', () => {
     const [first, second] = seats.tool.requests;
     expect(first.tools).toEqual(['move', 'observe', 'map', 'city', 'path', 'rules']);
     expect(first.body.response_format).toBeUndefined();
-    expect(second.body.messages[2].reasoning_details).toMatchObject([{ signature: 'signed' }]);
+    expect(second.body.messages[2].reasoning_details).toMatchObject([{ text: DRAFT, signature: expect.any(String) }]);
   });
 
   test("native mode uses each provider's own response schema", () => {
     const schema = { properties: { actions: { type: 'array' } } };
     const body = (name) => seats[name].requests[0].body;
-    expect(body('nativeOpenai').response_format).toMatchObject({
-      type: 'json_schema',
-      json_schema: { schema, strict: false },
-    });
+    expect(body('nativeOpenai').text.format).toMatchObject({ type: 'json_schema', schema, strict: false });
     expect(body('nativeGoogle').generationConfig.responseJsonSchema).toMatchObject(schema);
     expect(body('nativeAnthropic')).toMatchObject({
       tools: [{ name: 'json', input_schema: schema }],
@@ -89,12 +86,16 @@ describe('output and thinking modes', () => {
   });
 
   test('the transcript holds the prompt, each answer with its reasoning, and each result', () => {
-    expect(seats.tool.transcript.slice(0, 5)).toMatchObject([
+    const model = { model: 'sol-1-0704', systemFingerprint: 'fp_44', time: expect.stringMatching(/^20.*Z$/) };
+    expect(seats.tool.transcript).toMatchObject([
       { kind: 'system', text: seats.tool.requests[0].system },
       { kind: 'prompt', turn: 1, text: expect.stringContaining('Turn 1 of 1') },
-      { kind: 'answer', text: 'rules {"name":"Phalanx"}', reasoning: DRAFT, inputTokens: 1000 },
+      { kind: 'request' },
+      { kind: 'answer', calls: [{ tool: 'rules', input: '{"name":"Phalanx"}' }], reasoning: DRAFT, ...model },
       { kind: 'result', tool: 'rules', text: expect.stringContaining('Phalanx (unit)') },
-      { kind: 'answer' },
+      { kind: 'request' },
+      { kind: 'answer', inputTokens: 1000, cachedInputTokens: 400, outputTokens: 50 },
+      { kind: 'result', tool: 'move', actions: [note('final'), END_TURN], results: [{ ok: true }, { ok: true }] },
     ]);
   });
 });
@@ -124,7 +125,7 @@ describe('pictures, locations and feedback', () => {
   };
 
   beforeAll(async () => {
-    const broken = { calls: [{ name: 'move', input: '{"actions":[{"type":' }] };
+    const broken = { calls: [{ name: 'move', input: '{"actions":[}]}' }] };
     seats = await playOut(
       {
         absolute: {
@@ -155,6 +156,14 @@ describe('pictures, locations and feedback', () => {
   test.each(['absolute', 'normalised', 'marks'])('a place given as %s reaches the tile that it names', (name) => {
     expect(seen[name].arrived).toMatchObject(seen[name].target);
     expect(seats[name].row.illegal).toBe(0);
+  });
+
+  test('every request can be rebuilt from the transcript, byte for byte and with its picture', () => {
+    for (const { requests, transcript } of Object.values(seats)) {
+      expect(ofKind(transcript, 'request').map(({ body }) => JSON.stringify(body))).toEqual(
+        requests.map(({ sent }) => sent),
+      );
+    }
   });
 
   test('places are written in the same form, and asked for in it', () => {
@@ -213,11 +222,11 @@ describe('steps, memory and limits', () => {
           reply: (request) => saying(request, { actions: [note(`turn ${request.turn}`), { type: 'dance' }] }),
         },
         chatty: {
-          capabilities: { observationRetention: 0 },
+          capabilities: { observationRetention: 0, structuredOutput: 'prompted' },
           reply: (request) =>
-            request.messages.length === 1 ? saying(request, { actions: [note('hm')] }) : { text: 'Done.' },
+            request.messages.length === 1 ? saying(request, { actions: [note('hm')] }) : { text: '{"actions":[]}' },
         },
-        hopeless: { reply: () => ({ text: ESCAPES, reasoning: ESCAPES }) },
+        hopeless: { model: { provider: 'vllm' }, reply: () => ({ text: ESCAPES, reasoning: ESCAPES }) },
         priced: {
           capabilities: { usageLimits: { costUsd: 0.25 } },
           model: { provider: 'anthropic', prices },
@@ -226,7 +235,7 @@ describe('steps, memory and limits', () => {
         limited: {
           capabilities: { usageLimits: { totalTokens: 12_000 } },
           model: { provider: 'openrouter' },
-          reply: (request) => ({ ...ending(request), usage: { ...usage, cost: 0.5 } }),
+          reply: (request) => ({ ...ending(request), usage: { ...usage, cost: 0.5, byok: true } }),
         },
         dearPictures: {
           capabilities: {
@@ -248,9 +257,19 @@ describe('steps, memory and limits', () => {
     expect([seats.chatty.usage.failures, seats.hopeless.usage.failures]).toEqual([{}, { parseFailure: 12 }]);
   });
 
-  test('answers larger than a report are cut, and all reach the transcript', () => {
-    const answers = seats.hopeless.transcript.filter(({ kind }) => kind === 'answer');
-    expect(answers.map(({ text }) => text.length)).toEqual(Array(12).fill(20_000));
+  test('a turn counts as lost only where failures left it without a move', () => {
+    expect(['endless', 'chatty', 'hopeless'].map((name) => seats[name].usage.lostTurns)).toEqual([
+      undefined,
+      undefined,
+      4,
+    ]);
+  });
+
+  test('answers larger than a report reach the transcript whole', () => {
+    const answers = ofKind(seats.hopeless.transcript, 'answer');
+    expect(answers.map(({ text, reasoning }) => text === ESCAPES && reasoning === ESCAPES)).toEqual(
+      Array(12).fill(true),
+    );
   });
 
   test('the model sees each result, and the barrier counts a malformed action as illegal', () => {
@@ -262,14 +281,14 @@ describe('steps, memory and limits', () => {
     const opening = (name) => seats[name].requests.find(({ turn }) => turn === 4).messages[0].text;
     const turnsIn = (name) => [...opening(name).matchAll(/^Turn (\d) of/gm)].map(([, turn]) => turn).join('');
     expect(['chatty', 'endless', 'hopeless'].map(turnsIn)).toEqual(['4', '34', '1234']);
-    expect(opening('endless')).toContain('# What you did\nmove {"actions":[{"type":"note","text":"turn 3"}');
+    expect(opening('endless')).toContain('# What you did\nYour actions: [{"type":"note","text":"turn 3"}');
     expect(opening('endless')).toContain('turn1 "turn 1"');
   });
 
   test("cost follows the prices, or else the provider's own figure", () => {
     expect(seats.priced.usage.costUsd).toBeCloseTo(2 * (0.05 + 0.004 + 0.02 + 0.05));
     expect(seats.limited.usage.costUsd).toBe(0.5);
-    expect(seats.chatty.usage.costUsd).toBeUndefined();
+    expect(seats.hopeless.usage.costUsd).toBeUndefined();
   });
 
   test.each([
@@ -279,7 +298,7 @@ describe('steps, memory and limits', () => {
   ])('%s forfeits after %i calls, before passing its limit on %s', (name, calls, limit) => {
     expect(seats[name].requests).toHaveLength(calls);
     expect(seats[name].row).toMatchObject({ dnf: true, dnfCause: 'forfeit', dnfTurn: calls + 1 });
-    expect(seats[name].transcript.at(-1).text).toContain(`usageLimits.${limit}`);
+    expect(ofKind(seats[name].transcript, 'event').at(-1).text).toContain(`usageLimits.${limit}`);
   });
 });
 

@@ -79,6 +79,6 @@ test('a place in a warning or an event is rewritten once', async () => {
   const imageSize = { width: 768, height: 576 };
   turn.places = locationCodecFor({ locations: 'normalised', imageSize, coordinateScale: 1000 }, observation.map);
   const place = turn.places.locate({ x: 10, y: 7 });
-  expect(turn.recollection()).toContain(`an enemy is at (${place})`);
-  expect(turn.recollection()).toContain(`"Pollution at (${place})."`);
+  expect(turn.summary()).toContain(`an enemy is at (${place})`);
+  expect(turn.summary()).toContain(`"Pollution at (${place})."`);
 });

@@ -1,4 +1,4 @@
 import { profile } from '../experiments/fixtures.ts';
 
 export const modelProfile = (capabilities = {}, model = {}, spec = {}) =>
-  profile('sol', { model: { provider: 'openai', name: 'sol-1', ...model }, capabilities, ...spec });
+  profile('sol', { model: { provider: 'openrouter', name: 'sol-1', ...model }, capabilities, ...spec });

@@ -50,3 +50,44 @@ test('whatever a model writes is read as calls or counted as a parse failure', a
     { seed: 1, numRuns: 1000 },
   );
 });
+
+const ACTIONS = [{ type: 'found_city', unit: 104 }, { type: 'end_turn' }];
+const move = (input, toolName = 'move') => read({ type: 'tool-call', toolName, input });
+
+test.each([
+  ['actions in a string', { actions: JSON.stringify(ACTIONS) }],
+  ['each action in a string', { actions: ACTIONS.map((action) => JSON.stringify(action)) }],
+  ['the arguments in a string', JSON.stringify({ actions: ACTIONS })],
+  ['a bare list', ACTIONS],
+  ['a number in a string', { actions: [{ ...ACTIONS[0], unit: '104' }, ACTIONS[1]] }],
+  [
+    'every optional field filled',
+    {
+      actions: [
+        { ...ACTIONS[0], name: '' },
+        { ...ACTIONS[1], sleep: null },
+      ],
+    },
+  ],
+])('%s has one meaning, and is played', (_, input) => {
+  expect(move(JSON.stringify(input))[0].input).toEqual({ actions: ACTIONS });
+});
+
+test('so are a lone action, a decorated name and the same encodings in a JSON answer, while text stays text', () => {
+  expect(move('{"actions":{"type":"end_turn"}}', 'functions.Move<|channel|>')[0].input.actions).toEqual([ACTIONS[1]]);
+  const text = JSON.stringify({ actions: JSON.stringify(ACTIONS), lookups: { type: 'city', id: '7' }, message: '' });
+  expect(read({ type: 'text', text }).map(({ input }) => input)).toEqual([{ actions: ACTIONS }, { id: 7 }]);
+  const said = [
+    { type: 'say', text: '[1]' },
+    { type: 'note', text: '' },
+  ];
+  expect(move(JSON.stringify({ actions: said }))[0].input.actions).toEqual(said);
+});
+
+test('arguments that stop anywhere before their end were cut off, whatever the finish reason', () => {
+  const whole = JSON.stringify({ actions: [{ type: 'note', text: 'a } and a " and a \\' }, ...ACTIONS] });
+  for (let length = 1; length < whole.length; length++) {
+    expect(() => move(whole.slice(0, length))).toThrow(expect.objectContaining({ kind: 'truncation' }));
+  }
+  expect(() => move('{"actions":[1,]}')).toThrow(expect.objectContaining({ kind: 'parseFailure' }));
+});

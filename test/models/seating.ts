@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { playWithPolicy } from '../../drivers/drive.ts';
 import { playWithModel } from '../../drivers/model/index.ts';
+import { Transcript } from '../../match/transcript/reader.ts';
 import { SeatClient } from '../../seat/client.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { startMatch } from '../support/barrier.ts';
@@ -20,13 +20,11 @@ export function script(...replies) {
   };
 }
 
-export async function transcriptOf(directory, seat) {
-  const text = await readFile(directory.transcriptPath(seat, 'defuser'), 'utf8');
-  return text
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-}
+export const transcriptOf = async (directory, seat, role = 'defuser') => [
+  ...((await Transcript.open(directory, seat, role))?.entries({ wholeRequests: true }) ?? []),
+];
+
+export const ofKind = (transcript, kind) => transcript.filter((entry) => entry.kind === kind);
 
 /** Gives the requests that the role's provider received. */
 async function playRole(match, token, { policy, capabilities, model, reply }) {

@@ -8,7 +8,7 @@ import { rowOf } from '../support/barrier.ts';
 import { FAULTS, faultyStandIn, KEY, startProviders } from '../support/providers/index.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 import { modelProfile } from './profiles.ts';
-import { ending, note, script, transcriptOf } from './seating.ts';
+import { ending, note, ofKind, script, transcriptOf } from './seating.ts';
 
 const server = await startServer({ render: false });
 afterAll(() => server.stop());
@@ -83,7 +83,7 @@ describe('six model drivers, one of them a team, each in its own process and mee
         contextOverflow: 1,
       });
       // A loaded machine may add a hang of its own.
-      expect(reported.defuser.failures.outage).toBeGreaterThanOrEqual(4);
+      expect(reported.defuser.failures.outage).toBeGreaterThanOrEqual(6);
     }
   });
 
@@ -104,8 +104,18 @@ describe('six model drivers, one of them a team, each in its own process and mee
     const { body } = await server.call('GET', `/bench/matches/${created.match}/recap`);
     const { player, usage, transcript } = body.seats[1].reportedByDriver.defuser;
     expect(player).toMatchObject({ fingerprint: fingerprint(profiles[1]), capabilities: { structuredOutput: 'tool' } });
-    expect(usage.costUsd).toBeCloseTo((usage.calls * (1000 + 2 * 50)) / 1e6, 9);
+    expect(usage.costUsd).toBeCloseTo((usage.inputTokens + 2 * usage.outputTokens) / 1e6, 9);
     expect(transcript).toBe('transcripts/seat-1-defuser.jsonl');
+
+    const linesAt = async (query) =>
+      (await server.call('GET', `/bench/matches/${created.match}/${transcript}${query}`)).body
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line));
+    expect(ofKind(await linesAt(''), 'answer')).toHaveLength(usage.calls);
+    expect(ofKind(await linesAt(`?turn=${turnOf('refusal')}`), 'request').map(({ body }) => body)).toEqual(
+      requestsOf(1, 'refusal').map(({ body }) => body),
+    );
   });
 
   test('put no key or token in a prompt, a log or a stored file', async () => {
@@ -120,6 +130,7 @@ describe('six model drivers, one of them a team, each in its own process and mee
       ...providers.requests.map(({ body }) => JSON.stringify(body)),
       ...runs.flatMap(({ stdout, stderr }) => [stdout, stderr]),
       ...(await Promise.all(stored)),
+      JSON.stringify(await transcriptOf(MatchDirectory.of(server.dataDirectory, created.match), 0, 'expert')),
       server.log(),
     ].join('\n');
     const secrets = [KEY, created.seats[0].expertToken, ...created.seats.map(({ token }) => token)];
@@ -129,7 +140,7 @@ describe('six model drivers, one of them a team, each in its own process and mee
   });
 });
 
-test('a driver with an unknown model exits with the cause; a killed one carries on with its notes and spent budget', async () => {
+test('a driver with an unknown model exits with the cause; a killed one carries on with its notes and spent budget, the call under way included', async () => {
   const { match, seats } = await server.create({ seed: 11, turns: 5, challengers: ['sol'] });
   let first;
   const kill = () => {
@@ -137,7 +148,7 @@ test('a driver with an unknown model exits with the cause; a killed one carries 
     return { fail: 'hang' };
   };
   const providers = await startProviders({ reply: script((request) => ending(request, note('go north')), kill) });
-  const env = driverEnv(providers, seats[0].token, modelProfile({ usageLimits: { requests: 3 } }));
+  const env = driverEnv(providers, seats[0].token, modelProfile({ usageLimits: { requests: 4 } }));
   const misnamed = await meerkat(['drive'], {
     env: driverEnv(providers, seats[0].token, modelProfile({}, { name: 'unknown-1' })),
   });
@@ -156,7 +167,7 @@ test('a driver with an unknown model exits with the cause; a killed one carries 
   expect(row).toMatchObject({
     dnfCause: 'forfeit',
     dnfTurn: 4,
-    reported: { defuser: { calls: 3, inputTokens: 3000 } },
+    reported: { defuser: { calls: 4, estimatedCalls: 1 } },
   });
   expect(
     (await transcriptOf(MatchDirectory.of(server.dataDirectory, match), 0)).filter(({ kind }) => kind === 'answer'),
@@ -185,8 +196,9 @@ describe('meerkat play', () => {
   });
 
   test('seats models by name', async () => {
-    const { code, stdout } = await play('openrouter/openai/gpt-x,anthropic/claude-y,scripted');
+    const { code, stdout, stderr } = await play('openrouter/openai/gpt-x,anthropic/claude-y,scripted');
     expect(code).toBe(0);
+    expect(stderr).toMatch(/anthropic\/claude-y can play: .* took 2 calls/);
     const rows = JSON.parse(stdout).rank.toSorted((a, b) => a.seat - b.seat);
     expect(
       rows.slice(0, 3).map(({ challenger, dnf, reported }) => [challenger, dnf, reported?.defuser?.calls]),

@@ -11,7 +11,7 @@ export interface Endpoint {
 }
 
 /** Anthropic's and Google's own clients take a bare origin, so that is what people have in these variables. */
-const VERSION_PATHS: Record<WireFormat, string> = { openai: '/v1', anthropic: '/v1', google: '/v1beta' };
+const versionPath = (wire: WireFormat): string => (wire === 'google' ? '/v1beta' : '/v1');
 
 function baseUrlOf(model: ModelChoice, env: NodeJS.ProcessEnv): string {
   const { wire, baseUrl, baseUrlEnv } = PROVIDERS[model.provider];
@@ -23,7 +23,7 @@ function baseUrlOf(model: ModelChoice, env: NodeJS.ProcessEnv): string {
       `${model.baseUrl ? 'model.baseUrl' : baseUrlEnv} must be an http or https address with no password or query`,
     );
   }
-  return url.origin + (url.pathname.replace(/\/+$/, '') || VERSION_PATHS[wire]);
+  return url.origin + (url.pathname.replace(/\/+$/, '') || versionPath(wire));
 }
 
 /** Where a model is, and its key. Reads `env` alone, and throws if either is missing. */

@@ -1,16 +1,20 @@
+import { isJsonObject, parseJsonOrUndefined } from '../../../lib/json.ts';
 import type { CALL_FAILURES } from '../../../seat/report.ts';
 import type { Endpoint } from './endpoint.ts';
+import type { Exchange } from './transport.ts';
 
 export type FailureKind = (typeof CALL_FAILURES)[number];
 
 /**
- * Why a provider gave no answer.
- * - `busy`: a rate limit or a server error.
+ * Why a provider gave no answer that can be played.
+ * - `busy`: a rate limit, a server error, or an answer that broke off.
  * - `denied`: the key, the credit or the model's name.
  * - `rejected`: something in this request.
+ * - `cutPrompt`: the server dropped part of the prompt without saying so.
  */
-export type OutageCause = 'busy' | 'hang' | 'unreachable' | 'denied' | 'rejected';
+export type OutageCause = 'busy' | 'hang' | 'unreachable' | 'denied' | 'rejected' | 'cutPrompt';
 
+/** The model's failure, unless it is an Outage. */
 export class CallFailure extends Error {
   readonly kind: FailureKind;
 
@@ -31,15 +35,16 @@ export class Outage extends CallFailure {
   }
 }
 
-// No status or code is common to the providers for these, so their words decide.
+// Providers share no code for these, so within a status that allows them, the words decide.
+const UNPARSEABLE =
+  /error parsing tool call|failed to parse (input|tool call)|output that does not match the expected|tool_use_failed|json_validate_failed|output_parse_failed/i;
 const OVERFLOW =
   /context[ _](length|window|size|limit)|prompt is too long|maximum (number of tokens|model length)|request_too_large/i;
-const MODERATION = /content[ _](filter|policy|management)|moderation|flagged/i;
-const DENIED = /API key not valid|API_KEY_INVALID|not a valid model|credit balance|insufficient_quota/i;
+const MODERATION = /content[ _](filter|policy|management)|moderation|(prompt|input) was flagged/i;
+const NO_ACCESS = /API key (not valid|expired)|API_KEY_INVALID|not a valid model|credit balance|API usage limits/i;
+const NO_QUOTA = /insufficient_quota|limit: 0\b(?!\.\d)/i;
 
-type Headers = Record<string, string | string[] | undefined>;
-
-function retryAfterMs(headers: Headers, body: string): number {
+function retryAfterMs(headers: Exchange['headers'], body: string): number {
   const asked = String(headers['retry-after']);
   const waits = [
     Number(headers['retry-after-ms']),
@@ -50,38 +55,42 @@ function retryAfterMs(headers: Headers, body: string): number {
   return waits.find((wait) => wait > 0) ?? 0;
 }
 
-interface ErrorBody {
-  error?: { code?: unknown; message?: unknown };
-  choices?: { finish_reason?: unknown; error?: ErrorBody['error'] }[];
+/** An error inside a stream may have no status. Then every reading of its words is open. */
+function blame(
+  status: number | undefined,
+  words: string,
+): 'parseFailure' | 'contextOverflow' | 'refusal' | OutageCause {
+  const mayBe = (...statuses: number[]): boolean => status === undefined || statuses.includes(status);
+  // Ollama, llama-server and Groq answer with an error when they cannot parse what the model wrote.
+  if (mayBe(400, 500) && UNPARSEABLE.test(words)) return 'parseFailure';
+  if (status === 413 || (mayBe(400, 422) && OVERFLOW.test(words))) return 'contextOverflow';
+  if (mayBe(400) && MODERATION.test(words)) return 'refusal';
+  // OpenRouter's one 403 that is about the prompt and not the account.
+  if (status === 403 && /requires moderation/i.test(words)) return 'refusal';
+  if ((mayBe(400) && NO_ACCESS.test(words)) || (mayBe(429) && NO_QUOTA.test(words))) return 'denied';
+  if (status === undefined || status >= 500 || mayBe(408, 409, 429)) return 'busy';
+  return mayBe(401, 402, 403, 404) ? 'denied' : 'rejected';
 }
 
-function errorIn(body: string): ErrorBody['error'] {
-  try {
-    const { error, choices: [choice] = [] }: ErrorBody = JSON.parse(body);
-    return error ?? choice?.error ?? (choice?.finish_reason === 'error' ? {} : undefined);
-  } catch {
-    return {};
-  }
+/** The failure that an HTTP error stands for. With status 200, `body` is the error that came inside the answer. */
+export function failureOf(httpStatus: number, headers: Exchange['headers'], body: string): CallFailure {
+  const parsed = parseJsonOrUndefined(body);
+  const error = (isJsonObject(parsed) && parsed.error) || parsed || body;
+  const { message = error, code, type, status_code, metadata } = isJsonObject(error) ? error : { message: error };
+  const innerStatus = [code, status_code].map(Number).find((number) => number >= 400 && number < 600);
+  const status = httpStatus === 200 ? innerStatus : httpStatus;
+  // OpenRouter passes the upstream provider's own error on in `raw`.
+  const said = [message, isJsonObject(metadata) && metadata.raw]
+    .flatMap((part) => (part ? (typeof part === 'string' ? part : JSON.stringify(part)) : []))
+    .join(': ');
+  const text = `${status ? `HTTP ${status}` : 'the stream failed'}: ${said.replace(/\s+/g, ' ')}`;
+
+  const cause = blame(status, `${JSON.stringify([code, type])} ${said}`);
+  if (cause === 'parseFailure' || cause === 'contextOverflow' || cause === 'refusal')
+    return new CallFailure(cause, text);
+  return new Outage(cause, text, retryAfterMs(headers, body));
 }
 
-/** The failure that an HTTP answer holds, if any. OpenRouter sends some with status 200. */
-export function failureOf(httpStatus: number, headers: Headers, body: string): CallFailure | undefined {
-  const error = errorIn(body);
-  if (httpStatus === 200 && !error) return undefined;
-  const status = httpStatus === 200 ? Number(error?.code) || 502 : httpStatus;
-  const message = `HTTP ${status}: ${String(error?.message ?? body)
-    .replace(/\s+/g, ' ')
-    .slice(0, 500)}`;
-  // A 200 that broke off holds the model's words, which say nothing about the failure.
-  const words = httpStatus === 200 ? JSON.stringify(error) : body;
-
-  if (status !== 429 && (status === 413 || OVERFLOW.test(words))) return new CallFailure('contextOverflow', message);
-  if ((status === 400 || status === 403) && MODERATION.test(words)) return new CallFailure('refusal', message);
-  if ((status >= 401 && status <= 404) || DENIED.test(words)) return new Outage('denied', message);
-  const isBusy = status >= 500 || [408, 409, 429].includes(status);
-  return new Outage(isBusy ? 'busy' : 'rejected', message, retryAfterMs(headers, body));
-}
-
-export function turnedAway({ baseUrl, keyEnv }: Endpoint, { message }: CallFailure): string {
-  return `${baseUrl} turned the call away (${message}); check the model's name, the key in ${keyEnv} and its credit`;
+export function accessAdvice({ baseUrl, keyEnv }: Endpoint): string {
+  return `check the model's name, that ${baseUrl} serves it, the key in ${keyEnv} and its credit or quota`;
 }

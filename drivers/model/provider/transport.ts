@@ -1,31 +1,38 @@
+import { createParser } from 'eventsource-parser';
 import { EnvHttpProxyAgent, request } from 'undici';
-import { isJsonObject, type JsonObject } from '../../../lib/json.ts';
-import { failureOf, Outage } from './failure.ts';
+import { isJsonObject, type JsonObject, parseJsonOrUndefined } from '../../../lib/json.ts';
 
-const ANSWER_BYTES = 16 * 1024 * 1024;
+/** An event takes about 250 bytes, so this is far beyond any model's output limit. */
+const ANSWER_BYTES = 128 * 1024 * 1024;
+
+export interface Post {
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+  silenceSeconds: number;
+  onEvent(event: JsonObject): void;
+}
+
+/** How an HTTP exchange went. */
+export interface Exchange {
+  /** Undefined if no answer began. */
+  status?: number;
+  headers: Record<string, string | string[] | undefined>;
+  /** The body, unless it was a stream. */
+  text: string;
+  /** The server marked the end of its answer. */
+  hasEnded: boolean;
+  /** What stopped the exchange early. */
+  brokenBy?: 'silence' | NodeJS.ErrnoException;
+}
 
 export interface Transport {
-  fetch: typeof fetch;
+  post(post: Post): Promise<Exchange>;
   close(): Promise<void>;
 }
 
-function merged(base: JsonObject, extra: JsonObject): JsonObject {
-  const overrides = Object.entries(extra).map(([key, value]) => {
-    const under = base[key];
-    return [key, isJsonObject(under) && isJsonObject(value) ? merged(under, value) : value];
-  });
-  return { ...base, ...Object.fromEntries(overrides) };
-}
-
-/**
- * The `fetch` behind every model call. Node's own gives up after five minutes without headers, which a reasoning
- * model can exceed, and follows redirects with the key. All text passes `redact`, in both directions.
- */
-export function createTransport(
-  env: NodeJS.ProcessEnv,
-  extraBody: JsonObject | undefined,
-  redact: (text: string) => string,
-): Transport {
+/** Node's own fetch gives up after five minutes without headers, and follows redirects with the key. This does neither. */
+export function createTransport(env: NodeJS.ProcessEnv): Transport {
   const dispatcher = new EnvHttpProxyAgent({
     headersTimeout: 0,
     bodyTimeout: 0,
@@ -35,25 +42,36 @@ export function createTransport(
     noProxy: env.NO_PROXY ?? '',
   });
 
-  const post: typeof fetch = async (url, init = {}) => {
-    const body = extraBody ? JSON.stringify(merged(JSON.parse(String(init.body)), extraBody)) : String(init.body);
-    const answer = await request(String(url), {
-      dispatcher,
-      method: 'POST',
-      headers: init.headers as Record<string, string>,
-      body: redact(body),
-      signal: init.signal,
-    })
-      .then(async (response) => ({ ...response, text: redact(await response.body.text()) }))
-      .catch((error: NodeJS.ErrnoException) => {
-        throw new Outage(
-          'unreachable',
-          redact(`no answer from ${new URL(String(url)).origin}: ${error.message || error.code}`),
-        );
-      });
-    const failure = failureOf(answer.statusCode, answer.headers, answer.text);
-    if (failure) throw failure;
-    return new Response(answer.text);
-  };
-  return { fetch: post, close: () => dispatcher.destroy() };
+  async function post({ url, headers, body, silenceSeconds, onEvent }: Post): Promise<Exchange> {
+    const exchange: Exchange = { headers: {}, text: '', hasEnded: false };
+    const silence = new AbortController();
+    const timer = setTimeout(() => silence.abort(), silenceSeconds * 1000);
+    const onData = (data: string): void => {
+      exchange.hasEnded ||= data === '[DONE]';
+      const event = parseJsonOrUndefined(data);
+      // A gateway goes on sending comments and pings while the model behind it hangs.
+      if (!isJsonObject(event) || event.type === 'ping' || event.type === 'keepalive') return;
+      timer.refresh();
+      onEvent(event);
+    };
+    try {
+      const response = await request(url, { dispatcher, method: 'POST', headers, body, signal: silence.signal });
+      Object.assign(exchange, { status: response.statusCode, headers: response.headers });
+      if (response.statusCode === 200 && response.headers['content-type']?.includes('event-stream')) {
+        const parser = createParser({ onEvent: ({ data }) => onData(data) });
+        const decoder = new TextDecoder();
+        for await (const bytes of response.body) parser.feed(decoder.decode(bytes, { stream: true }));
+      } else {
+        exchange.text = await response.body.text();
+        exchange.hasEnded = true;
+        if (response.statusCode === 200) onData(exchange.text);
+      }
+    } catch (error) {
+      exchange.brokenBy = silence.signal.aborted ? 'silence' : (error as Error);
+    } finally {
+      clearTimeout(timer);
+    }
+    return exchange;
+  }
+  return { post, close: () => dispatcher.destroy() };
 }

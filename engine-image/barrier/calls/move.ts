@@ -6,6 +6,7 @@ import { LIMITS } from '../../../seat/limits.ts';
 import type { ActionResult, Move, MoveAnswer } from '../../../seat/move.ts';
 import { MoveInProgress } from '../move.ts';
 import { parseAction } from '../seat/parse.ts';
+import { recordMove } from '../transcripts.ts';
 
 import { authorise, idempotencyKey, restartClock, type SeatCall } from './call.ts';
 
@@ -73,6 +74,7 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
     results,
   );
   restartClock(call);
+  await recordMove(call, move.actions, results, given);
   await run.commit({ ...playing.entry, ...(key && { repeat: { key, answer: given } }) });
   return given;
 }

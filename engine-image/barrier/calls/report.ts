@@ -1,15 +1,22 @@
-import { appendFile, mkdir, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { ifPresent } from '../../../lib/files.ts';
 import { parseOrRefuse } from '../../../lib/validation.ts';
+import { readAllowance } from '../../../match/allowance.ts';
 import type { MatchDirectory } from '../../../match/directory.ts';
+import { totalCostUsd, usagesOf } from '../../../match/usage.ts';
 import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
 import { LIMITS } from '../../../seat/limits.ts';
-import { checkPlayerRecord, type PlayerRecord, type Report } from '../../../seat/report.ts';
+import {
+  checkPlayerRecord,
+  type PlayerRecord,
+  type Report,
+  type ReportAnswer,
+  type Usage,
+} from '../../../seat/report.ts';
 import { SEATS } from '../../../seat/seats.ts';
 import type { SeatClaims } from '../../../seat/token.ts';
+import { earlierUsage } from '../earlier-usage.ts';
 import { publishJson } from '../publish.ts';
+import { appendToTranscript } from '../transcripts.ts';
 import { authorise, type SeatCall } from './call.ts';
 
 async function storePlayer(directory: MatchDirectory, { seat, role }: SeatClaims, player: PlayerRecord): Promise<void> {
@@ -22,33 +29,42 @@ async function storePlayer(directory: MatchDirectory, { seat, role }: SeatClaims
   );
 }
 
-/** False once the role's transcript is full, so that no seat can fill the disk. */
-async function appendTranscript(
-  directory: MatchDirectory,
-  { seat, role }: SeatClaims,
-  entries: NonNullable<Report['transcript']>,
-): Promise<boolean> {
-  const path = directory.transcriptPath(seat, role);
-  const lines = Buffer.from(entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
-  if (((await ifPresent(stat(path)))?.size ?? 0) + lines.length > LIMITS.transcriptBytesPerRole) return false;
-  await mkdir(dirname(path), { recursive: true });
-  await appendFile(path, lines);
-  return true;
+async function isAllowanceSpent({ match, run }: SeatCall): Promise<boolean> {
+  const allowance = await readAllowance(match.directory);
+  return allowance !== undefined && totalCostUsd(run.game.accounts.flatMap(usagesOf)) >= allowance;
+}
+
+/** A player that a resumed match has not heard from before carries on from what it spent in the source. */
+async function inheritedUsage(
+  { match, run, claims, log }: SeatCall,
+  { fingerprint }: PlayerRecord,
+): Promise<Usage | undefined> {
+  const { seat, role } = claims;
+  if (run.game.account(seat).reported[role]) return undefined;
+  const dataDirectory = match.directory.path('..', '..');
+  return earlierUsage(dataDirectory, run.game.manifest, { seat, role, fingerprint }).catch((error: Error) => {
+    log.warn({ seat, role }, `its usage starts again, since the resumed match cannot be read: ${error.message}`);
+    return undefined;
+  });
+}
+
+async function takeReport(
+  call: SeatCall,
+  { player, transcript, calling, outage, usage }: Report,
+): Promise<ReportAnswer> {
+  const { run, claims, match } = call;
+  const { seat, role } = claims;
+  authorise(call);
+  const account = run.game.account(seat);
+  if (run.game.over || account.used.reports >= LIMITS.reportsPerTurn) return { ok: false };
+  if (calling && (await isAllowanceSpent(call))) return { ok: false, wait: true };
+  if (player) await storePlayer(match.directory, claims, player);
+  const totals = usage ?? (player && (await inheritedUsage(call, player)));
+  await run.commit({ type: 'report', seat, role, usage: totals, outage });
+  return { ok: !transcript?.length || (await appendToTranscript(call, transcript)) };
 }
 
 export async function report(call: SeatCall): Promise<void> {
-  const { ctx, run, claims, match } = call;
-  const { seat, role } = claims;
-  const { usage, outage, player, transcript } = parseOrRefuse(
-    SEAT_ENDPOINTS.report.body,
-    ctx.request.body,
-    'the report',
-  );
-  ctx.body = await run.write(async () => {
-    authorise(call);
-    if (run.game.over || run.game.account(seat).used.reports >= LIMITS.reportsPerTurn) return { ok: false };
-    if (player) await storePlayer(match.directory, claims, player);
-    await run.commit({ type: 'report', seat, role, usage, outage });
-    return { ok: !transcript?.length || (await appendTranscript(match.directory, claims, transcript)) };
-  });
+  const sent = parseOrRefuse(SEAT_ENDPOINTS.report.body, call.ctx.request.body, 'the report');
+  call.ctx.body = await call.run.write(() => takeReport(call, sent));
 }

@@ -1,13 +1,20 @@
-// One loopback server that speaks the OpenAI-compatible, Anthropic and Google wire formats. Needs Node alone.
+// One loopback server that stands in for OpenAI, OpenRouter, Anthropic, Google and a self-hosted server. Needs Node alone.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
-import { FORMATS } from './formats.ts';
+import { text } from 'node:stream/consumers';
+import { anthropic } from './anthropic.ts';
+import { chat } from './chat.ts';
+import { google } from './google.ts';
+import { responses } from './responses.ts';
 import { standIn } from './stand-in.ts';
 
 export { END_TURN, FAULTS, faultyStandIn, saying, standIn } from './stand-in.ts';
 
 export const KEY = 'loopback-key-7f3a9c';
+/** What every stand-in charges for a million tokens. A profile that gives these prices must arrive at its bill. */
+export const PRICES = { input: 3, cachedInput: 0.3, output: 15 };
+
+const FORMATS = { responses, chat, anthropic, google };
 const USAGE = { input: 1000, cached: 400, output: 50 };
 const ENV_PREFIXES = ['OPENAI', 'OPENROUTER', 'ANTHROPIC', 'GOOGLE', 'OLLAMA', 'VLLM', 'LLAMACPP', 'OPENAI_COMPATIBLE'];
 
@@ -15,30 +22,47 @@ const ENV_PREFIXES = ['OPENAI', 'OPENROUTER', 'ANTHROPIC', 'GOOGLE', 'OLLAMA', '
 export const providerEnv = (url, key = KEY) =>
   Object.fromEntries(
     ENV_PREFIXES.flatMap((prefix) => [
-      [`${prefix}_BASE_URL`, url],
+      [`${prefix}_BASE_URL`, prefix === 'OPENROUTER' ? `${url}/api/v1` : url],
       [`${prefix}_API_KEY`, key],
     ]),
   );
 
-function readRequest(wire, { url, headers }, body) {
-  const read = FORMATS[wire].read(url, body);
+const charge = ({ input, cached = 0, written = 0, output }) =>
+  ((input - cached - written) * 3 + cached * 0.3 + written * 3.75 + output * 15) / 1e6;
+
+function readRequest(wire, { url: path, headers }, sent) {
+  const body = JSON.parse(sent);
+  const read = FORMATS[wire].read(path, body);
   const present = read.messages[0].text.split(/^## Now$/m)[1] ?? '';
   return {
-    ...read,
-    wire,
-    headers,
-    body,
+    ...{ ...read, wire, path, headers, sent, body, present },
+    version: `${read.model}-0704`,
     role: read.system.includes('You are the expert') ? 'expert' : 'defuser',
-    present,
+    isCheck: present.includes('This is a practice turn'),
     turn: Number(/^Turn (\d+) of/m.exec(present)?.[1]) || undefined,
     last: read.messages.at(-1).text,
     at: performance.now(),
   };
 }
 
+const framed = (event) =>
+  `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`;
+
+async function stream(response, { events, fail, pace }) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  response.write(': processing\n\n');
+  for (const event of events) {
+    await pace?.();
+    response.write(framed(event));
+  }
+  if (fail === 'cut') response.write('', () => response.destroy());
+  else if (fail !== 'stall') response.end();
+}
+
 /**
- * `reply(request)` gives `{text, reasoning, calls, stop, usage}`, `{fail, retryAfter}` or a raw `{status, headers, body}`.
- * Like the real ones, it refuses a wrong key and a broken conversation; a model whose name holds "unknown" does not exist.
+ * `reply(request)` gives `{text, reasoning, calls, stop, usage, pace}`, `{fail, retryAfter}` or a raw
+ * `{status, headers, body}`. With `fail` as `cut`, `stall` or `errorEvent`, the answer stops half-way. A model whose
+ * name holds "unknown" does not exist. Each request that reached the model has what it was `billed`.
  */
 export async function startProviders({ reply = standIn, key = KEY, host = '127.0.0.1', port = 0, record = true } = {}) {
   const requests = [];
@@ -47,7 +71,7 @@ export async function startProviders({ reply = standIn, key = KEY, host = '127.0
     const wire = Object.keys(FORMATS).find((name) => FORMATS[name].matches(incoming.url));
     if (!wire) return { status: 404, body: { error: { message: `no such path: ${incoming.url}` } } };
     const format = FORMATS[wire];
-    const request = readRequest(wire, incoming, await json(incoming));
+    const request = readRequest(wire, incoming, await text(incoming));
     if (record) requests.push(request);
     const failing = (kind, detail, retryAfter) => {
       const [status, message, code] = format.errors[kind](detail);
@@ -58,21 +82,33 @@ export async function startProviders({ reply = standIn, key = KEY, host = '127.0
     const given = format.key(incoming.headers);
     if (given !== key) return failing('badKey', given);
     if (request.model.includes('unknown')) return failing('unknownModel', request.model);
-    const fault = format.fault(request.body, incoming.headers);
-    if (fault) return failing('badRequest', fault);
+    request.refusal =
+      format.fault(request.body, request) ??
+      (wire === 'google' || request.body.stream ? undefined : 'this stand-in only streams');
+    if (request.refusal) return failing('badRequest', request.refusal);
 
-    const { usage = USAGE, calls = [], ...planned } = await reply(request);
-    if (planned.status || planned.fail === 'hang' || planned.fail === 'reset') return planned;
-    if (planned.fail) return failing(planned.fail, planned.detail, planned.retryAfter);
-    return { status: 200, body: format.answer({ ...planned, calls }, request, usage) };
+    const { usage = USAGE, calls = [], fail, ...planned } = await reply(request);
+    if (planned.status || fail === 'reset') return { ...planned, fail };
+    if (format.errors[fail]) return failing(fail, planned.detail, planned.retryAfter);
+    request.billed = usage && { cost: charge(usage), ...usage, isStated: !fail };
+    if (fail === 'hang') return { fail };
+    const events = format.events({ ...planned, calls }, request, request.billed);
+    if (fail)
+      events.splice(
+        events.length / 2,
+        events.length,
+        ...(fail === 'errorEvent' ? [format.errorEvent('Overloaded')] : []),
+      );
+    return { events, fail, pace: planned.pace };
   }
 
   const server = createServer(async (incoming, response) => {
-    const { fail, status, headers, body } = await respond(incoming);
-    if (fail === 'reset') response.destroy();
-    if (fail) return;
-    response.writeHead(status, { 'content-type': 'application/json', ...headers });
-    response.end(typeof body === 'string' ? body : JSON.stringify(body));
+    const answer = await respond(incoming);
+    if (answer.events) return stream(response, answer);
+    if (answer.fail === 'reset') response.destroy();
+    if (answer.fail) return;
+    response.writeHead(answer.status, { 'content-type': 'application/json', ...answer.headers });
+    response.end(typeof answer.body === 'string' ? answer.body : JSON.stringify(answer.body));
   });
   await once(server.listen(port, host), 'listening');
   const url = `http://${host}:${server.address().port}`;
@@ -80,6 +116,8 @@ export async function startProviders({ reply = standIn, key = KEY, host = '127.0
     url,
     env: providerEnv(url, key),
     requests,
+    /** In US dollars, for the requests that pass the test. */
+    bill: (counts) => requests.filter(counts).reduce((sum, { billed }) => sum + (billed?.cost ?? 0), 0),
     async close() {
       server.close().closeAllConnections();
       await once(server, 'close');

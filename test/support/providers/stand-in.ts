@@ -25,10 +25,13 @@ function foundCities(observation) {
 /** Plays either role from the prompt alone: consults its expert or looks something up, then founds what it can. */
 export function standIn(request) {
   if (request.role === 'expert') return saying(request, { message: 'Found a city where you stand.' });
-  if (request.turn === undefined) return { text: 'OK' };
   if (request.messages.length === 1) {
     const hasExpert = request.system.includes('You are the defuser of a team');
-    return saying(request, hasExpert ? { message: 'What now?' } : { lookups: [{ type: 'observe' }] });
+    const id = Number(/look up your city (\d+)/.exec(request.present)?.[1]);
+    return saying(
+      request,
+      hasExpert ? { message: 'What now?' } : { lookups: [id ? { type: 'city', id } : { type: 'observe' }] },
+    );
   }
   return saying(request, { actions: [...foundCities(request.present), END_TURN] });
 }
@@ -39,6 +42,8 @@ export const FAULTS = {
   serverError: { fail: 'serverError' },
   reset: { fail: 'reset' },
   hang: { fail: 'hang' },
+  cut: { fail: 'cut', text: 'A thought that the network cuts short.' },
+  errorEvent: { fail: 'errorEvent', text: 'A thought that the provider cuts short.' },
   contextOverflow: { fail: 'contextOverflow' },
   truncation: { text: '{"actions":[{"type":"forfeit"}]} but on second thoughts', stop: 'truncation' },
   refusal: { stop: 'refusal' },

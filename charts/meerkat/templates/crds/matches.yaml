@@ -609,6 +609,7 @@ spec:
                               type: number
                               minimum: 0
                               maximum: 1000000000000000
+                              description: Billed calls, answered or not.
                             inputTokens:
                               type: number
                               minimum: 0
@@ -617,7 +618,16 @@ spec:
                               type: number
                               minimum: 0
                               maximum: 1000000000000000
+                            cacheWriteTokens:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
                             outputTokens:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            reasoningTokens:
+                              description: Part of outputTokens.
                               type: number
                               minimum: 0
                               maximum: 1000000000000000
@@ -627,6 +637,21 @@ spec:
                               maximum: 1000000000000000
                               description: Summed over all calls.
                             costUsd:
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            estimatedCalls:
+                              description: Calls for which the provider stated no usage, and any under way.
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            estimatedCostUsd:
+                              description: Those calls' part of costUsd.
+                              type: number
+                              minimum: 0
+                              maximum: 1000000000000000
+                            lostTurns:
+                              description: Turns in which the model made no move because its answers failed.
                               type: number
                               minimum: 0
                               maximum: 1000000000000000

@@ -66,6 +66,17 @@ spec:
                     !has(self.capabilities.usageLimits.costUsd)"
                   message: a costUsd limit needs model.prices
                   fieldPath: .capabilities.usageLimits.costUsd
+                - rule: "!has(self.model) || !has(self.capabilities.modelSettings) ||
+                    !has(self.capabilities.modelSettings.reasoningBudget) || self.model.provider != 'openrouter' ||
+                    !has(self.capabilities.modelSettings.reasoningEffort)"
+                  message: OpenRouter takes reasoningEffort or reasoningBudget, not both; remove one
+                  fieldPath: .capabilities.modelSettings.reasoningBudget
+                - rule: "!has(self.model) || !has(self.capabilities.modelSettings) ||
+                    !has(self.capabilities.modelSettings.reasoningBudget) || self.model.provider in ['anthropic',
+                    'google', 'openrouter']"
+                  message: only anthropic, google, openrouter take a reasoningBudget; use reasoningEffort, or the server's own field in
+                    extraBody
+                  fieldPath: .capabilities.modelSettings.reasoningBudget
               properties:
                 identity:
                   description: For attribution alone.
@@ -137,7 +148,7 @@ spec:
                           type: number
                           minimum: 0
                         cacheWrite:
-                          description: Written to the cache; the input price when left out.
+                          description: Written to the cache; 1.25 times the input price when left out.
                           type: number
                           minimum: 0
                 policy:
@@ -249,6 +260,17 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 50
+                    instructions:
+                      description: Added at the end of the system prompt.
+                      type: string
+                      minLength: 1
+                      maxLength: 20000
+                    systemPrompt:
+                      description: "In place of the system prompt. It may name the usual one's parts: goal, reading, actions, game, role,
+                        answer, each in double braces."
+                      type: string
+                      minLength: 1
+                      maxLength: 20000
                     modelSettings:
                       default: {}
                       type: object
@@ -314,7 +336,7 @@ spec:
                             maxLength: 2000
                         timeout:
                           default: 900
-                          description: Seconds before a call counts as hung.
+                          description: Seconds of silence before a call counts as hung.
                           type: number
                           minimum: 0
                           exclusiveMinimum: true

@@ -2,15 +2,15 @@ import type { SeatClient } from '../../seat/client.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import type { TeamMessage } from '../../seat/team.ts';
 import { quote } from '../../seat/text/index.ts';
+import { clipped } from './clipped.ts';
 import type { TurnClock } from './clock.ts';
-import { clipped } from './usage-log.ts';
 
 const MESSAGES_SHOWN = 8;
 
 export const messageLine = ({ turn, role, text }: TeamMessage): string => `turn${turn} ${role}: ${quote(text)}`;
 
 /** A defuser's side of the talk with its expert. */
-export class TeamLine {
+export class ExpertChannel {
   private readonly client: SeatClient;
   private after = 0;
   /** An expert that let a question go unanswered is not waited for again until it speaks. */
