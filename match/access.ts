@@ -27,7 +27,15 @@ export function describeRole(manifest: Manifest, { seat, role }: SeatClaims, usa
   const protocols = manifest.seats[seat]?.protocols;
   const protocol = protocols?.[role];
   if (!protocol) throw new Refusal(403, `seat ${seat} has no ${role}`);
-  return { match: manifest.id, seat, role, team: protocols.expert !== undefined, protocol, usage };
+  return {
+    match: manifest.id,
+    seat,
+    role,
+    team: protocols.expert !== undefined,
+    protocol,
+    turnMode: manifest.turnMode,
+    usage,
+  };
 }
 
 /** Refuses a call that the token's role and protocol do not allow. */

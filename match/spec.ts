@@ -5,6 +5,7 @@ import { LIMITS } from '../seat/limits.ts';
 import { seatProtocolsSchema } from '../seat/protocol.ts';
 import { playerRecordSchema } from '../seat/report.ts';
 import { ROLES, SEAT_COUNT } from '../seat/seats.ts';
+import { turnModeSchema } from '../seat/turn-mode.ts';
 import { scenarioSchema, turnLimit } from './scenario.ts';
 import { trialSchema } from './trial.ts';
 
@@ -27,9 +28,7 @@ export const playRulesSchema = z.object({
     .positive()
     .max(WEEK_SECONDS)
     .describe('How long a seat may be silent before it is DNF.'),
-  turnMode: z
-    .enum(['live', 'sealed'])
-    .describe("live: a move takes effect at once. sealed: all seats' moves take effect when the turn closes."),
+  turnMode: turnModeSchema,
 });
 export type PlayRules = z.output<typeof playRulesSchema>;
 

@@ -152,6 +152,7 @@ export const actionSchema = z.discriminatedUnion('type', [
     { text: z.string().min(1).max(LIMITS.noteLength) },
     `Private memory; your last ${LIMITS.notesKept} notes are in every observation.`,
   ),
+  action('cancel', { order: id.optional() }, 'In a sealed turn, take back that stored order, or all of them.'),
   action('end_turn', {}, 'Finish your turn.'),
   action('forfeit', {}, 'Give the seat to the engine for good, as DNF.'),
   action('magic', {}, "End the turn and let the engine's AI play your next one. Counts as delegated."),

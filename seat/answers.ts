@@ -9,6 +9,7 @@ import { roleProtocolSchema } from './protocol.ts';
 import { usageSchema } from './report.ts';
 import { ROLES } from './seats.ts';
 import { teamChannelSchema } from './team.ts';
+import { turnModeSchema } from './turn-mode.ts';
 
 const roleInfoSchema = z.object({
   match: z.string(),
@@ -16,6 +17,7 @@ const roleInfoSchema = z.object({
   role: z.enum(ROLES),
   team: z.boolean(),
   protocol: roleProtocolSchema,
+  turnMode: turnModeSchema,
   usage: usageSchema.optional().describe('As last reported, so that a restarted driver can carry on from it.'),
 });
 export type RoleInfo = z.output<typeof roleInfoSchema>;

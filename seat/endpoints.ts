@@ -5,6 +5,7 @@ import type { RoleProtocol } from './protocol.ts';
 import { reportSchema } from './report.ts';
 import type { Role } from './seats.ts';
 import { teamMessageRequestSchema } from './team.ts';
+import type { TurnModeName } from './turn-mode.ts';
 
 export const RULE_KINDS = ['unit', 'building', 'tech', 'government', 'terrain', 'resource'] as const;
 
@@ -42,7 +43,7 @@ export const SEAT_ENDPOINTS = {
     method: 'POST',
     path: 'move',
     needs: 'defuser',
-    summary: 'Apply actions in order.',
+    summary: 'Play actions in order.',
     body: moveSchema,
   },
   map: {
@@ -108,6 +109,8 @@ export interface Seating {
   role: Role;
   team: boolean;
   protocol: RoleProtocol;
+  /** By default `live`. */
+  turnMode?: TurnModeName;
 }
 
 /** Why a role may not call an endpoint; undefined when it may. */

@@ -20,6 +20,7 @@ export const actionResultSchema = z.object({
   error: z.string().optional(),
   detail: z.string().optional().describe('What came of it, where that is not obvious.'),
   city: z.int().optional().describe('The id of a city just founded or taken.'),
+  order: z.int().optional().describe('In a sealed turn, the id under which the action was stored.'),
 });
 export type ActionResult = z.output<typeof actionResultSchema>;
 

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { clauseSchema, JOBS, UNIT_ACTIONS } from './actions.ts';
+import { actionResultSchema } from './move.ts';
 import { RELATIONS } from './relations.ts';
 import { standingSchema } from './standings.ts';
+import { turnModeSchema } from './turn-mode.ts';
 
 const int = z.int();
 const text = z.string();
@@ -94,12 +96,19 @@ const mapSchema = z.object({
   extras: z.record(text, pairs).describe('The [x, y] of each resource, river and improvement, by name.'),
 });
 
+const sentActionSchema = z.looseObject({ type: text }).describe('An action, as the barrier understood it.');
+export type SentAction = z.output<typeof sentActionSchema>;
+
+const outcomeSchema = actionResultSchema.omit({ order: true }).extend({ action: sentActionSchema });
+export type Outcome = z.output<typeof outcomeSchema>;
+
 export const observationSchema = z.object({
   match: text,
   seat: int,
   player: text,
   turn: int,
   turns: int,
+  turnMode: turnModeSchema,
   year: int,
   turnOpen: z.boolean(),
   done: z.boolean(),
@@ -150,6 +159,18 @@ export const observationSchema = z.object({
   chat: z.array(chatMessageSchema),
   notes: z.array(noteSchema),
   attention: z.array(z.object({ kind: text, text, units: z.array(int).optional(), city: int.optional() })),
+  seatOrder: z
+    .array(int)
+    .optional()
+    .describe("Sealed: the order in which the seats' orders of this turn are carried out."),
+  orders: z
+    .array(z.object({ id: int, action: sentActionSchema }))
+    .optional()
+    .describe('Sealed: those that you have stored this turn.'),
+  outcomes: z
+    .array(outcomeSchema)
+    .optional()
+    .describe("Sealed: what came of last turn's orders; absent without feedbackAfterAction."),
 });
 export type Observation = z.output<typeof observationSchema>;
 export type OwnUnit = Observation['units'][number];

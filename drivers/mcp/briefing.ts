@@ -9,22 +9,23 @@ const EXPERT_LOOP =
 const DEFUSER_TEAM = 'An expert who cannot see the game advises you: use send_message and read_messages.';
 
 /** Short, since clients cut a server's instructions or drop them. The manual tool gives the rest. */
-export function instructions({ seat, role, team, protocol }: RoleInfo): string {
+export function instructions({ seat, role, team, protocol, turnMode }: RoleInfo): string {
   return words(
     `You play seat ${seat} in a match of Freeciv.`,
     role === 'defuser' ? DEFUSER_LOOP : EXPERT_LOOP,
+    turnMode === 'sealed' && 'Turns are sealed: orders are stored, and take effect once every seat has ended its turn.',
     role === 'defuser' && team && DEFUSER_TEAM,
     team && protocol.communicationStyle === 'sync' && 'The two of you take turns to write.',
   );
 }
 
 export function briefing(info: RoleInfo): string {
-  const { protocol } = info;
+  const { protocol, turnMode } = info;
   return paragraphs(
     instructions(info),
     rankingManual(),
     textManual(),
-    actionReference(protocol),
+    actionReference({ ...protocol, turnMode }),
     protocol.includeManual && gameManual(),
   );
 }

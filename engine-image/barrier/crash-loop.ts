@@ -5,7 +5,7 @@ const WINDOW_MS = 30 * 60 * 1000;
 
 /** True when the match has just started many times over, and neither got anywhere nor stopped cleanly. */
 export function isCrashLooping(entries: readonly JournalEntry[], now: number): boolean {
-  const lastGood = entries.findLastIndex(({ type }) => type === 'move' || type === 'turn' || type === 'stop');
+  const lastGood = entries.findLastIndex(({ type }) => ['move', 'orders', 'turn', 'stop'].includes(type));
   const starts = entries
     .slice(lastGood + 1)
     .filter((entry) => entry.type === 'start' && now - Date.parse(entry.at) < WINDOW_MS);

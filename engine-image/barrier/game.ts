@@ -12,7 +12,7 @@ import { Session } from '../freeciv/session.ts';
 import { interruptedEnvoys } from './ai-crash-workaround.ts';
 import { DelegationCounter } from './delegation-counter.ts';
 import { EventRecorder } from './event-recorder.ts';
-import type { GameEntry, TurnEntry } from './journal-entries.ts';
+import type { GameEntry, MoveEntry, OrdersEntry, TurnEntry } from './journal-entries.ts';
 import type { Inheritance } from './origin.ts';
 import { CityNames } from './seat/city-names.ts';
 import { mapView } from './seat/observe/view.ts';
@@ -44,7 +44,7 @@ export class Game {
   private constructor(manifest: Manifest, session: Session, inherited: Inheritance | undefined) {
     this.manifest = manifest;
     this.session = session;
-    this.accounts = manifest.seats.map((order) => new SeatAccount(order));
+    this.accounts = manifest.seats.map((spec) => new SeatAccount(spec));
     this.views = SEATS.map((seat) => new SeatView(this, seat, { world: session.seat(seat).world, names: this.names }));
     this.eventRecorder = new EventRecorder(session.observer.world);
     this.interruptedEnvoys = interruptedEnvoys(session);
@@ -154,11 +154,13 @@ export class Game {
     switch (entry.type) {
       case 'move':
         account.countMove(entry, turn);
-        this.names.add(entry.cityNames ?? {});
-        for (const said of entry.chat ?? []) this.say({ turn, from: seat, ...said });
         if (entry.exit) await this.view(seat).markRead();
-        this.noteEliminations();
+        this.noteEffects(entry);
         if (entry.exit === 'forfeit') this.handOff(seat, 'forfeit');
+        break;
+      case 'orders':
+        account.noteCarriedOut(entry);
+        this.noteEffects(entry);
         break;
       case 'dnf':
         account.counters.stalls++;
@@ -183,7 +185,7 @@ export class Game {
   async closeTurn(): Promise<void> {
     const { session, accounts } = this;
     await session.catchUp(session.observer);
-    const playedBy = accounts.map((account) => (account.playedByEngine ? null : account.order.challenger));
+    const playedBy = accounts.map((account) => (account.playedByEngine ? null : account.spec.challenger));
     for (const seat of SEATS) this.account(seat).closeTurn(this.delegation.of(seat));
     if (this.turn >= this.manifest.turns || this.survivors <= 1) for (const view of this.views) await view.freeze();
     await session.endTurn();
@@ -193,7 +195,7 @@ export class Game {
   }
 
   private row(seat: number): Omit<Row, 'rank'> {
-    const { order, anchor, counters, elimTurn } = this.account(seat);
+    const { spec, anchor, counters, elimTurn } = this.account(seat);
     const { seat: _seat, ...figures } = figuresOf(this.session.observer.world, seat);
     const delegatedPct = anchor
       ? 100
@@ -201,7 +203,7 @@ export class Game {
     return {
       seat,
       player: playerName(seat),
-      challenger: order.challenger,
+      challenger: spec.challenger,
       ...figures,
       elimTurn,
       ...counters,
@@ -212,6 +214,12 @@ export class Game {
 
   private handOff(seat: number, cause: DnfCause): void {
     this.account(seat).dnf = { cause, row: { ...this.row(seat), dnf: true, dnfCause: cause, dnfTurn: this.turn } };
+  }
+
+  private noteEffects({ seat, cityNames = {}, chat = [] }: MoveEntry | OrdersEntry): void {
+    this.names.add(cityNames);
+    for (const said of chat) this.say({ turn: this.turn, from: seat, ...said });
+    this.noteEliminations();
   }
 
   private say(message: ChatMessage): void {
@@ -242,8 +250,8 @@ export class Game {
       events: this.eventRecorder.take(this.names),
       chat,
       playedBy,
-      carried: this.accounts.map(({ order, counters, notes, elimTurn }) => ({
-        challenger: order.challenger,
+      carried: this.accounts.map(({ spec, counters, notes, elimTurn }) => ({
+        challenger: spec.challenger,
         counters: { ...counters },
         notes,
         elimTurn,
@@ -258,7 +266,7 @@ export class Game {
     this.names.takeAdded();
     record.carried.forEach(({ challenger, counters, notes, elimTurn }, seat) => {
       const account = this.account(seat);
-      if (challenger === account.order.challenger) Object.assign(account, { counters: { ...counters }, notes });
+      if (challenger === account.spec.challenger) Object.assign(account, { counters: { ...counters }, notes });
       account.elimTurn = elimTurn;
       // The engine remembers what a seat has explored, but not when.
       this.session.seat(seat).world.tiles.seenTurn.set(item(views.seats, seat).seenTurn);

@@ -1,26 +1,58 @@
 import type { DnfCause } from '../../match/scoreboard.ts';
-import type { MoveAnswer } from '../../seat/move.ts';
+import type { ActionOf } from '../../seat/actions.ts';
+import type { ActionResult, MoveAnswer } from '../../seat/move.ts';
 import type { Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';
+import type { Order } from './seat/orders/index.ts';
 
 /** What went to the engine: a seat's requests, as the base64 of their bytes, or a change of who plays it. */
 export type Step = { seat: number; requests: string[] } | { seat: number; ai: boolean };
 
-export interface MoveEntry {
-  type: 'move';
+/** An action of a sealed turn that waits for the close. */
+export interface StoredOrder {
+  /** Counts from 1 for each seat and turn. */
+  id: number;
+  action: Order | ActionOf<'say'>;
+  /** The tile on which the unit must stand by then, for an order whose meaning depends on it. */
+  from?: number;
+  /** Where a walk should leave the unit this turn. */
+  stop?: { tile: number; movesLeft: number; arrived: boolean };
+  /** The unit that an attack outside a city is meant for, and the odds that the seat accepted. */
+  target?: { unit: number; winChance: number };
+}
+
+/** What one seat's actions did to the world. */
+interface Effects {
   seat: number;
   steps: Step[];
+  chat?: { to: number | null; text: string }[];
+  cityNames?: Record<string, string>;
+}
+
+export interface MoveEntry extends Effects {
+  type: 'move';
   /** Actions sent; then those accepted and refused, as the scoreboard counts them. */
   sent: number;
   actions: number;
   illegal: number;
   lottery?: number;
-  chat?: { to: number | null; text: string }[];
   notes?: string[];
-  cityNames?: Record<string, string>;
+  /** In a sealed turn: the orders that it added, and the ids of those that it replaced or cancelled. */
+  stored?: StoredOrder[];
+  dropped?: number[];
   exit?: 'end_turn' | 'magic' | 'forfeit';
   /** Kept for a repeat of the same Idempotency-Key. */
   repeat?: { key: string; answer: MoveAnswer };
+}
+
+export const messagesSentIn = ({ chat = [], stored = [] }: MoveEntry): number =>
+  chat.length + stored.filter(({ action }) => action.type === 'say').length;
+
+/** One seat's stored orders, carried out as a sealed turn closes. */
+export interface OrdersEntry extends Effects {
+  type: 'orders';
+  /** One for each stored order. */
+  results: ActionResult[];
 }
 
 /** Closes one turn and opens the next, or ends the game. The first one only opens. */
@@ -34,6 +66,7 @@ export interface TurnEntry {
 /** Everything that changes a match, in its one order. */
 export type GameEntry =
   | MoveEntry
+  | OrdersEntry
   | TurnEntry
   | { type: 'dnf'; seat: number; cause: DnfCause; steps: Step[] }
   | { type: 'message'; seat: number; role: Role; text: string; key?: string }

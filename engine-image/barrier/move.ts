@@ -1,18 +1,16 @@
-import type { Logger } from '../../lib/log.ts';
 import type { Action, ActionOf } from '../../seat/actions.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import type { ActionResult } from '../../seat/move.ts';
-import { EngineLost } from '../freeciv/errors.ts';
-import { guardAgainstCrashes } from './crash-guard.ts';
+import { attempt, guardAgainstCrashes } from './attempt.ts';
 import type { Game } from './game.ts';
-import type { MoveEntry } from './journal-entries.ts';
+import { type MoveEntry, messagesSentIn } from './journal-entries.ts';
 import type { OrderTaker, TurnMode } from './modes/turn-mode.ts';
-import { type ActionOutcome, Illegal, refuseIf } from './seat/action-context.ts';
+import { type ActionOutcome, refuseIf } from './seat/action-context.ts';
 import { drawOrder } from './seat/lottery.ts';
 import { parseAction } from './seat/parse.ts';
 import type { SeatAccount } from './seat-account.ts';
 
-const UNCOUNTED: readonly Action['type'][] = ['end_turn', 'say', 'note'];
+const UNCOUNTED: readonly Action['type'][] = ['end_turn', 'say', 'note', 'cancel'];
 
 /** Plays one move's actions in order, and builds its journal entry. */
 export class MoveInProgress {
@@ -30,29 +28,22 @@ export class MoveInProgress {
     this.taker = mode.beginMove(game, this.entry);
   }
 
-  async play(input: unknown, log: Logger): Promise<ActionResult> {
+  async play(input: unknown): Promise<ActionResult> {
     const { entry, game } = this;
     entry.sent++;
-    try {
+    const { result, refused } = await attempt(game, entry.seat, async () => {
       const action = parseAction(input);
       const outcome = await guardAgainstCrashes(game, entry.seat, action, () => this.apply(action));
       if (!UNCOUNTED.includes(action.type)) entry.actions++;
-      return { ok: true, ...outcome };
-    } catch (error) {
-      if (error instanceof EngineLost) throw error;
-      if (error instanceof Illegal) {
-        entry.illegal++;
-        return { ok: false, error: error.message };
-      }
-      // What it sent is in the entry, so the match stays whole; and our fault is not the seat's illegal action.
-      log.error({ err: error, seat: entry.seat, action: input }, 'an action failed');
-      return { ok: false, error: 'meerkat failed on this action; observe to see what came of it' };
-    }
+      return outcome;
+    });
+    if (refused) entry.illegal++;
+    return result;
   }
 
   private async apply(action: Action): Promise<ActionOutcome> {
     const { entry, account, game } = this;
-    const protocol = account.order.protocols.defuser;
+    const protocol = account.spec.protocols.defuser;
     // A seat may give up while it waits for the others, too.
     if (action.type === 'forfeit' && entry.exit !== 'forfeit') return this.exit('forfeit');
     refuseIf(
@@ -71,12 +62,14 @@ export class MoveInProgress {
           this.taker.seatWorld,
           [game.manifest.seed, game.turn, entry.seat, account.counters.lottery + (entry.lottery ?? 0)].join(),
         );
-        const outcome = await this.taker.order(order);
+        const outcome = await this.taker.addOrder(order);
         entry.lottery = (entry.lottery ?? 0) + 1;
         return { ...outcome, detail: `Drew ${JSON.stringify(order)}. ${outcome.detail ?? ''}`.trim() };
       }
       case 'say':
         return this.say(action);
+      case 'cancel':
+        return this.taker.cancel(action);
       case 'note':
         entry.notes ??= [];
         refuseIf(
@@ -95,11 +88,10 @@ export class MoveInProgress {
     refuseIf(!game.manifest.scenario.chat && 'this scenario has no chat');
     refuseIf(message.to === entry.seat && 'that is your own seat; use note');
     refuseIf(
-      account.used.chat + (entry.chat?.length ?? 0) >= LIMITS.chatPerTurn &&
+      account.used.chat + messagesSentIn(entry) >= LIMITS.chatPerTurn &&
         `a turn has at most ${LIMITS.chatPerTurn} chat messages`,
     );
-    this.taker.say(message);
-    return {};
+    return this.taker.say(message);
   }
 
   private async exit(how: NonNullable<MoveEntry['exit']>): Promise<ActionOutcome> {

@@ -10,7 +10,7 @@ import { delegateAtTurnEnd } from './delegation.ts';
 import type { Game } from './game.ts';
 import type { Journal } from './journal.ts';
 import type { GameEntry, JournalEntry, Step, TurnEntry } from './journal-entries.ts';
-import { LIVE } from './modes/live.ts';
+import { TURN_MODES } from './modes/index.ts';
 import type { TurnMode } from './modes/turn-mode.ts';
 import { replay } from './replay.ts';
 import { scoreboardOf } from './scoreboard.ts';
@@ -37,7 +37,7 @@ export interface RunParts {
  */
 export class Run {
   readonly game: Game;
-  readonly mode: TurnMode = LIVE;
+  readonly mode: TurnMode;
   readonly clock: Clock;
   /** Resolves when the match is done and stored; rejects on a fault. */
   readonly ended: Promise<void>;
@@ -53,6 +53,7 @@ export class Run {
   constructor(parts: RunParts) {
     this.parts = parts;
     this.game = parts.game;
+    this.mode = TURN_MODES[parts.game.manifest.turnMode];
     this.ended = this.end.promise;
     this.ended.catch(() => {});
     this.files = new TurnFiles(parts.directory, (error) => this.fail(error));

@@ -3,18 +3,18 @@ import { type Counters, type DnfCause, NO_COUNTS, type Row } from '../../match/s
 import type { SeatSpec } from '../../match/spec.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import type { MoveAnswer } from '../../seat/move.ts';
-import type { Note } from '../../seat/observation.ts';
+import type { Note, Outcome } from '../../seat/observation.ts';
 import { isAnchor, type Role } from '../../seat/seats.ts';
-import type { MoveEntry } from './journal-entries.ts';
+import { type MoveEntry, messagesSentIn, type OrdersEntry, type StoredOrder } from './journal-entries.ts';
 import { Team } from './team.ts';
 
 const ANSWERS_KEPT = 64;
 
-const freshAllowance = () => ({ actions: 0, chat: 0, notes: 0, reports: 0, clockRestarts: 0 });
+const freshAllowance = () => ({ actions: 0, chat: 0, notes: 0, reports: 0, clockRestarts: 0, orderIds: 0 });
 
 /** All that the barrier knows of a seat and the engine does not. It follows from the journal. */
 export class SeatAccount {
-  readonly order: SeatSpec;
+  readonly spec: SeatSpec;
   readonly anchor: boolean;
   readonly team: Team;
   counters: Counters = { ...NO_COUNTS };
@@ -25,6 +25,11 @@ export class SeatAccount {
   /** `magic` lends the seat to the engine's AI for the next turn. */
   lent: 'next turn' | 'this turn' | undefined;
   ended = false;
+  /** In a sealed turn, the orders that wait for the close. */
+  stored: StoredOrder[] = [];
+  /** What came of those of the turn before. */
+  outcomes: Outcome[] = [];
+  private outcomesOfThisTurn: Outcome[] = [];
   /** What it has used of this turn's limits. */
   used = freshAllowance();
   readonly answers = new Map<string, MoveAnswer>();
@@ -32,10 +37,10 @@ export class SeatAccount {
   readonly reported: NonNullable<Row['reported']> = {};
   readonly outages = new Set<Role>();
 
-  constructor(order: SeatSpec) {
-    this.order = order;
-    this.anchor = isAnchor(order.challenger);
-    this.team = new Team(order.protocols.defuser.communicationStyle);
+  constructor(spec: SeatSpec) {
+    this.spec = spec;
+    this.anchor = isAnchor(spec.challenger);
+    this.team = new Team(spec.protocols.defuser.communicationStyle);
   }
 
   get playedByEngine(): boolean {
@@ -53,7 +58,9 @@ export class SeatAccount {
     counters.illegal += move.illegal;
     counters.lottery += move.lottery ?? 0;
     used.actions += Math.max(1, move.sent);
-    used.chat += move.chat?.length ?? 0;
+    used.chat += messagesSentIn(move);
+    used.orderIds += move.stored?.length ?? 0;
+    this.stored = [...this.stored, ...(move.stored ?? [])].filter(({ id }) => !move.dropped?.includes(id));
     used.notes += move.notes?.length ?? 0;
     used.clockRestarts++;
     this.outages.delete('defuser');
@@ -67,6 +74,11 @@ export class SeatAccount {
     if (this.answers.size > ANSWERS_KEPT) this.answers.delete(this.answers.keys().next().value ?? '');
   }
 
+  noteCarriedOut({ results }: OrdersEntry): void {
+    this.outcomesOfThisTurn = this.stored.map(({ action }, index) => ({ action, ok: false, ...results[index] }));
+    this.stored = [];
+  }
+
   /** `units` lived during the turn, and the engine controlled `delegated` of them at some moment. */
   closeTurn({ units, delegated }: { units: number; delegated: number }): void {
     if (!this.dnf) {
@@ -75,6 +87,9 @@ export class SeatAccount {
     }
     this.lent = this.lent === 'next turn' ? 'this turn' : undefined;
     this.ended = false;
+    this.outcomes = this.outcomesOfThisTurn;
+    this.outcomesOfThisTurn = [];
+    this.stored = [];
     this.used = freshAllowance();
   }
 }

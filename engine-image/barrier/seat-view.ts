@@ -3,6 +3,7 @@ import type { Row } from '../../match/scoreboard.ts';
 import type { ChatMessage, Observation } from '../../seat/observation.ts';
 import { playerName } from '../../seat/seats.ts';
 import type { Session } from '../freeciv/session.ts';
+import { withStoredOrders } from './modes/sealed/observation.ts';
 import type { SeatWorld } from './seat/action-context.ts';
 import { Inbox } from './seat/messages.ts';
 import { observeWorld, type WorldObservation } from './seat/observe/index.ts';
@@ -78,12 +79,13 @@ export class SeatView {
     const { year, you, attention, ...seen } = this.cached.seen;
     const standings = (this.lastStandings ?? game.publicRank()).map(({ reported: _usage, ...row }) => row);
     const turnOpen = game.pendingSeats.includes(seat);
-    return {
+    const observation: Observation = {
       match: game.manifest.id,
       seat,
       player: playerName(seat),
       turn: game.turn,
       turns: game.manifest.turns,
+      turnMode: game.manifest.turnMode,
       year,
       turnOpen,
       done: game.over,
@@ -98,5 +100,6 @@ export class SeatView {
       notes: account.notes,
       attention: turnOpen ? attention : [],
     };
+    return observation.turnMode === 'sealed' ? withStoredOrders(observation, account) : observation;
   }
 }

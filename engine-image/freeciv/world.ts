@@ -51,6 +51,18 @@ export class World {
     this.me = seat ?? -1;
   }
 
+  /** A copy whose units, cities, players and relations can change without changing this one. It shares the map. */
+  copy(): World {
+    const { units, cities, players, diplomacy } = this;
+    return Object.assign(new World(this.rules, this.me), this, {
+      units: new Map(units),
+      cities: new Map(cities),
+      players: [...players],
+      diplomacy: new Map(diplomacy),
+      watchers: [],
+    });
+  }
+
   get game(): Info<'GAME_INFO'> {
     if (!this.gameInfo) throw new Error('the game has not started');
     return this.gameInfo;

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { actionSchema, clauseSchema } from '../actions.ts';
 import type { RoleProtocol } from '../protocol.ts';
+import type { TurnModeName } from '../turn-mode.ts';
+import { sealedManual } from './sealed.ts';
 
-export type Allowances = Partial<Pick<RoleProtocol, 'allowMagic' | 'allowLottery'>>;
+export type Allowances = Partial<Pick<RoleProtocol, 'allowMagic' | 'allowLottery'> & { turnMode: TurnModeName }>;
 type ActionVariant = (typeof actionSchema.options)[number];
 
-/** The schemas of the actions that a role's protocol permits. */
-export function allowedActions({ allowMagic, allowLottery }: Allowances): ActionVariant[] {
-  const barred = [!allowMagic && 'magic', !allowLottery && 'lottery'];
+/** The schemas of the actions that a role's protocol and the turn mode permit. */
+export function allowedActions({ allowMagic, allowLottery, turnMode }: Allowances): ActionVariant[] {
+  const barred = [!allowMagic && 'magic', !allowLottery && 'lottery', turnMode !== 'sealed' && 'cancel'];
   return actionSchema.options.filter((action) => !barred.includes(action.shape.type.value));
 }
 
@@ -27,10 +29,17 @@ function actionLine({ shape: { type, ...fields }, description }: ActionVariant):
   return `- \`${type.value}(${fieldsText(fields)})\` ${description}`;
 }
 
+/** For one role of one match. */
 export function actionReference(allowances: Allowances = {}): string {
+  return allowances.turnMode === 'sealed'
+    ? `${actionList(allowances, 'Actions are taken in order.')}\n\n${sealedManual()}`
+    : actionList(allowances, 'Actions apply at once and in order.');
+}
+
+export function actionList(allowances: Allowances, timing: string): string {
   return `## Actions
 
-An action is a JSON object with \`type\` and the fields shown (\`?\` is optional): \`{"type":"goto","unit":104,"x":12,"y":7}\`. \`unit\` and \`city\` are ids, \`seat\` and \`to\` are seat numbers, and names match in any letter case. Actions apply at once and in order. A refused one says why, counts as illegal and does not stop the rest. x grows east and wraps around; y grows south, so N is y-1.
+An action is a JSON object with \`type\` and the fields shown (\`?\` is optional): \`{"type":"goto","unit":104,"x":12,"y":7}\`. \`unit\` and \`city\` are ids, \`seat\` and \`to\` are seat numbers, and names match in any letter case. ${timing} A refused one says why, counts as illegal and does not stop the rest. x grows east and wraps around; y grows south, so N is y-1.
 
 ${allowedActions(allowances).map(actionLine).join('\n')}
 

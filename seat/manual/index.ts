@@ -1,7 +1,8 @@
-import { actionReference } from './actions.ts';
+import { actionList, actionReference } from './actions.ts';
 import { gameManual } from './game.ts';
 import { httpManual } from './http.ts';
 import { rankingManual } from './ranking.ts';
+import { sealedManual } from './sealed.ts';
 import { textManual } from './text.ts';
 
 export { type Allowances, allowedActions } from './actions.ts';
@@ -15,8 +16,12 @@ export function agentManual(): string {
     rankingManual(),
     httpManual(),
     textManual(),
-    actionReference({ allowMagic: true, allowLottery: true }),
+    actionList(
+      { allowMagic: true, allowLottery: true, turnMode: 'sealed' },
+      'Actions apply in order: at once if your `turnMode` is `live`, and as told under Sealed turns if it is `sealed`.',
+    ),
     '`magic` and `lottery` are refused unless your protocol (`GET /role`) allows them.',
+    sealedManual(),
     gameManual(),
   ];
   return `${parts.join('\n\n')}\n`;

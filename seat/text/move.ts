@@ -11,11 +11,12 @@ function state({ turn, turnOpen, done, alive }: MoveAnswer): string {
 /** One numbered line for each action, then the state of the turn. */
 export function moveAnswerText(answer: MoveAnswer, options: TextOptions = {}): string {
   const { locate } = styleOf(options);
-  const results = (answer.results ?? []).map(({ ok, error, detail, city }, index) =>
+  const results = (answer.results ?? []).map(({ ok, error, detail, city, order }, index) =>
     oneLine(
       words(
         `${index + 1}.`,
         ok ? 'ok' : `refused: ${relocate(error ?? '', locate)}`,
+        order !== undefined && `(stored as order ${order})`,
         detail && quote(relocate(detail, locate)),
         city !== undefined && `(city ${city})`,
       ),

@@ -2,6 +2,7 @@ import type { Observation } from '../observation.ts';
 import { citySection } from './cities.ts';
 import { mapSection } from './map.ts';
 import { attentionSection, chatSection, eventsSection, notesSection } from './news.ts';
+import { orderSections } from './orders.ts';
 import { foreignSections, standingsSection } from './rivals.ts';
 import { type Style, styleOf, type TextOptions } from './style.ts';
 import { unitSections } from './units.ts';
@@ -68,6 +69,7 @@ export function observationText(observation: Observation, options: TextOptions =
   return lines(
     heading(observation),
     research(observation, style),
+    ...orderSections(observation, style),
     attentionSection(observation, style),
     eventsSection(observation, style),
     standingsSection(observation, style),

@@ -76,7 +76,7 @@ test("on every turn of a whole game, a seat's answers follow from its own connec
       const seen = view.observation(0);
       odds += seen.units.filter(({ attacks }) => attacks).length;
       const move = new MoveInProgress(game, LIVE, twin.me);
-      for (const action of POLICIES.scripted(seen, 0)) await move.play(action, console);
+      for (const action of POLICIES.scripted(seen, 0)) await move.play(action);
       await game.enter(move.entry);
     }
     await game.closeTurn();

@@ -35,7 +35,15 @@ function observation({ map = {}, ...fields } = {}) {
       rates: { tax: 40, luxury: 0, science: 60, max: 60 },
       research: { tech: null, goal: null, bulbs: 0, cost: 0, perTurn: 0, turns: null, known: [], options: [] },
     },
-    ...{ units: [unit()], cities: [], foreignUnits: [], foreignCities: [], rivals: [], standings: [] },
+    ...{
+      units: [unit()],
+      cities: [],
+      foreignUnits: [],
+      foreignCities: [],
+      rivals: [],
+      standings: [],
+      turnMode: 'live',
+    },
     ...{ sites: [], events: [], chat: [], notes: [], attention: [] },
     map: {
       ...{ width: WIDTH, height: HEIGHT, legend: LEGEND, extras: {} },

@@ -24,7 +24,10 @@ export function guardsWanted(situation: Situation, city: OwnCity): number {
   return Math.min(MARTIAL_LAW, Math.max(police, watch, situation.enemiesNear(city, ALARM)));
 }
 
-/** One blow at each target that promises well: a second might find it already dead. */
+/**
+ * Attacks each target that promises well. In a live turn one unit does, since a second might find it already dead. In
+ * a sealed turn all do: there is no second look, and an attack that is not needed costs nothing.
+ */
 export function strike(situation: Situation): ActionInput[] {
   const { land, seen } = situation;
   const struck = new Set<Tile>();
@@ -38,7 +41,7 @@ export function strike(situation: Situation): ActionInput[] {
       return attackers.includes(unit) && unit.hp === unit.maxHp && party >= STORMING_PARTY ? 1 : 0;
     });
     if (!blow) return [];
-    struck.add(land.at(blow));
+    if (seen.turnMode === 'live') struck.add(land.at(blow));
     return [{ type: 'attack', unit: unit.id, x: blow.x, y: blow.y }];
   });
 }

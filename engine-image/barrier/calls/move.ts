@@ -31,7 +31,7 @@ function checkAllowance({ run, claims }: SeatCall, { actions }: Move): void {
 }
 
 async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
-  const { run, claims, log } = call;
+  const { run, claims } = call;
   const { game } = run;
   const { seat } = claims;
   const account = game.account(seat);
@@ -46,7 +46,7 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
     turnOpen,
     done: over,
     alive,
-    ...(account.order.protocols.defuser.feedbackAfterAction && { results }),
+    ...(account.spec.protocols.defuser.feedbackAfterAction && { results }),
   });
   const alive = account.elimTurn === undefined;
   if (over || !alive)
@@ -65,7 +65,7 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
   await view.catchUp();
   const playing = new MoveInProgress(game, run.mode, seat);
   const results: ActionResult[] = [];
-  for (const action of move.actions) results.push(await playing.play(action, log));
+  for (const action of move.actions) results.push(await playing.play(action));
   const { world } = view.seatWorld;
   const survives = world.player().alive;
   const given = answer(

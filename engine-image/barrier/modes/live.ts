@@ -1,3 +1,4 @@
+import { Illegal } from '../seat/action-context.ts';
 import { carryOut } from '../seat/orders/index.ts';
 import { StepRecorder } from '../steps.ts';
 import type { TurnMode } from './turn-mode.ts';
@@ -12,8 +13,15 @@ export const LIVE: TurnMode = {
     return {
       seatWorld,
       order: (order) => carryOut(context, order),
+      addOrder: (order) => carryOut(context, order),
       say({ to, text }) {
         entry.chat = [...(entry.chat ?? []), { to: to ?? null, text }];
+        return {};
+      },
+      cancel() {
+        throw new Illegal(
+          'in this match an action takes effect at once, so there is nothing to cancel; wake stops a unit',
+        );
       },
     };
   },

@@ -9,10 +9,13 @@ export interface OrderTaker {
   /** The world against which the move's next order will be checked. */
   readonly seatWorld: SeatWorld;
   order(order: Order): Promise<ActionOutcome>;
-  say(message: ActionOf<'say'>): void;
+  /** The same for an order that the seat did not choose, which takes the place of none. */
+  addOrder(order: Order): Promise<ActionOutcome>;
+  say(message: ActionOf<'say'>): ActionOutcome;
+  cancel(request: ActionOf<'cancel'>): ActionOutcome;
 }
 
-/** Decides when the seats' moves take effect. The barrier calls it, and never asks which mode it has. */
+/** Decides when the seats' moves take effect. */
 export interface TurnMode {
   /** What the move does is added to `entry`. */
   beginMove(game: Game, entry: MoveEntry): OrderTaker;

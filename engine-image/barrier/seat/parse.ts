@@ -25,6 +25,7 @@ const NUMBER_FIELDS = new Set([
   'unit',
   'city',
   'target',
+  'order',
   'seat',
   'to',
   'x',

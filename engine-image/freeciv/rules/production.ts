@@ -85,9 +85,17 @@ export function buildOptions(world: World): (city: FullCity) => Item[] {
   ];
 }
 
+const unitPrice = (shields: number): number => 2 * shields + Math.floor((shields * shields) / 20);
+
+/** The engine tells the price of a city's current item alone. */
+export function buyPrice(item: Item, shields: number): number {
+  const missing = Math.max(0, item.cost - shields);
+  const price = isUnit(item) ? unitPrice(missing) : (item.genus === Genus.greatWonder ? 4 : 2) * missing;
+  return shields === 0 ? 2 * price : price;
+}
+
 export function upgradePrice(world: World, unit: FullUnit, to: UnitType): number {
-  const missing = to.cost - Math.floor(world.rules.typeOf(unit).cost / 2);
-  const price = 2 * missing + Math.floor((missing * missing) / 20);
+  const price = unitPrice(to.cost - Math.floor(world.rules.typeOf(unit).cost / 2));
   return Math.floor((price * (100 + effectTotal(world, Effect.upgradePrice))) / 100);
 }
 

@@ -74,6 +74,11 @@ function empireWarnings({ you, cities, rivals }: Seen): Item[] {
   return Object.entries(warnings).flatMap(([kind, text]) => (text ? [{ kind, text }] : []));
 }
 
+export const idleUnitsWarning = (units: number[]): Item[] =>
+  units.length > 0
+    ? [{ kind: 'idle_units', text: `Units that can move and have no orders: ${units.length}`, units }]
+    : [];
+
 /** What is being wasted or threatened. Models miss what they must ask for. */
 export function attention(world: World, seen: Seen): Item[] {
   const enemies = [...world.units.values()].filter(
@@ -86,8 +91,6 @@ export function attention(world: World, seen: Seen): Item[] {
   return [
     ...seen.cities.flatMap((city) => cityWarnings(world, city, enemies)),
     ...empireWarnings(seen),
-    ...(idle.length > 0
-      ? [{ kind: 'idle_units', text: `Units that can move and have no orders: ${idle.length}`, units: idle }]
-      : []),
+    ...idleUnitsWarning(idle),
   ];
 }

@@ -8,6 +8,8 @@ import { type ActionContext, type ActionOutcome, refuseIf, tileAt } from '../act
 import { engineWords, expectEffect } from '../messages.ts';
 import { isBusy, sendAct, sendRoute, type UnitOrder, whyNoMoves } from './unit-order.ts';
 
+export const CITY_IS_OPEN = 'The city is now undefended: attack it again to take it.';
+
 export function attacksOf(world: World, unit: FullUnit): NonNullable<OwnUnit['attacks']> {
   if (unit.movesLeft === 0) return [];
   const targets = world.tiles
@@ -39,7 +41,7 @@ async function fight(context: ActionContext, unit: FullUnit, tile: number): Prom
   const result = battle?.attackerHp
     ? `Won, with ${battle.attackerHp} hp left.`
     : `Lost; the defender has ${battle?.defenderHp} hp left.`;
-  const opened = isOpenCity(context.world, tile) && 'The city is now undefended: attack it again to take it.';
+  const opened = isOpenCity(context.world, tile) && CITY_IS_OPEN;
   return { detail: [result, engineWords(context, answer), opened].filter(Boolean).join(' ') };
 }
 

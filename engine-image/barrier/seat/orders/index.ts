@@ -1,5 +1,12 @@
 import type { Action, ActionOf, ActionType } from '../../../../seat/actions.ts';
-import { type ActionContext, type ActionOutcome, myUnit, type Orders, refuseIf } from '../action-context.ts';
+import {
+  type ActionContext,
+  type ActionOutcome,
+  myUnit,
+  type Orders,
+  refuseIf,
+  type SeatWorld,
+} from '../action-context.ts';
 import { ACTIVITY_ORDERS } from './activities.ts';
 import { ATTACK_ORDER } from './attack.ts';
 import { CITY_ORDERS } from './cities.ts';
@@ -13,7 +20,7 @@ import type { UnitOrders } from './unit-order.ts';
 export type UnitOrderType = Extract<Action, { unit: number }>['type'];
 type OtherOrderType = Exclude<
   ActionType,
-  UnitOrderType | 'say' | 'note' | 'end_turn' | 'forfeit' | 'magic' | 'lottery'
+  UnitOrderType | 'say' | 'note' | 'cancel' | 'end_turn' | 'forfeit' | 'magic' | 'lottery'
 >;
 
 /** The actions that go to the engine. */
@@ -49,4 +56,15 @@ const orderOther = <Type extends OtherOrderType>(
 /** Throws Illegal where the rules, or the engine, refuse it. */
 export function carryOut(context: ActionContext, order: Order): Promise<ActionOutcome> {
   return 'unit' in order ? orderUnit(context, order.type, order, order.unit) : orderOther(context, order.type, order);
+}
+
+const WOULD_BE_SENT = new Error('the order passed its checks');
+
+/** Throws Illegal where the seat's own knowledge refuses the order: it runs the order up to its first request. */
+export async function check(seatWorld: SeatWorld, order: Order): Promise<void> {
+  try {
+    await carryOut({ ...seatWorld, send: () => Promise.reject(WOULD_BE_SENT), nameCity() {} }, order);
+  } catch (error) {
+    if (error !== WOULD_BE_SENT) throw error;
+  }
 }
