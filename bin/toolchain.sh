@@ -1,6 +1,7 @@
 # Sourced by the scripts beside it, which set $root. Messages go to stderr: stdout belongs to the command.
 
 node_cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/meerkat/node
+sources='api bin cli drivers engine-image experiments lib local match operator pages render seat package.json package-lock.json'
 
 say() { echo "meerkat: $*" >&2; }
 
@@ -52,10 +53,7 @@ install_packages() {
 }
 
 has_build() {
-  [ -f "$root/dist/meerkat.js" ] && [ -z "$(
-    cd "$root" && find api bin cli drivers engine-image experiments lib local match operator pages render seat \
-      package*.json -newer dist/meerkat.js 2>/dev/null
-  )" ]
+  [ -f "$root/dist/meerkat.js" ] && [ -z "$(cd "$root" && find $sources -newer dist/meerkat.js 2>/dev/null)" ]
 }
 
 build() { has_build || "$node" "$root/bin/build.js"; }

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { nodeArguments } from './package.ts';
 
 /** The variables that every child inherits. No credential may be named here. */
-const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'LANG', 'TZ', 'MEERKAT_LOG_LEVEL'];
+const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'XDG_CACHE_HOME', 'LANG', 'TZ', 'MEERKAT_LOG_LEVEL'];
 const STOP_GRACE_MS = 5000;
 
 export interface ChildOptions {

@@ -4,7 +4,7 @@ import { PURPOSES, type Purpose } from '../../local/setup/packages.ts';
 export function register(program: Command): void {
   program
     .command('setup')
-    .description('install the system packages that are missing (Debian 12, as root or through sudo)')
+    .description('install the system packages that are missing (with apt, as root or through sudo)')
     .addOption(
       new Option('--for <purpose>', 'play: Freeciv, ffmpeg, fonts; experiments: Redis too; tests: Chromium and more')
         .choices(PURPOSES)
@@ -13,7 +13,7 @@ export function register(program: Command): void {
     .action(async (flags: { for: Purpose }) => {
       const { installMissing } = await import('../../local/setup/install.ts');
       const { engineVersion } = await import('../../engine-image/freeciv/process.ts');
-      installMissing(flags.for);
+      await installMissing(flags.for);
       console.error(`meerkat: ready, with Freeciv ${await engineVersion()} and Node ${process.versions.node}`);
     });
 }

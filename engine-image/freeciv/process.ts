@@ -24,9 +24,16 @@ export type EngineHost = () => Promise<Terminal>;
 /** Without `cmdlevel none`, which no save remembers, any connection could observe or take a seat. */
 const FIRST_COMMANDS = 'cmdlevel none\nset aifill 0\n';
 
+/** Where set-up puts the engine if the system has another. Root's runs as `nobody`, who cannot enter root's home. */
+export function cachedEngineFolder(): string {
+  const cache =
+    process.getuid?.() === 0 ? '/var/cache' : process.env.XDG_CACHE_HOME || join(process.env.HOME ?? '/', '.cache');
+  return join(cache, 'meerkat', `freeciv-${ENGINE_SERIES}`);
+}
+
 /** The console's wording depends on the locale, so the engine gets a fixed environment. */
 const environment = (): NodeJS.ProcessEnv => ({
-  PATH: `${process.env.PATH}:/usr/games`,
+  PATH: `${cachedEngineFolder()}:${process.env.PATH}:/usr/games`,
   LC_ALL: 'C.UTF-8',
   TERM: 'dumb',
   // Compression only costs time on loopback.
@@ -101,7 +108,7 @@ export async function engineVersion(): Promise<string> {
   const version = /\d+\.\d+\.\d+/.exec(stdout + stderr)?.[0] ?? 'of an unknown version';
   if (!version.startsWith(`${ENGINE_SERIES}.`)) {
     throw new Unplayable(
-      `Freeciv ${version} is installed, but scores only compare within ${ENGINE_SERIES}; install that series`,
+      `Freeciv ${version} is installed, but scores only compare within ${ENGINE_SERIES}; "meerkat setup" adds that beside it`,
     );
   }
   return version;

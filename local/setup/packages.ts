@@ -20,7 +20,6 @@ export interface SystemPackage {
 const FONTS = '/usr/share/fonts/truetype';
 
 const PACKAGES: readonly SystemPackage[] = [
-  { name: 'freeciv-server', purpose: 'play', provides: 'freeciv-server' },
   { name: 'ffmpeg', purpose: 'play', provides: 'ffmpeg' },
   { name: 'fonts-dejavu-core', purpose: 'play', provides: `${FONTS}/dejavu/DejaVuSans.ttf`, optional: true },
   { name: 'fonts-noto-core', purpose: 'play', provides: `${FONTS}/noto/NotoSans-Regular.ttf`, optional: true },

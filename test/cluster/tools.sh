@@ -3,7 +3,7 @@
 install_debian_packages() {
   local package missing=()
   for package in containerd runc containernetworking-plugins iptables iproute2 conntrack \
-    buildah mmdebstrap openssl gcc libc6-dev; do
+    buildah podman mmdebstrap openssl gcc libc6-dev; do
     [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
       missing+=("$package")
   done
@@ -27,3 +27,8 @@ install_kubernetes() { # PREFIX
 
 kubernetes=${XDG_CACHE_HOME:-$HOME/.cache}/meerkat/cluster
 PATH=$kubernetes/bin:$PATH:/usr/sbin
+
+base_image=localhost/node-base:local
+export IMAGE_BUILD_FLAGS="--isolation chroot --layers --pull-never --build-arg BASE_IMAGE=$base_image"
+[[ -z ${NODE_EXTRA_CA_CERTS:-} ]] ||
+  IMAGE_BUILD_FLAGS+=" --volume $NODE_EXTRA_CA_CERTS:/run/ca.crt:ro --build-arg NODE_EXTRA_CA_CERTS=/run/ca.crt"

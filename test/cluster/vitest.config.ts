@@ -20,7 +20,7 @@ export default defineConfig({
     globalSetup: 'test/cluster/support/install.ts',
     reporters: ['verbose'],
     projects: [
-      group('calm', 0, ['chart', 'guards', 'image', 'kube', 'matches', 'models', 'monitoring']),
+      group('calm', 0, ['chart', 'container', 'guards', 'image', 'kube', 'matches', 'models', 'monitoring']),
       // The experiment runs through all that the survival tests do to the installation.
       group('stormy', 1, ['survival', 'experiment']),
       group('afterwards', 2, ['reinstall']),

@@ -1,0 +1,7 @@
+import { defineConfig } from 'vitest/config';
+
+const LIMIT_MS = 10 * 60_000;
+
+export default defineConfig({
+  test: { include: ['test/systems/*.test.ts'], reporters: ['verbose'], testTimeout: LIMIT_MS, hookTimeout: LIMIT_MS },
+});
