@@ -5,6 +5,7 @@ import { ifPresent } from '../../lib/files.ts';
 import type { MatchDirectory } from '../../match/directory.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import type { JournalEntry } from './journal-entries.ts';
+import { type OwnedJournal, takeJournal } from './journal-owner.ts';
 
 const LINK_LENGTH = 16;
 const PREFIX = '{"link":"';
@@ -19,14 +20,15 @@ const lineOf = (link: string, entry: string): string => `${PREFIX}${link}${INFIX
 
 export interface JournalContents {
   entries: JournalEntry[];
-  /** The length of the whole lines, and the last one's link. */
+  /** The whole lines, their length, and the last one's link. */
+  bytes: Buffer;
   size: number;
   link: string;
 }
 
 /** A last line that is torn was never acknowledged, and is dropped. Damage anywhere else is an error. */
 export function parseJournal(manifest: Buffer, bytes: Buffer): JournalContents {
-  const contents: JournalContents = { entries: [], size: 0, link: linkOf('', manifest) };
+  const contents: JournalContents = { entries: [], bytes, size: 0, link: linkOf('', manifest) };
   for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, contents.size)) {
     const line = bytes.toString('utf8', contents.size, end + 1);
     const entry = line.slice(PREFIX.length + LINK_LENGTH + INFIX.length, -2);
@@ -43,7 +45,7 @@ export function parseJournal(manifest: Buffer, bytes: Buffer): JournalContents {
     contents.size = end + 1;
     contents.link = link;
   }
-  return contents;
+  return { ...contents, bytes: bytes.subarray(0, contents.size) };
 }
 
 export async function readJournal(directory: MatchDirectory): Promise<JournalContents> {
@@ -71,12 +73,17 @@ export async function readWholeJournal(directory: MatchDirectory, resumedTurn = 
 export class Journal {
   private readonly file: FileHandle;
   private readonly lengthFile: FileHandle;
+  private readonly checkOwner: () => Promise<void>;
   private link: string;
   private written: number;
   private synced: number;
   private syncing: Promise<void> | undefined;
 
-  private constructor(file: FileHandle, lengthFile: FileHandle, { size, link }: JournalContents) {
+  private constructor(
+    { file, contents: { size, link }, checkOwner }: OwnedJournal<JournalContents>,
+    lengthFile: FileHandle,
+  ) {
+    this.checkOwner = checkOwner;
     this.file = file;
     this.lengthFile = lengthFile;
     this.link = link;
@@ -87,15 +94,11 @@ export class Journal {
   static async open(
     directory: MatchDirectory,
     resumedTurn?: number,
+    podTime?: number,
   ): Promise<{ journal: Journal; entries: JournalEntry[] }> {
-    const contents = await readWholeJournal(directory, resumedTurn);
-    const file = await open(directory.journalPath(), 'a');
-    await file.truncate(contents.size);
-    // A new file is only as durable as its name in the folder.
-    await using folder = await open(directory.root);
-    await folder.sync();
+    const owned = await takeJournal(directory, podTime, () => readWholeJournal(directory, resumedTurn));
     const lengthFile = await open(directory.journalLengthPath(), constants.O_WRONLY | constants.O_CREAT);
-    return { journal: new Journal(file, lengthFile, contents), entries: contents.entries };
+    return { journal: new Journal(owned, lengthFile), entries: owned.contents.entries };
   }
 
   append(entry: JournalEntry): void {
@@ -125,6 +128,7 @@ export class Journal {
   private async sync(): Promise<void> {
     const size = this.written;
     await this.file.datasync();
+    await this.checkOwner();
     // Written after the sync and needing none itself, it may lag behind the journal but is never ahead.
     writeSync(this.lengthFile.fd, String(size).padStart(16, '0'), 0);
     this.synced = size;

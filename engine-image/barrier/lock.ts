@@ -4,6 +4,10 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import type { MatchDirectory } from '../../match/directory.ts';
 
 const HELD = 75;
+/** Long enough for a barrier that is leaving, or a repair. */
+const HANDOVER_SECONDS = 15;
+
+class LockHeld extends Error {}
 
 /**
  * Waits until no other barrier holds the match, then holds it until it is disposed or this process ends, however it
@@ -17,7 +21,15 @@ export async function lockMatch(directory: MatchDirectory, patienceSeconds?: num
     stdio: ['ignore', 'ignore', 'inherit', descriptor],
   });
   const [status] = await once(locker, 'exit');
-  if (status === HELD) throw new Error('the match is in play; its barrier rebuilds its files when it next starts');
+  if (status === HELD) throw new LockHeld('the match is in play; its barrier rebuilds its files when it next starts');
   if (status !== 0) throw new Error(`${directory.lockPath()} cannot be locked; the volume must support flock`);
   return { [Symbol.dispose]: () => closeSync(descriptor) };
+}
+
+/** A barrier on a node that is cut off may hold the lock for ever. Its replacement relies on journal-owner.ts alone. */
+export function lockMatchIfFree(directory: MatchDirectory): Promise<Disposable | undefined> {
+  return lockMatch(directory, HANDOVER_SECONDS).catch((error) => {
+    if (!(error instanceof LockHeld)) throw error;
+    return undefined;
+  });
 }

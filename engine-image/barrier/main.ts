@@ -18,6 +18,7 @@ const environmentSchema = z.object({
     .pipe(matchSpecSchema)
     .optional(),
   MEERKAT_MATCH_PUBLIC_KEY: z.string(),
+  MEERKAT_POD_TIME: z.coerce.number().optional(),
 });
 
 /**
@@ -34,6 +35,7 @@ export async function runBarrier(
     dataDirectory: env.MEERKAT_DATA,
     id: env.MEERKAT_MATCH,
     spec: env.MEERKAT_SPEC,
+    podTime: env.MEERKAT_POD_TIME,
     engines: engine ? sidecarEngines(engine) : localEngines(),
     log,
   });

@@ -15,7 +15,7 @@ import { countRecoveries, isCrashLooping } from './crash-loop.ts';
 import { Game } from './game.ts';
 import { Journal } from './journal.ts';
 import type { LifeEntry } from './journal-entries.ts';
-import { lockMatch } from './lock.ts';
+import { lockMatch, lockMatchIfFree } from './lock.ts';
 import { createManifest, readInheritance } from './origin.ts';
 import { publishJson } from './publish.ts';
 import { Run } from './run.ts';
@@ -26,6 +26,8 @@ export interface MatchHostOptions {
   id: string;
   /** Needed only until the manifest is written. */
   spec: MatchSpec | undefined;
+  /** In a cluster, when the barrier's pod was made, in milliseconds. */
+  podTime?: number | undefined;
   engines: EngineHost;
   log: Logger;
 }
@@ -80,9 +82,9 @@ export class MatchHost {
 
   /** Resolves when the match is done, or `stop` has been honoured. */
   async keep(stop: AbortSignal): Promise<void> {
-    const { log } = this.options;
+    const { log, podTime } = this.options;
     const stopped = new Promise<undefined>((resolve) => stop.addEventListener('abort', () => resolve(undefined)));
-    using _lock = await Promise.race([lockMatch(this.directory), stopped]);
+    using _lock = await Promise.race([(podTime ? lockMatchIfFree : lockMatch)(this.directory), stopped]);
     await this.showStored();
     let cause = 'the barrier was killed';
     for (let failures = 0; !this.published.value.done && !stop.aborted; failures++) {
@@ -111,7 +113,7 @@ export class MatchHost {
     if (!existsSync(directory.journalPath())) await publishJson(directory.scoreboardPath(), published.value);
 
     await using cleanUp = new AsyncDisposableStack();
-    const { journal, entries } = await Journal.open(directory, manifest.resumedTurn);
+    const { journal, entries } = await Journal.open(directory, manifest.resumedTurn, this.options.podTime);
     cleanUp.defer(() => journal.close());
     if (isCrashLooping(entries, Date.now()))
       throw new Unplayable(`the match keeps crashing; the last cause: ${lastCause}`);

@@ -32,11 +32,13 @@ export function fetchEngine(): void {
     chmodSync(draft, 0o755);
     const root = join(draft, 'debian');
     const mode = process.getuid?.() === 0 ? 'root' : 'chrootless';
-    const flags = ['--quiet', `--mode=${mode}`, '--variant=extract', '--include=freeciv-server'];
+    const flags = [`--mode=${mode}`, '--variant=extract', '--include=freeciv-server'];
     const source = `deb [signed-by=${KEYRING}] ${mirror} bookworm main`;
-    if (spawnSync('mmdebstrap', [...flags, 'bookworm', root, source], { stdio: ['ignore', 2, 2] }).status !== 0) {
+    const { status, stderr } = spawnSync('mmdebstrap', [...flags, 'bookworm', root, source], { encoding: 'utf8' });
+    if (status !== 0) {
+      const causes = stderr?.match(/^[EW]: .*/gm)?.join('\n') ?? '';
       throw new Error(
-        `no Freeciv with Debian's signature came from ${mirror}; MEERKAT_DEBIAN_MIRROR names another mirror`,
+        `no Freeciv with Debian's signature came from ${mirror}; MEERKAT_DEBIAN_MIRROR names another mirror\n${causes}`,
       );
     }
     const [loader = ''] = globSync('lib/*-linux-*/ld-linux*.so.*', { cwd: root });

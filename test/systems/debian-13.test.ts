@@ -96,7 +96,7 @@ test("root gets an engine of its own, but never from a mirror without Debian's s
 
   const url = `http://127.0.0.1:${mirror.address().port}`;
   await expect(inDebian13(`MEERKAT_DEBIAN_MIRROR=${url} sh /root/setup`, 'root')).rejects.toMatchObject({
-    stderr: expect.stringMatching(/is not signed.*no Freeciv with Debian's signature came from/s),
+    stderr: expect.stringMatching(/no Freeciv with Debian's signature came from.*is not signed/s),
   });
   expect(existsSync(`${root}/var/cache/meerkat/freeciv-3.0`)).toBe(false);
   expect((await inDebian13('sh /root/setup', 'root')).stderr).toContain('ready, with Freeciv 3.0');
