@@ -69,6 +69,15 @@ export function sendHeartbeat(match: BarrierAddress, matchKey: KeyObject): Promi
   return control(match, matchKey, 'POST', 'heartbeat', {});
 }
 
+/** For a seat whose drivers are pods: lets a deadline that has passed take effect, or begins it again. */
+export function settleDeadline(
+  match: BarrierAddress,
+  matchKey: KeyObject,
+  decision: { seat: number; action: 'expire' | 'restart' },
+): Promise<void> {
+  return control(match, matchKey, 'POST', 'deadline', decision);
+}
+
 /** Voids the role's tokens of lower generations. */
 export function handOver(
   match: BarrierAddress,

@@ -36,6 +36,7 @@ const handoverBody = z.object({
   role: z.enum(ROLES),
   generation: z.int().min(0),
 });
+const deadlineBody = z.object({ seat: handoverBody.shape.seat, action: z.enum(['expire', 'restart']) });
 
 /** The clocks tick all the time, so they are left out of what counts as a change. */
 const tagOf = (scoreboard: Scoreboard): string =>
@@ -92,6 +93,12 @@ function controlRoutes(router: Router, match: MatchHost, verify: MatchTokenVerif
   router.post('/control/heartbeat', async (ctx) => {
     await checkToken(ctx);
     match.run?.clock.heartbeat();
+    ctx.body = {};
+  });
+  router.post('/control/deadline', async (ctx) => {
+    await checkToken(ctx);
+    const { seat, action } = parseOrRefuse(deadlineBody, await jsonBody(ctx), 'the body');
+    match.run?.clock[action](seat);
     ctx.body = {};
   });
   router.put(

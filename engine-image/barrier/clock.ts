@@ -11,6 +11,8 @@ export interface ClockOptions {
   outageGraceSeconds: number;
   /** Seats that can play only while the process that sends heartbeats is up. */
   needHeartbeat: readonly number[];
+  /** Seats whose drivers are pods. The cluster may be to blame for their silence, so only `expire` ends their deadline. */
+  needOperator?: readonly number[];
   /** True while requests wait for the barrier, so that no seat could play. */
   isStalled(): boolean;
   /** Called when a deadline or an outage's grace has run out. */
@@ -29,6 +31,7 @@ export interface ClockState {
 class Tally {
   confirmed = 0;
   unconfirmed = 0;
+  isExpired = false;
 
   get seconds(): number {
     return (this.confirmed + this.unconfirmed) / 1000;
@@ -62,7 +65,10 @@ export class Clock {
   /** Pending seats whose deadline has surely passed. */
   get overdue(): number[] {
     const limit = this.options.turnDeadlineSeconds * 1000;
-    return this.running.filter((seat) => (this.seats[seat]?.silent.confirmed ?? 0) >= limit);
+    return this.running.filter((seat) => {
+      const { confirmed = 0, isExpired } = this.seats[seat]?.silent ?? {};
+      return this.options.needOperator?.includes(seat) ? isExpired : confirmed >= limit;
+    });
   }
 
   secondsLeft(seat: number): number {
@@ -76,6 +82,12 @@ export class Clock {
   restart(seat: number): void {
     this.advance();
     Object.assign(this.seats[seat] ?? {}, { silent: new Tally() });
+  }
+
+  /** The operator has found nothing wrong with this seat's pods. It does nothing to a seat that has time left. */
+  expire(seat: number): void {
+    const silent = this.seats[seat]?.silent;
+    if (silent && this.secondsLeft(seat) === 0) silent.isExpired = true;
   }
 
   /** The process through which some seats play is up, and was so since its last heartbeat unless that is long ago. */

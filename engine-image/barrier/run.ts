@@ -21,6 +21,7 @@ const ENGINE_PATIENCE_MS = 10 * 60 * 1000;
 
 /** The process that started this barrier promises heartbeats: locally its parent, in a cluster the API. */
 const EXPECTS_HEARTBEAT = process.env.MEERKAT_HEARTBEAT === '1';
+const IS_IN_CLUSTER = Boolean(process.env.MEERKAT_POD_TIME);
 
 export interface RunParts {
   directory: MatchDirectory;
@@ -63,6 +64,7 @@ export class Run {
       outageGraceSeconds,
       // A driver in a namespace of the cluster calls the barrier directly.
       needHeartbeat: SEATS.filter((seat) => EXPECTS_HEARTBEAT && seats[seat]?.isolation !== 'namespace'),
+      needOperator: SEATS.filter((seat) => IS_IN_CLUSTER && seats[seat]?.isolation === 'namespace'),
       isStalled: () => this.unanswered.values().some(({ since }) => performance.now() - since > STALL_MS),
       onDue: () => this.inBackground(() => this.enforceDeadlines()),
     });
