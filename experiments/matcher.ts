@@ -7,6 +7,7 @@ import { handOver } from '../match/barrier-client.ts';
 import type { MatchRuntime } from '../match/runtime.ts';
 import type { Scenario } from '../match/scenario.ts';
 import { MatchArchive } from './archive.ts';
+import { allow, shareOfCap } from './matching/allowances.ts';
 import { readAttempts } from './matching/attempts.ts';
 import { type Decision, decide, type Takeover } from './matching/decide.ts';
 import { type Planning, planningOf, readHistory } from './matching/planning.ts';
@@ -85,6 +86,9 @@ export class Matcher {
       });
       // Stored first: the record is what keeps the seeds secret, and what owns a stopped clock.
       await this.store(experiment, status, decision);
+      const live = attempts.filter((attempt) => attempt.experiment === name && attempt.state === 'live');
+      const shareUsd = shareOfCap(spec.spendingCapUsd, decision);
+      await Promise.all(live.map((attempt) => allow(this.options.dataDirectory, attempt, shareUsd)));
       await this.carryOut(experiment, { ...decision, takeOver: decision.takeOver.filter((one) => overdue.has(one)) });
       statuses.set(name, status);
     }
@@ -142,7 +146,7 @@ export class Matcher {
     for (const start of decision.start) {
       this.starting.set(
         start,
-        this.start(experiment, start)
+        this.start(experiment, start, shareOfCap(experiment.spec.spendingCapUsd, decision))
           .catch(later)
           .finally(() => this.starting.delete(start)),
       );
@@ -168,7 +172,7 @@ export class Matcher {
     await Promise.all(tasks.map((task) => task?.catch(later)));
   }
 
-  private async start({ name, spec, plan }: Prepared, start: MatchStart): Promise<void> {
+  private async start({ name, spec, plan }: Prepared, start: MatchStart, shareUsd: number | undefined): Promise<void> {
     if (!plan) return;
     const { runtime, registry } = this.options;
     const { id, barrierUrl } = await runtime
@@ -178,6 +182,7 @@ export class Matcher {
         throw error;
       });
     this.refusedStarts.delete(name);
+    await allow(this.options.dataDirectory, { id }, shareUsd);
     await Promise.all(
       start.cast.map(({ seat, role, service }) =>
         registry.instruct(service, { kind: 'play', post: { match: id, seat, role, generation: 0 }, barrierUrl }),

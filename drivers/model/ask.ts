@@ -40,10 +40,12 @@ async function pause(ms: number, clock: Clock): Promise<void> {
  */
 async function bookCall({ reporter }: BriefedModel, body: JsonObject, pricing: Pricing, clock: Clock): Promise<void> {
   const usage = withCall(reporter.usage, spendOf(undefined, pricing));
-  for (let waits = 1; !(await reporter.announce(body, usage)); waits++) {
-    if (waits === FAILURES_IN_AN_OUTAGE) await reporter.report({ outage: true });
+  let waits = 0;
+  while (!(await reporter.announce(body, usage))) {
+    if (++waits === FAILURES_IN_AN_OUTAGE) await reporter.report({ outage: true });
     await pause(Math.min(backOffMs(waits, BACK_OFF), 1000), clock);
   }
+  if (waits >= FAILURES_IN_AN_OUTAGE) await reporter.report({ outage: false, usage });
 }
 
 /** Counts every reply that is billed, and writes down what came. */

@@ -41,8 +41,8 @@ export class Reporter {
   }
 
   /** Sends the usage and whatever is new in the transcript. */
-  async report(more: Pick<Report, 'outage'> = {}): Promise<void> {
-    await this.send({ ...more, usage: this.usage, transcript: await this.lastBatch() });
+  async report(more: Pick<Report, 'outage' | 'usage'> = {}): Promise<void> {
+    await this.send({ usage: this.usage, ...more, transcript: await this.lastBatch() });
   }
 
   /** Reports a request that is about to be sent, and the usage with it. False if the match may not spend more yet. */

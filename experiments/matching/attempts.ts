@@ -1,3 +1,5 @@
+import { readUsd } from '../../match/allowance.ts';
+import { MatchDirectory } from '../../match/directory.ts';
 import type { MatchHandle, MatchRuntime } from '../../match/runtime.ts';
 import type { Scoreboard } from '../../match/scoreboard.ts';
 import type { SeatSpec } from '../../match/spec.ts';
@@ -20,6 +22,8 @@ export interface Attempt {
   /** `damaged`: it had a result, and its files cannot be read now. */
   state: 'live' | 'finished' | 'void' | 'damaged';
   voidCause?: string;
+  /** Ahead of the scoreboard, which lags by up to a turn. Undefined once that is final. */
+  spentUsd?: number | undefined;
   damage?: string;
 }
 
@@ -65,5 +69,8 @@ export async function readAttempts(
     const seats = stored?.manifest.seats;
     return [{ id, experiment, trial, scoreboard, seats, handle, ...stateOf(scoreboard, stored, handle !== undefined) }];
   });
+  for (const attempt of readable.filter(({ state }) => state !== 'finished')) {
+    attempt.spentUsd = await readUsd(MatchDirectory.of(archive.dataDirectory, attempt.id), 'spent');
+  }
   return [...readable, ...damaged];
 }

@@ -30,7 +30,8 @@ export interface Progress {
 }
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
-const costOf = ({ scoreboard }: Attempt): number => sum(scoreboard?.rank.map(seatCostUsd) ?? []);
+const costOf = ({ scoreboard, spentUsd = 0 }: Attempt): number =>
+  Math.max(spentUsd, sum(scoreboard?.rank.map(seatCostUsd) ?? []));
 
 /** How far one experiment has come, from its own attempts and starts. */
 export function progressOf(

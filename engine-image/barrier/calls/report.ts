@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseOrRefuse } from '../../../lib/validation.ts';
-import { readAllowance } from '../../../match/allowance.ts';
+import { readUsd, writeUsd } from '../../../match/allowance.ts';
 import type { MatchDirectory } from '../../../match/directory.ts';
 import { totalCostUsd, usagesOf } from '../../../match/usage.ts';
 import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
@@ -29,10 +29,9 @@ async function storePlayer(directory: MatchDirectory, { seat, role }: SeatClaims
   );
 }
 
-async function isAllowanceSpent({ match, run }: SeatCall): Promise<boolean> {
-  const allowance = await readAllowance(match.directory);
-  return allowance !== undefined && totalCostUsd(run.game.accounts.flatMap(usagesOf)) >= allowance;
-}
+/** An outside player's word on its costs limits nobody. */
+const spentUsd = ({ run }: SeatCall): number =>
+  totalCostUsd(run.game.accounts.filter(({ spec }) => spec.isolation !== 'external').flatMap(usagesOf));
 
 /** A player that a resumed match has not heard from before carries on from what it spent in the source. */
 async function inheritedUsage(
@@ -57,10 +56,13 @@ async function takeReport(
   authorise(call);
   const account = run.game.account(seat);
   if (run.game.over || account.used.reports >= LIMITS.reportsPerTurn) return { ok: false };
-  if (calling && (await isAllowanceSpent(call))) return { ok: false, wait: true };
+  const isInExperiment = run.game.manifest.experiment !== undefined;
+  const allowance = calling && isInExperiment ? await readUsd(match.directory, 'allowance') : undefined;
+  if (allowance !== undefined && spentUsd(call) >= allowance) return { ok: false, wait: true };
   if (player) await storePlayer(match.directory, claims, player);
   const totals = usage ?? (player && (await inheritedUsage(call, player)));
   await run.commit({ type: 'report', seat, role, usage: totals, outage });
+  if (totals && isInExperiment) await writeUsd(match.directory, 'spent', spentUsd(call));
   return { ok: !transcript?.length || (await appendToTranscript(call, transcript)) };
 }
 
