@@ -8,11 +8,9 @@ import { MatchDirectory } from './directory.ts';
 import type { MatchRequest, MatchSettings, MatchSpec, PlayRules } from './spec.ts';
 import { matchSpecSchema, playRulesSchema, settingsOf } from './spec.ts';
 
-const MODE_OF_OWN_DRIVERS = 'live';
-
-/** The rules of a request or a suite that names none. */
+/** The rules of a request or a suite that names none. Outside drivers are promised live turns. */
 export function defaultRules({ ownDrivers }: Pick<MatchRequest, 'ownDrivers'>): PlayRules {
-  return { turnDeadlineSeconds: 1200, turnMode: ownDrivers ? MODE_OF_OWN_DRIVERS : 'live' };
+  return { turnDeadlineSeconds: 1200, turnMode: ownDrivers ? 'sealed' : 'live' };
 }
 
 export const DEFAULT_OUTAGE_GRACE_SECONDS = 3600;

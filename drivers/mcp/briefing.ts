@@ -20,12 +20,11 @@ export function instructions({ seat, role, team, protocol, turnMode }: RoleInfo)
 }
 
 export function briefing(info: RoleInfo): string {
-  const { protocol, turnMode } = info;
   return paragraphs(
     instructions(info),
     rankingManual(),
     textManual(),
-    actionReference({ ...protocol, turnMode }),
-    protocol.includeManual && gameManual(),
+    actionReference(info),
+    info.protocol.includeManual && gameManual(),
   );
 }

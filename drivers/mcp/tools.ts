@@ -48,12 +48,7 @@ export function registerTools(server: McpServer, client: SeatClient, info: RoleI
   );
   for (const name of seatToolsOf(info)) {
     const { endpoint, description, input, run }: SeatTool = SEAT_TOOLS[name];
-    const shown =
-      name === 'move'
-        ? moveInput({ ...info.protocol, turnMode: info.turnMode })
-        : 'wait' in input.shape
-          ? input.extend({ wait })
-          : input;
+    const shown = name === 'move' ? moveInput(info) : 'wait' in input.shape ? input.extend({ wait }) : input;
     tool(name, { method: endpoint.method, description }, shown, run);
     if (name !== 'observe') continue;
     const size = SEAT_ENDPOINTS.observe.query.pick({ width: true, height: true });

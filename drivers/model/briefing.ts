@@ -98,7 +98,7 @@ export function briefingFor(seating: Seating, capabilities: Capabilities): Brief
   const parts: PromptParts = {
     goal: rankingManual(),
     reading: textManual(),
-    actions: actionReference(seating.protocol),
+    actions: actionReference(seating),
     game: seating.protocol.includeManual ? gameManual() : '',
     role: paragraphs(
       '## Your part',

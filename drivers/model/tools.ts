@@ -62,8 +62,8 @@ function jsonSchema(schema: z.ZodType, { locations }: Capabilities): JsonObject 
 }
 
 /** Actions with the same fields share one variant, which makes the schema a third shorter. */
-function actionsSchema({ protocol }: Seating): z.ZodType {
-  const alike = Map.groupBy(allowedActions(protocol), ({ shape: { type, ...fields } }) =>
+function actionsSchema(seating: Seating): z.ZodType {
+  const alike = Map.groupBy(allowedActions(seating), ({ shape: { type, ...fields } }) =>
     JSON.stringify(z.toJSONSchema(z.object(fields))),
   );
   const variants = [...alike.values()].map((actions) =>

@@ -4,11 +4,15 @@ import type { RoleProtocol } from '../protocol.ts';
 import type { TurnModeName } from '../turn-mode.ts';
 import { sealedManual } from './sealed.ts';
 
-export type Allowances = Partial<Pick<RoleProtocol, 'allowMagic' | 'allowLottery'> & { turnMode: TurnModeName }>;
+/** What decides which actions a role has. */
+export interface Allowances {
+  protocol?: Partial<RoleProtocol>;
+  turnMode?: TurnModeName;
+}
 type ActionVariant = (typeof actionSchema.options)[number];
 
 /** The schemas of the actions that a role's protocol and the turn mode permit. */
-export function allowedActions({ allowMagic, allowLottery, turnMode }: Allowances): ActionVariant[] {
+export function allowedActions({ protocol: { allowMagic, allowLottery } = {}, turnMode }: Allowances): ActionVariant[] {
   const barred = [!allowMagic && 'magic', !allowLottery && 'lottery', turnMode !== 'sealed' && 'cancel'];
   return actionSchema.options.filter((action) => !barred.includes(action.shape.type.value));
 }

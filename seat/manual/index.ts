@@ -17,7 +17,7 @@ export function agentManual(): string {
     httpManual(),
     textManual(),
     actionList(
-      { allowMagic: true, allowLottery: true, turnMode: 'sealed' },
+      { protocol: { allowMagic: true, allowLottery: true }, turnMode: 'sealed' },
       'Actions apply in order: at once if your `turnMode` is `live`, and as told under Sealed turns if it is `sealed`.',
     ),
     '`magic` and `lottery` are refused unless your protocol (`GET /role`) allows them.',

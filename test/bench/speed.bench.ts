@@ -2,9 +2,10 @@
 // Each world is played in both turn modes, with the seats answering from 0 to 5 and then from 5 to 0.
 // MEERKAT_BENCH_SEEDS sets the number of worlds.
 import { POLICIES } from '../../drivers/policies/index.ts';
+import { unlessOvertaken } from '../../seat/client.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { rowOf, startMatch } from '../support/barrier.ts';
-import { illegalPct, total } from '../support/policies.ts';
+import { clientOf, illegalPct, total } from '../support/policies.ts';
 
 const SEEDS = Array.from({ length: Number(process.env.MEERKAT_BENCH_SEEDS ?? 60) }, (_, index) => 7001 + index);
 const ORDERS = [SEATS, SEATS.toReversed()];
@@ -12,20 +13,18 @@ const ORDERS = [SEATS, SEATS.toReversed()];
 /** Every seat looks as the turn opens, as a model does, and the answers arrive in `order`. */
 async function play(seed, turnMode, order) {
   await using match = await startMatch({ seed, turnMode, turns: 120 });
-  for (let status = await match.status(); !status.done; ) {
-    const { turn } = status;
-    const seen = await Promise.all(order.map((seat) => match.observe(seat)));
-    for (const observation of seen.filter(({ turnOpen }) => turnOpen)) {
+  const clients = order.map((seat) => clientOf(match, seat));
+  for (;;) {
+    const seen = await Promise.all(clients.map((client) => client.observe({ wait: 60 })));
+    if (seen.some(({ done }) => done)) return match.directory.scoreboard();
+    for (const [index, observation] of seen.entries()) {
+      if (!observation.turnOpen) continue;
       // The policy's plan for a sealed turn is its plan for any turn that has one answer.
-      const actions = POLICIES.scripted({ ...observation, turnMode: 'sealed' }, 0);
-      await match.call(observation.seat, '/move', {
-        turn,
-        actions: turnMode === 'live' ? oneBlowEach(actions) : actions,
-      });
+      const plan = POLICIES.scripted({ ...observation, turnMode: 'sealed' }, 0);
+      const actions = turnMode === 'live' ? oneBlowEach(plan) : plan;
+      await clients[index].move({ turn: observation.turn, actions }).catch(unlessOvertaken);
     }
-    status = await match.until((now) => now.done || now.turn > turn);
   }
-  return match.untilDone();
 }
 
 /** In a live turn, a second attack on a target that has fallen would be illegal. */

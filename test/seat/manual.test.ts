@@ -26,6 +26,12 @@ test('its example actions are valid', () => {
 
 test('the action reference names magic and lottery only where they are allowed', () => {
   expect(actionReference()).not.toMatch(/magic|lottery/);
-  expect(actionReference({ allowMagic: true }).match(/magic|lottery/g)).toEqual(['magic']);
-  expect(actionReference({ allowLottery: true }).match(/magic|lottery/g)).toEqual(['lottery']);
+  expect(actionReference({ protocol: { allowMagic: true } }).match(/magic|lottery/g)).toEqual(['magic']);
+  expect(actionReference({ protocol: { allowLottery: true } }).match(/magic|lottery/g)).toEqual(['lottery']);
+});
+
+test('it tells of sealed turns, and of cancel, only in a sealed match', () => {
+  expect(actionReference({ turnMode: 'live' })).not.toMatch(/sealed|`cancel/i);
+  expect(actionReference({ turnMode: 'sealed' })).toMatch(/`cancel\(.*## Sealed turns/s);
+  expect(actionReference({ turnMode: 'sealed' })).not.toContain('at once');
 });
