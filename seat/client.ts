@@ -37,7 +37,7 @@ export interface SeatClientOptions {
 /** The seat belongs to the engine's AI (409) or its match was deleted (410). No later call will succeed. */
 export class SeatOver extends Refusal {}
 
-/** The game moved on between reading and answering; the next read shows where to. */
+/** Ignores a 412, which means that the turn changed after the caller observed; its next observation shows the new one. */
 export function unlessOvertaken(error: unknown): void {
   if (!(error instanceof Refusal && error.status === 412)) throw error;
 }

@@ -15,7 +15,7 @@ export const LIMITS = {
   notesKept: 10,
   notesPerTurn: 20,
   reportsPerTurn: 1000,
-  /** A record is copied into every seat that it plays, and a match's order must fit an environment variable. */
+  /** A record is copied into every seat that it plays, and a match's spec must fit an environment variable. */
   playerRecordBytes: 8 * 1024,
   teamMessageLength: 8000,
   teamMessagesPerTurn: 100,

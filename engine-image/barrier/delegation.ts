@@ -12,11 +12,11 @@ async function contextOf(game: Game, recorder: StepRecorder, seat: number): Prom
   return recorder.contextFor(view.seatWorld);
 }
 
-/** Whoever owns them by now, the AI must find these under orders. */
-async function parkInterruptedEnvoys(game: Game, recorder: StepRecorder): Promise<void> {
+/** Gives a waiting order to each such unit of a seat that the AI plays, which keeps the AI away from it. */
+async function parkUnitsThatCrashAi(game: Game, recorder: StepRecorder): Promise<void> {
   const { session } = game;
   await session.catchUp(session.observer);
-  for (const id of game.interruptedEnvoys) {
+  for (const id of game.unitsThatCrashAi) {
     const owner = session.observer.world.units.get(id)?.owner;
     if (owner === undefined || !session.isAi(owner)) continue;
     const context = await contextOf(game, recorder, owner);
@@ -36,7 +36,7 @@ async function assist({ world, send }: ActionContext): Promise<void> {
   }
 }
 
-/** Before a turn closes, lends to the engine's AI what it is due, and takes back what it was lent. */
+/** Before a turn closes: gives the engine's AI the seats that used `magic` and the units of `aiAssist`, and takes back the seats whose `magic` turn is over. */
 export async function delegateAtTurnEnd(game: Game): Promise<Step[]> {
   const recorder = new StepRecorder(game.session);
   for (const seat of SEATS) {
@@ -48,6 +48,6 @@ export async function delegateAtTurnEnd(game: Game): Promise<Step[]> {
     if (!lent) await assist(context);
     if (lent === 'this turn') await takeAllBack(context);
   }
-  await parkInterruptedEnvoys(game, recorder);
+  await parkUnitsThatCrashAi(game, recorder);
   return recorder.steps;
 }

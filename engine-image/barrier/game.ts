@@ -9,7 +9,7 @@ import { Unplayable } from '../freeciv/errors.ts';
 import type { EngineHost } from '../freeciv/process.ts';
 import { entry as item } from '../freeciv/ruleset.ts';
 import { Session } from '../freeciv/session.ts';
-import { interruptedEnvoys } from './ai-crash-workaround.ts';
+import { watchForUnitsThatCrashAi } from './ai-crash-workaround.ts';
 import { DelegationCounter } from './delegation-counter.ts';
 import { EventRecorder } from './event-recorder.ts';
 import type { GameEntry, MoveEntry, OrdersEntry, TurnEntry } from './journal-entries.ts';
@@ -28,9 +28,9 @@ export class Game {
   readonly manifest: Manifest;
   readonly session: Session;
   readonly accounts: SeatAccount[];
-  readonly interruptedEnvoys: ReadonlySet<number>;
+  readonly unitsThatCrashAi: ReadonlySet<number>;
   paused = false;
-  /** Said since the last record. */
+  /** The chat of the open turn, which is in no turn's record yet. */
   openChat: ChatMessage[] = [];
   /** The world as the current turn opened. */
   record: TurnRecord;
@@ -47,7 +47,7 @@ export class Game {
     this.accounts = manifest.seats.map((spec) => new SeatAccount(spec));
     this.views = SEATS.map((seat) => new SeatView(this, seat, { world: session.seat(seat).world, names: this.names }));
     this.eventRecorder = new EventRecorder(session.observer.world);
-    this.interruptedEnvoys = interruptedEnvoys(session);
+    this.unitsThatCrashAi = watchForUnitsThatCrashAi(session);
     this.delegation = new DelegationCounter(session.observer.world);
     this.record = inherited
       ? this.inherit(inherited)
@@ -141,7 +141,7 @@ export class Game {
     return rankSeats(rows);
   }
 
-  /** Takes note of an entry whose steps the engine has carried out. */
+  /** Updates the barrier's own state from a journal entry, whose requests the engine has already carried out. */
   async enter(entry: Exclude<GameEntry, TurnEntry>): Promise<void> {
     if (entry.type === 'pause') {
       this.paused = entry.paused;

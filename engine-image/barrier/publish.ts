@@ -1,6 +1,6 @@
 import { rename, writeFile } from 'node:fs/promises';
 
-/** Makes a file appear whole. Only the lock's holder writes, so a draft has one name, and a crash leaves no litter. */
+/** Writes a file atomically. Only one barrier writes at a time, so the temporary name is fixed and crashes add no files. */
 export async function publishFile(path: string, contents: string | Buffer): Promise<void> {
   await writeFile(`${path}.draft`, contents, { flush: true });
   await rename(`${path}.draft`, path);

@@ -20,7 +20,7 @@ export class SeatAccount {
   counters: Counters = { ...NO_COUNTS };
   notes: Note[] = [];
   elimTurn: number | undefined;
-  /** With its row as it stood at the hand-off. */
+  /** Set once the seat has gone to the engine's AI for good, with its row as it stood then. */
   dnf: { cause: DnfCause; row: Omit<Row, 'rank'> } | undefined;
   /** `magic` lends the seat to the engine's AI for the next turn. */
   lent: 'next turn' | 'this turn' | undefined;

@@ -24,7 +24,7 @@ interface PublicGame {
   account(seat: number): SeatAccount;
 }
 
-/** What one seat is shown: its own mirror, what was said to it, and the public standings. */
+/** What one seat is shown: its own mirror (see World), what was said to it, and the public standings. */
 export class SeatView {
   readonly seatWorld: SeatWorld;
   private readonly game: PublicGame;
@@ -54,13 +54,13 @@ export class SeatView {
     this.chat = [...this.chat.filter((kept) => kept !== dropped), message];
   }
 
-  /** The seat has ended its turn, so the events so far are old. */
+  /** The seat has ended its turn, so its next observation leaves out the events that this one began with. */
   async markRead(): Promise<void> {
     await this.catchUp();
     this.inbox.clear();
   }
 
-  /** After the last turn a seat sees nothing new. */
+  /** Stops updating the mirror, since the engine reveals the whole map when the game ends. */
   async freeze(): Promise<void> {
     await this.catchUp();
     this.seatWorld.world.frozen = true;

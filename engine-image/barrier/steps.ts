@@ -45,7 +45,7 @@ export class StepRecorder {
 const { SERVER_JOIN_REQ: _join, PLAYER_PHASE_DONE: _done, ...ORDERS } = REQUESTS;
 const ORDER_IDS = new Set<number>(Object.values(ORDERS).map(({ id }) => id));
 
-/** A journal may be a stranger's, so it gets no more of the engine than a seat has. */
+/** A journal may come from anyone, so a replay sends only the kinds of request that a seat's orders can cause. */
 function decodeRequest(text: string): Buffer {
   const request = Buffer.from(text, 'base64');
   if (request.length < 4 || request.readUInt16BE() !== request.length || !ORDER_IDS.has(request.readUInt16BE(2))) {

@@ -14,7 +14,7 @@ export function figuresOf(world: World, seat: number): Omit<SeatState, 'known'> 
   return { seat, score, cities: owned(world.cities), units: owned(world.units), gold, alive };
 }
 
-/** Where each seat begins, and how much land is its own to settle. */
+/** Where each seat begins, and how much nearby land is closer to it than to any rival. */
 export function startsOf(world: World, homes: readonly number[]): Start[] {
   const { tiles } = world;
   return homes.map((home, seat) => {

@@ -5,5 +5,5 @@ export class EngineLost extends Error {
   }
 }
 
-/** No number of restarts will help. */
+/** The match cannot go on, and restarting the engine would not help. */
 export class Unplayable extends Error {}

@@ -8,7 +8,7 @@ export interface Meeting {
   theyAccepted: boolean;
 }
 
-/** The treaties on one seat's table. */
+/** The treaties that one seat is negotiating. Freeciv calls each negotiation a meeting. */
 export class Meetings {
   private readonly open = new Map<number, Meeting>();
   /** By rival, the last turn on which it took back an offer. */

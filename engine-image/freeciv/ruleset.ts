@@ -15,7 +15,7 @@ type ClassicFlag =
   'Cities' | 'AddToCity' | 'TradeRoute' | 'HelpWonder' | 'Nuclear' | 'Paratroopers' | 'Marines' | 'Unbribable';
 export type UnitFlag = keyof typeof UNIT_FLAGS | ClassicFlag;
 
-/** An entry that the engine has promised exists. */
+/** Looks up an id that came from the engine, and throws if the table lacks it. */
 export function entry<Item>(table: readonly Item[], id: number): Item {
   const item = table[id];
   if (item === undefined) throw new RangeError(`the ruleset has no entry ${id} of that kind`);
@@ -85,7 +85,7 @@ export class Ruleset {
     return hasBit(entry(this.unitClasses, type.unitClass).flags, flag);
   }
 
-  /** The ladder of veteran levels that a type climbs. */
+  /** The veteran levels of a unit type, with each one's bonuses. */
   veteransOf(type: UnitType): Ruleset['veterans'] {
     return type.veteranLevels > 0 ? type : this.veterans;
   }

@@ -4,7 +4,7 @@ import type { Scenario } from '../../match/scenario.ts';
 import { playerName, SEATS } from '../../seat/seats.ts';
 import { Unplayable } from './errors.ts';
 
-/** Settings come back from a match directory, perhaps a stranger's, so none may smuggle in a command. */
+/** Settings are read from a match directory, which anyone may have written, so one that could hold a command is refused. */
 export function setCommands(settings: Settings): string[] {
   return Object.entries(settings).map(([name, value]) => {
     if (!isOurSetting(name) || !/^\w*$/.test(value)) {

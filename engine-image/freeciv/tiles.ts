@@ -4,7 +4,7 @@ import type { Info } from './wire/incoming.ts';
 
 const STEP_LIST = DIRECTIONS.map((direction) => STEPS[direction]);
 
-/** By map size, then shape, then tile. Geometry holds no secret, so every connection shares it. */
+/** A cache of the tiles around each tile, by map size and radius. It holds only geometry, so all connections share it. */
 const AREAS = new Map<string, Map<number, (readonly number[])[]>>();
 const NEIGHBOURS = -1;
 /** Larger areas are asked for seldom, and would take much memory. */
@@ -88,7 +88,7 @@ export class Tiles {
     );
   }
 
-  /** Its resource too. */
+  /** The ids of a tile's extras, its resource included. */
   extrasOn(tile: number): number[] {
     const ids: number[] = [];
     for (let rest = this.extras[tile] ?? 0; rest !== 0; rest &= rest - 1) ids.push(31 - Math.clz32(rest & -rest));

@@ -18,7 +18,10 @@ const RESEARCHABLE = '1';
 const ON_THE_MAP = 0;
 const NO_UNITS: readonly Unit[] = [];
 
-/** All that one connection has been told, and nothing else. A seat's fog of war is this boundary. */
+/**
+ * A mirror: the world as one connection knows it, built from the packets that the engine sent it and nothing else.
+ * A seat is answered from its own mirror alone, so its fog of war is the engine's.
+ */
 export class World {
   readonly rules: Ruleset;
   /** The seat whose knowledge this is; -1 for the observer. */
@@ -33,7 +36,7 @@ export class World {
   readonly meetings = new Meetings();
   /** Told of each packet before it is applied, so that they can see what changes. */
   readonly watchers: PacketListener[] = [];
-  /** A frozen mirror takes nothing more in. */
+  /** When set, later packets are ignored. */
   frozen = false;
   over = false;
   /** Rises with each packet, so that what is derived from the mirror can be kept until then. */
@@ -151,7 +154,7 @@ export class World {
       case 'UNIT_INFO':
       case 'UNIT_SHORT_INFO':
         if (body.owner === this.me) this.home ??= body.tile;
-        // The other purposes list the units of an investigated city, which stay hidden.
+        // A packet with another purpose lists a unit inside an investigated city, which is not in sight.
         if (name === 'UNIT_INFO' || body.purpose === ON_THE_MAP) this.units.set(body.id, body);
         this.stacks = undefined;
         break;

@@ -5,7 +5,7 @@ import { listed, oneLine, quote, relocate, section, words } from './words.ts';
 const EVENTS_SHOWN = 4;
 const NOTABLE_EVENTS_SHOWN = 8;
 const WARNINGS_OF_A_KIND = 1;
-/** Each of these has facts of its own. */
+/** More of these are shown, since each names another enemy and place. */
 const THREATS_SHOWN = 3;
 /** For each sender, so that a talkative seat cannot push out the others. */
 const MESSAGES_SHOWN = 4;

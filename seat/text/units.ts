@@ -3,7 +3,7 @@ import type { Observation, OwnUnit } from '../observation.ts';
 import { isLarge, type Style } from './style.ts';
 import { listed, section, words } from './words.ts';
 
-/** Open to nearly every unit nearly always, so the brief form does not repeat them; the rest have their own words. */
+/** Actions that nearly every unit can nearly always take, so the brief form does not list them. */
 const ROUTINE = new Set([
   'move',
   'goto',
@@ -17,7 +17,7 @@ const ROUTINE = new Set([
   'auto_explore',
 ]);
 const SPELLED_OUT = new Set(['upgrade', 'work', 'attack', 'unit_action']);
-/** Open turn after turn, and towards many places. */
+/** Actions that are possible every turn and have many targets, so the brief form lists no targets. */
 const FAR_REACHING = new Set(['airlift', 'paradrop']);
 const RESTING = new Set(['fortified', 'fortifying', 'sentry']);
 

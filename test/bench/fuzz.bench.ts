@@ -9,7 +9,8 @@ export default async function fuzz() {
   const total = { sent: 0, faults: 0 };
   for (let seed = first; seed < first + matches; seed++) {
     const world = seed % 4 === 0 ? inheritedWorld : crowdedWorld;
-    const { sent, faults } = await fuzzMatch({ world, seed, turns: 15, movesPerTurn: 4 });
+    const turnMode = seed % 3 === 0 ? 'live' : 'sealed';
+    const { sent, faults } = await fuzzMatch({ world, seed, turns: 15, turnMode, movesPerTurn: 4 });
     for (const fault of faults) console.error(JSON.stringify(fault));
     total.sent += sent;
     total.faults += faults.length;

@@ -48,7 +48,7 @@ describe('in arena-short', () => {
   });
 });
 
-/** A plain. Seat 0 has a city and an army, seat 1 a guarded city and a raider, and seats 2 and 3 an envoy each. */
+/** A plain. Seat 0 has a city and an army, seat 1 a guarded city and a raider, and seats 2 and 3 an Explorer each. */
 const BORDER_WAR = `
   for x = 2, 12 do for y = 9, 15 do edit.change_terrain(T(x, y), find.terrain("Grassland")) end end
   for seat = 0, 5 do clear(seat) end

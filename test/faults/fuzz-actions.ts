@@ -33,13 +33,13 @@ export function actionDrawer(observation, rules, { below, chance, pick }) {
   };
 
   function wellFormed() {
-    const envoy = chance(0.2) && pick(units.filter(({ unitActions }) => unitActions?.length));
-    const unit = envoy || pick(units);
+    const specialist = chance(0.2) && pick(units.filter(({ unitActions }) => unitActions?.length));
+    const unit = specialist || pick(units);
     const city = pick(cities);
     const drawn = chance(0.6) ? mostly(pick(unit?.can ?? []), pick(FUZZED_TYPES)) : pick(WITHOUT_UNIT);
     // Or there would soon be nothing left to give orders to.
     const spared = drawn === 'disband' && chance(0.8) ? 'goto' : drawn;
-    const type = envoy ? 'unit_action' : spared;
+    const type = specialist ? 'unit_action' : spared;
     const offered = pick((type === 'attack' ? unit?.attacks : type === 'unit_action' && unit?.unitActions) || []);
     const place =
       {
@@ -71,6 +71,7 @@ export function actionDrawer(observation, rules, { below, chance, pick }) {
       government: mostly(pick(you.governments), pick(rules.government)),
       seat: mostly(pick(rivals.filter(({ offer }) => offer || chance(0.3)))?.seat, below(6)),
       to: below(6),
+      order: below(20),
       clauses: Array.from({ length: pick([1, 1, 1, 2, 6]) }, clause),
     };
     const aimed = chance(0.8);

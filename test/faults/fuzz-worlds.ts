@@ -21,7 +21,7 @@ function crowdedSites({ width, height, terrain, terrainNames, units }) {
 }
 
 /** Six rich neighbours, with most technologies and units of every kind: whatever a game can come to, at once. */
-export function crowdedWorld(seed, turns, { below, pick }) {
+export function crowdedWorld(seed, rules, { below, pick }) {
   const garrison = (seat, { x, y }, index) => [
     `homes[${index}] = city(${seat}, "Town ${index}", ${x}, ${y})`,
     ...['Spy', 'Spy', 'Diplomat'].map((type) => `unit(${(seat + 1) % 6}, "${type}", ${x + 1}, ${y}, nil)`),
@@ -37,18 +37,18 @@ export function crowdedWorld(seed, turns, { below, pick }) {
         ...seats.map((_, seat) => riches(seat)),
         ...crowdedSites(world).flatMap((site, index) => garrison(index % 6, site, index)),
       ].join('\n'),
-    { seed, seats, turns },
+    { seed, seats, ...rules },
   );
 }
 
 /** Takes over from six of the engine's AIs, late in their game. */
-export async function inheritedWorld(seed, turns, { below }) {
+export async function inheritedWorld(seed, { turns, turnMode }, { below }) {
   const turn = 100 + below(100);
   const source = await startMatch({ scenario: ARENA_SHORT, seed, seats: [], turns: turn });
   while (!(await source.untilDone()).done);
   await source.kill('SIGTERM');
   const { dataDirectory, id } = source;
-  const match = await startMatch({ resume: { match: id }, seats, turns: turn + turns }, { dataDirectory });
+  const match = await startMatch({ resume: { match: id }, seats, turns: turn + turns, turnMode }, { dataDirectory });
   const { stop } = match;
   return Object.assign(match, { stop: () => stop().then(source.stop) });
 }

@@ -17,9 +17,9 @@ async function ruleNames(match) {
  * Plays a match in `world` with random actions, then verifies it. Gives what went wrong, how many actions were sent,
  * and the kinds that the engine took.
  */
-export async function fuzzMatch({ world, seed, turns, movesPerTurn }) {
+export async function fuzzMatch({ world, seed, turns, turnMode, movesPerTurn }) {
   const throws = dice(seed);
-  await using match = await world(seed, turns, throws);
+  await using match = await world(seed, { turns, turnMode }, throws);
   const rules = await ruleNames(match);
   const found = { faults: [], sent: 0, taken: new Set() };
 
@@ -48,6 +48,8 @@ export async function fuzzMatch({ world, seed, turns, movesPerTurn }) {
   async function playMove(seat, isLast) {
     const observation = await ask(seat, 'observe', {});
     if (observation) {
+      for (const { action, error } of observation.outcomes ?? [])
+        if (OWN_FAULT.test(error)) found.faults.push({ seed, turn: observation.turn - 1, seat, action, error });
       const actions = Array.from({ length: ACTIONS_PER_MOVE }, actionDrawer(observation, rules, throws));
       const answer = await ask(seat, 'move', {}, { actions });
       found.sent += actions.length;

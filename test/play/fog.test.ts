@@ -8,65 +8,68 @@ import { city, gold, seatOf, stageBlank, stagedTable, tech, terrain, unit } from
 /** Without what is public, or differs from one request to the next. */
 const privatePart = ({ match, deadlineSeconds, standings, ...rest }) => rest;
 
-test('two worlds that differ only under the fog give a seat the same answers on every turn', async () => {
-  const shared = [
-    city(0, 'Home', 4, 4),
-    unit(0, 'Settlers', 5, 6),
-    unit(0, 'Archers', 9, 4),
-    unit(0, 'Diplomat', 9, 5),
-    unit(0, 'Trireme', 4, 20),
-    city(1, 'Border', 10, 4),
-    unit(1, 'Phalanx', 9, 3),
-  ];
-  // Each makes as many things, since the engine numbers them in one sequence.
-  const hidden = [
-    [unit(1, 'Warriors', 10, 4), unit(1, 'Legion', 8, 9), unit(2, 'Workers', 6, 9), unit(3, 'Trireme', 8, 20)],
-    [
-      unit(1, 'Mech. Inf.', 10, 4, { veteran: 2 }),
-      unit(1, 'Legion', 25, 12),
-      unit(2, 'Armor', 26, 15),
-      unit(3, 'Trireme', 20, 22),
-      ...[5, 6, 7].flatMap((x) => [terrain('Mountains', x, 10), terrain('Lake', x, 11)]),
-      tech(2, 'Alphabet'),
-      gold(3, 900),
-    ],
-  ];
+test.each(['live', 'sealed'])(
+  '%s: two worlds that differ only under the fog give a seat the same answers',
+  async (turnMode) => {
+    const shared = [
+      city(0, 'Home', 4, 4),
+      unit(0, 'Settlers', 5, 6),
+      unit(0, 'Archers', 9, 4),
+      unit(0, 'Diplomat', 9, 5),
+      unit(0, 'Trireme', 4, 20),
+      city(1, 'Border', 10, 4),
+      unit(1, 'Phalanx', 9, 3),
+    ];
+    // Each makes as many things, since the engine numbers them in one sequence.
+    const hidden = [
+      [unit(1, 'Warriors', 10, 4), unit(1, 'Legion', 8, 9), unit(2, 'Workers', 6, 9), unit(3, 'Trireme', 8, 20)],
+      [
+        unit(1, 'Mech. Inf.', 10, 4, { veteran: 2 }),
+        unit(1, 'Legion', 25, 12),
+        unit(2, 'Armor', 26, 15),
+        unit(3, 'Trireme', 20, 22),
+        ...[5, 6, 7].flatMap((x) => [terrain('Mountains', x, 10), terrain('Lake', x, 11)]),
+        tech(2, 'Alphabet'),
+        gold(3, 900),
+      ],
+    ];
 
-  async function answers(secrets) {
-    await using match = await stageBlank([...shared, ...secrets], { turns: 6 });
-    const me = seatOf({ match }, 0);
-    const given = [];
-    const ask = async (path) => given.push([path, (await match.call(0, path)).body]);
-    for (let done = false; !done; { done } = await match.endTurns()) {
-      const seen = await me.see();
-      given.push(privatePart(seen));
-      await ask(`/city?id=${seen.cities[0].id}`);
-      await ask('/observe?format=png&width=256&height=192');
-      for (const [x, y] of [
-        [8, 9],
-        [6, 9],
-        [6, 11],
-        [6, 14],
-        [8, 20],
-        [25, 12],
-      ]) {
-        await ask(`/map?x=${x}&y=${y}&radius=10`);
-        for (const { id } of seen.units) {
-          await ask(`/path?unit=${id}&x=${x}&y=${y}`);
-          const aim = { unit: id, x, y };
-          const probes = ['bribe', 'investigate'].map((action) => ({ type: 'unit_action', action, ...aim }));
-          given.push(await match.move(0, { type: 'attack', ...aim }, ...probes));
+    async function answers(secrets) {
+      await using match = await stageBlank([...shared, ...secrets], { turns: 6, turnMode });
+      const me = seatOf({ match }, 0);
+      const given = [];
+      const ask = async (path) => given.push([path, (await match.call(0, path)).body]);
+      for (let done = false; !done; { done } = await match.endTurns()) {
+        const seen = await me.see();
+        given.push(privatePart(seen));
+        await ask(`/city?id=${seen.cities[0].id}`);
+        await ask('/observe?format=png&width=256&height=192');
+        for (const [x, y] of [
+          [8, 9],
+          [6, 9],
+          [6, 11],
+          [6, 14],
+          [8, 20],
+          [25, 12],
+        ]) {
+          await ask(`/map?x=${x}&y=${y}&radius=10`);
+          for (const { id } of seen.units) {
+            await ask(`/path?unit=${id}&x=${x}&y=${y}`);
+            const aim = { unit: id, x, y };
+            const probes = ['bribe', 'investigate'].map((action) => ({ type: 'unit_action', action, ...aim }));
+            given.push(await match.move(0, { type: 'attack', ...aim }, ...probes));
+          }
         }
+        given.push(await match.move(0, { type: 'research', tech: 'Monarchy' }, { type: 'declare_war', seat: 2 }));
       }
-      given.push(await match.move(0, { type: 'research', tech: 'Monarchy' }, { type: 'declare_war', seat: 2 }));
+      return [...given, privatePart(await me.see())];
     }
-    return [...given, privatePart(await me.see())];
-  }
 
-  const [first, second] = await Promise.all(hidden.map(answers));
-  expect(first[0].units.find(({ type }) => type === 'Archers').attacks).toHaveLength(2);
-  expect(second).toEqual(first);
-});
+    const [first, second] = await Promise.all(hidden.map(answers));
+    expect(first[0].units.find(({ type }) => type === 'Archers').attacks).toHaveLength(2);
+    expect(second).toEqual(first);
+  },
+);
 
 test("on every turn of a whole game, a seat knows exactly the tiles that the engine's save says it knows", async () => {
   await using match = await startMatch({ seats: seatsNamed('a', 'b', 'c') });

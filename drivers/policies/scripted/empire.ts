@@ -24,7 +24,7 @@ function research({ seen }: Situation): ActionInput[] {
   const { tech: current, options, bulbs, perTurn } = seen.you.research;
   const planned = RESEARCH.find((name) => options.some(({ tech }) => tech === name));
   const tech = planned ?? best(options, ({ cost }) => 1 / cost)?.tech;
-  // Changing the subject loses what has been gathered.
+  // Changing the technology loses the bulbs gathered.
   const free = current === null || (bulbs === 0 && perTurn === 0);
   return tech && tech !== current && free ? [{ type: 'research', tech }] : [];
 }

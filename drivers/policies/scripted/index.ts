@@ -9,7 +9,7 @@ import { explore } from './scouts.ts';
 import { settle } from './settlers.ts';
 import { improveLand } from './workers.ts';
 
-/** Each gets a round to itself, since every later order depends on who is still an enemy and still standing. */
+/** In a live turn the policy observes again after each of these, since they change which enemies are left. */
 const URGENT = [negotiate, strike];
 const URGENT_ROUNDS = 8;
 const ROUTINE = [settle, improveLand, explore, deploy, placeCitizens, build, govern];

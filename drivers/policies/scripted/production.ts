@@ -4,7 +4,7 @@ import type { Situation } from '../situation.ts';
 import { ALARM, guardsWanted } from './army.ts';
 import { Sites } from './sites.ts';
 
-/** One more would leave no citizen of a monarchy content unaided. */
+/** With more cities than this, even a monarchy's first citizen in each is unhappy. */
 const MOST_CITIES = 47;
 /** A city this close to an enemy's raises attackers. */
 const FRONT = 10;

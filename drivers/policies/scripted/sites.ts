@@ -7,7 +7,7 @@ import type { Situation } from '../situation.ts';
 const TILES_WORKED = 4;
 /** What a citizen eats, in the measure of `worth`. */
 const KEEP = 5;
-/** A site worth less, or further from the city that sends them, does not repay its Settlers. */
+/** Settlers are not built for a site worth less than this, or more steps than this from their city. */
 const POOR_SITE = 14;
 const FAR = 7;
 

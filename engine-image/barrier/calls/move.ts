@@ -18,7 +18,7 @@ function isExit(input: unknown): boolean {
   }
 }
 
-/** Past its limit a seat can still leave the turn, and do nothing else. */
+/** A seat that has used up its actions for the turn may still send end_turn or forfeit alone. */
 function checkAllowance({ run, claims }: SeatCall, { actions }: Move): void {
   const account = run.game.account(claims.seat);
   const leaves = account.pending && actions.length === 1 && isExit(actions[0]);

@@ -8,7 +8,7 @@ import type { Incoming } from '../../freeciv/wire/incoming.ts';
 import type { FullCity, FullUnit, World } from '../../freeciv/world.ts';
 import type { CityNames } from './city-names.ts';
 
-/** All that the code which answers a seat may know: that seat's mirror, and how to spell its names. */
+/** All that the code which answers a seat may know: that seat's mirror (see World), and the cities' real names. */
 export interface SeatWorld {
   world: World;
   names: CityNames;
@@ -18,7 +18,7 @@ export interface SeatWorld {
 export interface ActionContext extends SeatWorld {
   /** Resolves once the mirror shows the request's effects, with the packets that it caused. */
   send<Name extends RequestName>(name: Name, body: RequestBody<Name>): Promise<Incoming[]>;
-  /** Records the name behind a placeholder that the engine has accepted. */
+  /** Records the real name of a new city that the engine knows by a placeholder (see CityNames). */
   nameCity(placeholder: string, name: string): void;
 }
 

@@ -69,7 +69,7 @@ export function expectEffect(seatWorld: SeatWorld, packets: readonly Incoming[],
   );
 }
 
-/** What the engine told one seat unasked, and that seat may not have read. */
+/** A seat's events: the engine's messages that were not answers to its own requests. */
 export class Inbox {
   private readonly seatWorld: SeatWorld;
   private messages: Event[] = [];

@@ -23,7 +23,7 @@ export interface Task {
   target: number;
 }
 
-/** A worker on its tile. */
+/** A worker and the tile on which it stands, as the checks of a job need them. */
 interface Site {
   world: World;
   unit: FullUnit;

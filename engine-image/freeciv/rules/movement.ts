@@ -22,7 +22,7 @@ export function isNative(world: World, type: UnitType, tile: number): boolean {
 export const isNativeNear = (world: World, type: UnitType, tile: number): boolean =>
   isNative(world, type, tile) || world.tiles.neighbours(tile).some((near) => isNative(world, type, near));
 
-/** Without a ship under it. */
+/** Whether a unit of this type can be on a tile without being carried. */
 export function canStand(world: World, type: UnitType, tile: number): boolean {
   return isNative(world, type, tile) || (world.cityAt(tile) !== undefined && isNativeNear(world, type, tile));
 }
@@ -34,7 +34,7 @@ export const wearsOut = ({ rules }: World, type: UnitType): boolean =>
 export const hasAirbase = ({ rules, tiles }: World, tile: number): boolean =>
   tiles.extrasOn(tile).some((id) => rules.extras[id]?.name === 'Airbase');
 
-/** For turns on end, without a ship under it. */
+/** Whether it can stay there for many turns without being carried: aircraft need a city or an Airbase. */
 export function canRest(world: World, type: UnitType, tile: number): boolean {
   const isServiced = !wearsOut(world, type) || world.cityAt(tile) !== undefined || hasAirbase(world, tile);
   return isServiced && canStand(world, type, tile);
@@ -128,7 +128,7 @@ export function whyNotStep(
   return `zone of control: the unit is beside a foreign one, and ${world.tiles.label(to)} is beside ${guard?.what}; step back first, or onto a tile that holds a unit of yours`;
 }
 
-/** In fragments of a move. Going ashore takes all that a unit has left. */
+/** The cost of one step, in fragments of a move. Going ashore takes all that a unit has left. */
 export function stepCost(world: World, type: UnitType, from: number, to: number): number {
   const { rules, tiles } = world;
   const { fragments, roughCost } = rules.movement;

@@ -66,7 +66,7 @@ function whyNotBuilding(world: World, city: FullCity, building: Building): Why {
 export const whyNotBuild = (world: World, city: FullCity, item: Item): Why =>
   isUnit(item) ? whyNotUnit(world, city, item) : whyNotBuilding(world, city, item);
 
-/** What `whyNotBuild` allows in each of a seat's cities. What rests on the seat alone is worked out once. */
+/** What `whyNotBuild` allows in each of a seat's cities. The checks that are the same in every city are made once. */
 export function buildOptions(world: World): (city: FullCity) => Item[] {
   const { units, buildings } = world.rules;
   const types = units.filter((type) => !whyNotKnown(world, type) && !successorOf(world, type));

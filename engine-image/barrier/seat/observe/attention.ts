@@ -79,7 +79,7 @@ export const idleUnitsWarning = (units: number[]): Item[] =>
     ? [{ kind: 'idle_units', text: `Units that can move and have no orders: ${units.length}`, units }]
     : [];
 
-/** What is being wasted or threatened. Models miss what they must ask for. */
+/** Warnings of what is being wasted or threatened. They are in every observation, since models seldom look for them. */
 export function attention(world: World, seen: Seen): Item[] {
   const enemies = [...world.units.values()].filter(
     (unit) =>

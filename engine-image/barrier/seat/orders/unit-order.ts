@@ -6,7 +6,7 @@ import type { Incoming } from '../../../freeciv/wire/incoming.ts';
 import type { FullUnit, World } from '../../../freeciv/world.ts';
 import type { ActionContext, ActionOutcome } from '../action-context.ts';
 
-/** One type of order to a unit. The same `why` refuses it and keeps it out of the unit's `can`. */
+/** One type of order to a unit. `why` gives the reason that the unit cannot take it, which also keeps it out of `can`. */
 export interface UnitOrder<Type extends ActionType> {
   why(world: World, unit: FullUnit): Why;
   carryOut(context: ActionContext, unit: FullUnit, action: ActionOf<Type>): Promise<ActionOutcome>;
