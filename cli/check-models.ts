@@ -11,12 +11,13 @@ async function checkAll(profiles: readonly Profile[]): Promise<CheckResult[]> {
   return Promise.all([...distinct.values()].map((profile) => checkProfile(profile)));
 }
 
-/** With `resultFile`, a check that cost anything is stored there and not made again, so a restart pays nothing. */
+/** With `resultFile`, a check that passed or cost anything is stored there and not made again, so a restart pays nothing. */
 export async function runChecks(profiles: readonly Profile[], resultFile?: string): Promise<CheckResult[]> {
   const stored = resultFile && (await ifPresent(readFile(resultFile, 'utf8')));
   if (stored) return JSON.parse(stored);
   const results = await checkAll(profiles);
-  if (resultFile && results.some(({ usage }) => usage?.calls)) await writeFile(resultFile, JSON.stringify(results));
+  if (resultFile && results.some(({ usage, problem }) => !problem || usage?.calls))
+    await writeFile(resultFile, JSON.stringify(results));
   return results;
 }
 

@@ -6,7 +6,7 @@ import { cityDetailSchema, mapWindowSchema, pathSchema, rulesSchema } from './lo
 import { moveAnswerSchema } from './move.ts';
 import { observationSchema } from './observation.ts';
 import { roleProtocolSchema } from './protocol.ts';
-import { usageSchema } from './report.ts';
+import { reportAnswerSchema, usageSchema } from './report.ts';
 import { ROLES } from './seats.ts';
 import { teamChannelSchema } from './team.ts';
 import { turnModeSchema } from './turn-mode.ts';
@@ -32,5 +32,5 @@ export const SEAT_ANSWERS: Record<EndpointName, z.ZodType> = {
   readMessages: teamChannelSchema,
   sendMessage: teamChannelSchema,
   role: roleInfoSchema,
-  report: z.object({ ok: z.boolean() }),
+  report: reportAnswerSchema,
 };

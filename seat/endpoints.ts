@@ -44,6 +44,9 @@ export const SEAT_ENDPOINTS = {
     path: 'move',
     needs: 'defuser',
     summary: 'Play actions in order.',
+    query: z.object({
+      transcript: z.enum(['true', 'false']).optional().describe('Adds the move and its results to your transcript.'),
+    }),
     body: moveSchema,
   },
   map: {

@@ -18,6 +18,7 @@ const VARIANTS = {
   'Chat Completions format': modelProfile(),
   'Anthropic format': modelProfile({}, { provider: 'anthropic' }),
   'Google format': modelProfile({}, { provider: 'google' }),
+  'with 2,000 streamed tokens of reasoning': modelProfile({}, { name: 'thinking-1' }),
   'with a marked picture': modelProfile({ locations: 'set-of-marks' }),
 };
 

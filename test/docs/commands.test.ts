@@ -49,6 +49,11 @@ describe.concurrent('a reader can', () => {
     expect(standingsIn((await shell(example(page, 'meerkat play', shortened), { env })).stdout)).toEqual(WITH_ANCHORS);
   });
 
+  test('check a profile', async ({ expect }) => {
+    const { stdout } = await shell(example('docs/models.md', 'meerkat check anthropic'), await reader('check'));
+    expect(stdout).toMatch(/^anthropic\/claude-y can play/);
+  });
+
   test('take a fingerprint', async ({ expect }) => {
     expect((await shell(example('docs/models.md', 'meerkat fingerprint'))).stdout).toMatch(/^[0-9a-f]{64}\n$/);
   });

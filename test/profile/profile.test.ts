@@ -155,3 +155,19 @@ describe('a challenger', () => {
     expect(await keysOf('scripted')).toEqual([]);
   });
 });
+
+test('a profile with no prompt of its own keeps its released fingerprint; one with a prompt has it recorded', () => {
+  expect(fingerprint(modelProfile())).toBe('f699d0f0e010c6b3359de7e553a4e768215e74502693120045ffb4e30779bf5f');
+  const long = 'Be bold. '.repeat(2000);
+  const prompts = [
+    {},
+    { instructions: 'Be bold.' },
+    { systemPrompt: 'Be bold.' },
+    { instructions: long },
+    { instructions: `${long}!` },
+  ];
+  const records = prompts.map((capabilities) => playerRecord(modelProfile(capabilities)));
+  expect(new Set(records.map((record) => record.fingerprint)).size).toBe(prompts.length);
+  expect(records[1].capabilities.instructions).toBe('Be bold.');
+  expect(records[3].capabilities.instructions).toMatch(/^Be bold\..{1,500} \[cut; SHA-256 \w{64}\]$/);
+});

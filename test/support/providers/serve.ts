@@ -11,6 +11,11 @@ const { host, port, key, faults } = parseArgs({
   },
 }).values;
 
-const reply = faultyStandIn(faults === 'all' ? Object.keys(FAULTS) : faults.split(','));
+const answer = faultyStandIn(faults === 'all' ? Object.keys(FAULTS) : faults.split(','));
+/** A model whose name holds "thinking" streams 2,000 pieces of reasoning before each answer. */
+const reply = (request) => ({
+  ...answer(request),
+  ...(request.model.includes('thinking') && { reasoning: 'Hmm '.repeat(2000) }),
+});
 const { url } = await startProviders({ host, port: Number(port), key, reply, record: false });
 console.log(url);
