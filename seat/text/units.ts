@@ -97,8 +97,12 @@ function sharedLines(units: OwnUnit[], { locate }: Style): string[] {
 }
 
 export function unitSections(observation: Observation, style: Style): string[] {
-  const { units, cities } = observation;
-  if (style.full) return [section('Units', ownLines(units, style))];
+  if (style.full) return [section('Units', ownLines(observation.units, style))];
+  const { cities, orders = [] } = observation;
+  const orderedIds = new Set(orders.map(({ action }) => action.unit));
+  const { ordered = [], units = [] } = Object.groupBy(observation.units, ({ id }) =>
+    orderedIds.has(id) ? 'ordered' : 'units',
+  );
   const resting = [
     ...Map.groupBy(
       cities.flatMap((city) => restingIn(city, units)),
@@ -116,6 +120,10 @@ export function unitSections(observation: Observation, style: Style): string[] {
       ownLines(units.filter(standsOut), style),
     ),
     section('Other units (id@place)', [
+      listed(
+        'With stored orders',
+        ordered.map((unit) => `${unit.type} ${unit.id}@${style.locate(unit)}`),
+      ),
       ...sharedLines(others, style),
       listed('Resting in cities (ids with detail=full)', counts),
     ]),

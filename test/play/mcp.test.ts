@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { PROGRAM } from '../../lib/package.ts';
 import { example } from '../docs/examples.ts';
 import { END_TURN, rowOf, startMatch } from '../support/barrier.ts';
@@ -17,7 +17,7 @@ let defuser;
 let expert;
 
 /** Starts the server from the configuration in the docs. */
-async function connect(token) {
+async function connect(token, url = match.url) {
   const { args, env } = JSON.parse(example('docs/agent.md', 'mcpServers')).mcpServers.meerkat;
   writeFileSync(join(match.dataDirectory, env.MEERKAT_TOKEN_FILE), `${token}\n`);
   const client = new Client({ name: 'test', version: '1' });
@@ -25,7 +25,7 @@ async function connect(token) {
     new StdioClientTransport({
       command: process.execPath,
       args: [PROGRAM, ...args],
-      env: { ...env, MEERKAT_URL: match.url },
+      env: { ...env, MEERKAT_URL: url },
       cwd: match.dataDirectory,
     }),
   );
@@ -116,6 +116,17 @@ test("MCP clients and the docs' Python driver play the match to its end", async 
   ]);
   expect(rowOf(await match.status(), 0)).toMatchObject({ actions: 1, illegal: 1 });
   expect(rowOf(await match.status(), 2)).toMatchObject({ cities: 1, dnf: false });
+});
+
+test('in a sealed match the manual and the tools say so, and a move is stored', async () => {
+  await using sealed = await startMatch({ turnMode: 'sealed' });
+  const client = await connect(sealed.tokens[0], sealed.url);
+  onTestFinished(() => client.close());
+  expect(await textOf(client, 'manual')).toContain('## Sealed turns');
+  expect(JSON.stringify(await client.listTools())).toContain('"cancel"');
+  const actions = [{ type: 'research', tech: 'Pottery' }];
+  expect(await textOf(client, 'move', { actions })).toContain('1. ok (stored as order 1)');
+  expect(await textOf(client, 'observe')).toContain('# Your stored orders\n1. research "Pottery"');
 });
 
 test('a bad token ends the command with the cause', async () => {

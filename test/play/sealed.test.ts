@@ -36,6 +36,7 @@ describe('stored orders', () => {
     expect(mine).toMatchObject(rest);
     expect(orders).toEqual(actions.map((action, index) => ({ id: index + 1, action })));
     expect(attention.find(({ kind }) => kind === 'idle_units').units).not.toContain(horsemen.id);
+    expect(await me.text('observe')).toContain(`With stored orders: Horsemen ${horsemen.id}@14,10`);
     expect(await me.text('observe')).toContain(`# Your stored orders\n1. move unit${horsemen.id} "N"\n2. say "hello"`);
   });
 

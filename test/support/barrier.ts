@@ -16,6 +16,7 @@ export const [ARENA, ARENA_SHORT] = BUILT_IN_SCENARIOS;
 export const END_TURN = { type: 'end_turn' };
 
 const { publicKey, privateKey } = generateKeyPairSync('ed25519');
+export const MATCH_KEY = privateKey;
 
 export const seatsNamed = (...challengers) => challengers.map((challenger) => ({ challenger }));
 export const rowOf = ({ rank }, seat) => rank.find((row) => row.seat === seat);
@@ -27,7 +28,7 @@ export const SIX_PLAYED = seatsNamed('a', 'b', 'c', 'd', 'e', 'f');
  */
 export async function startMatch(
   request = {},
-  { dataDirectory = undefined, id = randomBytes(8).toString('hex'), flags = [], wait = true } = {},
+  { dataDirectory = undefined, id = randomBytes(8).toString('hex'), flags = [], wait = true, moreEnv = {} } = {},
 ) {
   const scratch = mkdtempSync(join(tmpdir(), 'meerkat-test-'));
   chmodSync(scratch, 0o711);
@@ -47,6 +48,7 @@ export async function startMatch(
     MEERKAT_MATCH: id,
     MEERKAT_SPEC: JSON.stringify(spec),
     MEERKAT_MATCH_PUBLIC_KEY: publicKey.export({ type: 'spki', format: 'pem' }),
+    ...moreEnv,
   };
 
   const match = {
