@@ -1,5 +1,7 @@
+import { hash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { ifPresent } from '../lib/files.ts';
+import { parseJsonOrUndefined } from '../lib/json.ts';
 import { type CheckResult, checkSummary } from '../match/profile/check-result.ts';
 import type { Profile } from '../match/profile/schema.ts';
 import { printable } from './terminal.ts';
@@ -11,12 +13,17 @@ async function checkAll(profiles: readonly Profile[]): Promise<CheckResult[]> {
   return Promise.all([...distinct.values()].map((profile) => checkProfile(profile)));
 }
 
-/** With `resultFile`, a check that passed or cost anything is stored there and not made again, so a restart pays nothing. */
+/**
+ * With `resultFile`, a check that passed or cost anything is stored there, and is not made again for the same
+ * profiles. A restart then pays nothing.
+ */
 export async function runChecks(profiles: readonly Profile[], resultFile?: string): Promise<CheckResult[]> {
-  const stored = resultFile && (await ifPresent(readFile(resultFile, 'utf8')));
-  if (stored) return JSON.parse(stored);
-  const results = await checkAll(profiles);
-  if (resultFile && results.some(({ usage, problem }) => !problem || usage?.calls))
+  if (!resultFile) return checkAll(profiles);
+  const digest = hash('sha256', JSON.stringify(profiles)).slice(0, 16);
+  const stored = parseJsonOrUndefined((await ifPresent(readFile(resultFile, 'utf8'))) ?? '');
+  if (Array.isArray(stored) && stored[0]?.digest === digest) return stored;
+  const results = (await checkAll(profiles)).map((result) => ({ ...result, digest }));
+  if (results.some(({ usage, problem }) => !problem || usage?.calls))
     await writeFile(resultFile, JSON.stringify(results));
   return results;
 }

@@ -61,7 +61,10 @@ export async function playAsExpert(player: ModelPlayer): Promise<void> {
 
     reporter.turn = turn;
     const earlier = history.filter((message) => !isOpen(message));
-    await client.sendMessage(await advice(player, earlier, questions)).catch(unlessOvertaken);
+    const reply = await advice(player, earlier, questions);
+    // First, since the defuser may end the match as soon as it has the reply.
+    await reporter.report();
+    await client.sendMessage(reply).catch(unlessOvertaken);
     settled = after;
   }
 }

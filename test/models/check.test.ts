@@ -249,7 +249,9 @@ test('meerkat check reports each profile, fails if one does, and with a result f
   const stored = () =>
     meerkat(['check', '--result-file', `${scratch}/check.json`], { env: { ...env, MEERKAT_PROFILE } });
   const [first, again] = [await stored(), await stored()];
+  const other = await meerkat(['check', 'idle', '--result-file', `${scratch}/check.json`]);
   await rm(scratch, { recursive: true });
+  expect(other.stdout).toMatch(/^idle can play/);
   expect(first).toMatchObject({ code: 0, stdout: again.stdout });
   expect(first.stdout).toMatch(
     /^sol can play: it made a lookup.* 2 calls, 2000 tokens in \(800 cached\), 100 out.* s, \$0.0053\n$/,
