@@ -1,5 +1,6 @@
 import type { UsageLimits } from '../../match/profile/capabilities.ts';
 import type { Prices } from '../../match/profile/schema.ts';
+import type { Spend } from '../../match/transcript/entries.ts';
 import type { Usage } from '../../seat/report.ts';
 import type { Reply, Request } from './provider/connection.ts';
 
@@ -10,18 +11,6 @@ const MOST_CHARACTERS_PER_TOKEN = 5;
 /** No server's context is this small, so a lower count is a wrong figure and not a cut prompt. */
 const SMALLEST_CONTEXT = 1024;
 const CACHE_WRITE_MARKUP = 1.25;
-
-/** What one call took. The cache's tokens are part of the input, and reasoning is part of the output. */
-export interface Spend {
-  inputTokens: number;
-  cachedInputTokens: number;
-  cacheWriteTokens: number;
-  outputTokens: number;
-  reasoningTokens: number;
-  costUsd?: number | undefined;
-  /** The provider did not state every count. */
-  estimated?: true | undefined;
-}
 
 /** What a call's spend is worked out from, besides the provider's reply. */
 export interface Pricing {

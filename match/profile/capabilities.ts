@@ -4,7 +4,7 @@ import { LIMITS } from '../../seat/limits.ts';
 import { PROMPT_PARTS, unknownPlaceholders } from './prompt.ts';
 
 const tokens = z.int().min(1).max(1e13);
-const promptText = z.string().min(1).max(20_000);
+const promptText = z.string().min(1).max(20_000).normalize();
 const PLACEHOLDERS = PROMPT_PARTS.map((part) => `{{${part}}}`).join(', ');
 const pixels = z.int().min(64).max(2048);
 

@@ -2,8 +2,20 @@ import type { JsonObject } from '../../lib/json.ts';
 import type { ActionResult } from '../../seat/move.ts';
 import type { CALL_FAILURES } from '../../seat/report.ts';
 
+/** What one call took. The cache's tokens are part of the input, and reasoning is part of the output. */
+export interface Spend {
+  inputTokens: number;
+  cachedInputTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+  reasoningTokens: number;
+  costUsd?: number | undefined;
+  /** The provider did not state every count. */
+  estimated?: true | undefined;
+}
+
 /** One billed call. */
-export interface AnswerEntry {
+export interface AnswerEntry extends Spend {
   kind: 'answer';
   text: string;
   reasoning?: string | undefined;
@@ -12,13 +24,6 @@ export interface AnswerEntry {
   finishReason?: string;
   /** It failed, and `text` is all that had come. */
   incomplete?: true;
-  inputTokens: number;
-  cachedInputTokens: number;
-  cacheWriteTokens: number;
-  outputTokens: number;
-  reasoningTokens: number;
-  costUsd?: number | undefined;
-  estimated?: true | undefined;
   latencyMs: number;
   /** The version that answered, in the provider's words. */
   model?: string | undefined;

@@ -168,6 +168,8 @@ test('a profile with no prompt of its own keeps its released fingerprint; one wi
   ];
   const records = prompts.map((capabilities) => playerRecord(modelProfile(capabilities)));
   expect(new Set(records.map((record) => record.fingerprint)).size).toBe(prompts.length);
+  const forms = ['NFC', 'NFD'].map((form) => fingerprint(modelProfile({ instructions: 'café'.normalize(form) })));
+  expect(forms[0]).toBe(forms[1]);
   expect(records[1].capabilities.instructions).toBe('Be bold.');
   expect(records[3].capabilities.instructions).toMatch(/^Be bold\..{1,500} \[cut; SHA-256 \w{64}\]$/);
 });
