@@ -5,6 +5,7 @@ import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { POLICIES } from '../../drivers/policies/index.ts';
 import { verifyMatch } from '../../engine-image/barrier/verify.ts';
+import { recapOf } from '../../match/recap/recap.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { seatOrderOn } from '../../seat/turn-mode.ts';
 import { rowOf, startMatch } from '../support/barrier.ts';
@@ -76,6 +77,13 @@ describe('the same decisions give the same digests, observations and result', ()
     expect(rowOf(expected, FORFEIT.seat)).toMatchObject({ dnf: true, dnfTurn: FORFEIT.turn });
     expect(illegalPct(expected.rank)).toBeLessThan(1);
     expect(expected.chat.map(({ from }) => from)).toEqual(seatOrderOn(TURNS).filter((seat) => seat !== FORFEIT.seat));
+  });
+
+  test('whose recap names the mode', async () => {
+    const { directory } = reference;
+    const recap = await recapOf(directory, await directory.manifest(), await directory.scoreboard());
+    expect(recap).toMatchObject({ turnMode: 'sealed', turns: TURNS + 1 });
+    expect(recap.chat).toContainEqual(expect.objectContaining({ turn: 1, text: 'seat 0 here' }));
   });
 
   test('whatever the delays and the order of arrival', async () => {

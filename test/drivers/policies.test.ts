@@ -63,15 +63,17 @@ const BORDER_WAR = `
   unit(3, "Explorer", 4, 13)
   unit(3, "Explorer", 2, 9)`;
 
-describe('scripted, in a border war', () => {
+describe.each(['live', 'sealed'])('scripted, in a %s border war', (turnMode) => {
   let match, first, last;
   beforeAll(async () => {
-    match = await stageMatch(BORDER_WAR, { seats: seatsNamed('scripted', 'idle', 'idle', 'idle'), turns: 9 });
+    match = await stageMatch(BORDER_WAR, { seats: seatsNamed('scripted', 'idle', 'idle', 'idle'), turns: 9, turnMode });
     const offer = (seat, ...clauses) => match.act(seat, { type: 'propose_treaty', seat: 0, clauses });
     expect(await offer(2, { type: 'ceasefire' })).toMatchObject({ ok: true });
     expect(await offer(3, { type: 'ceasefire' }, { type: 'gold', from: 'them', amount: 9 })).toMatchObject({
       ok: true,
     });
+    // Sealed offers arrive when the turn closes.
+    if (turnMode === 'sealed') await match.endTurns();
     first = await match.observe(0);
     await playOut(match);
     last = await match.observe(0);
