@@ -179,6 +179,17 @@ spec:
                         digest:
                           type: string
                           maxLength: 64
+                          description: Of the suite's conditions. Without modalities, of the whole suite.
+                        interfaceVersion:
+                          type: integer
+                        modalities:
+                          maxItems: 2
+                          type: array
+                          items:
+                            type: string
+                            enum:
+                              - text
+                              - image
                 scenario:
                   description: Such as arena or arena-short. A resume takes its source's.
                   type: string
@@ -455,6 +466,13 @@ spec:
                             fingerprint:
                               type: string
                               maxLength: 128
+                            driver:
+                              description: Whose code played. meerkat sets it.
+                              type: string
+                              enum:
+                                - built-in
+                                - agent
+                                - outside
                             identity:
                               type: object
                               x-kubernetes-preserve-unknown-fields: true
@@ -512,6 +530,11 @@ spec:
                 outage:
                   type: array
                   description: Seats whose reported provider outage is stopping the clock.
+                  items:
+                    type: integer
+                parked:
+                  description: Those of them whose outage has outlasted an experiment's grace.
+                  type: array
                   items:
                     type: integer
                 recoveries:
@@ -590,6 +613,7 @@ spec:
                           - deadline
                           - forfeit
                           - outage
+                          - withdrawn
                       dnfTurn:
                         type: integer
                       reported:
@@ -661,6 +685,31 @@ spec:
                                 type: number
                                 minimum: 0
                                 maximum: 1000000000000000
+                styles:
+                  description: By seat, once the match has finished.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - citiesFounded
+                      - technologies
+                      - attacks
+                      - treatiesBroken
+                      - refusals
+                    properties:
+                      citiesFounded:
+                        type: integer
+                      technologies:
+                        type: integer
+                      attacks:
+                        type: integer
+                      treatiesBroken:
+                        type: integer
+                      refusals:
+                        type: object
+                        description: Illegal actions, by code.
+                        additionalProperties:
+                          type: integer
                 resumedFrom:
                   type: string
                 resumedTurn:

@@ -1,23 +1,24 @@
 import type { KeyObject } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { LRUCache } from 'lru-cache';
 import type { Logger } from '../lib/log.ts';
 import { Refusal } from '../lib/refusal.ts';
-import { handOver } from '../match/barrier-client.ts';
+import { handOver, withdrawSeat } from '../match/barrier-client.ts';
 import type { MatchRuntime } from '../match/runtime.ts';
 import type { Scenario } from '../match/scenario.ts';
-import { MatchArchive } from './archive.ts';
+import { MatchArchive, type StoredMatch } from './archive.ts';
 import { allow, shareOfCap } from './matching/allowances.ts';
 import { readAttempts } from './matching/attempts.ts';
-import { type Decision, decide, type Takeover } from './matching/decide.ts';
-import { type Planning, planningOf, readHistory } from './matching/planning.ts';
+import { decide, lingering, type PlannedExperiment } from './matching/decide.ts';
+import type { Decision, Takeover } from './matching/decision.ts';
+import { Patience } from './matching/patience.ts';
+import { type CurrentPlan, Planner } from './matching/planner.ts';
 import type { MatchStart } from './matching/progress.ts';
 import { statusOf } from './matching/report.ts';
 import { requestOf } from './matching/request.ts';
+import { readHistory } from './planning/history.ts';
 import type { Experiment } from './planning/plan.ts';
-import { digestOf } from './planning/suite.ts';
 import { type ExperimentRecord, RECORD_FORMAT, writeRecord } from './record.ts';
-import type { ServiceRegistry } from './registry.ts';
+import type { Service, ServiceRegistry } from './registry.ts';
 import type { ExperimentStatus } from './status.ts';
 
 export interface MatcherOptions {
@@ -29,10 +30,12 @@ export interface MatcherOptions {
   log: Logger;
 }
 
-type Prepared = Experiment & Planning & { record: ExperimentRecord | undefined; held: readonly string[] | undefined };
+type Prepared = PlannedExperiment & CurrentPlan & { record: ExperimentRecord | undefined };
 
 /** After Redis or the API has been away, the service that holds a role gets this long to say so. */
 const BEATS_BEFORE_TAKEOVER = 2;
+/** A driver whose seat is over gets this long to report its last usage and leave. */
+const BEATS_TO_LEAVE = 3;
 const RETRY_START_MS = 5000;
 
 /**
@@ -42,20 +45,29 @@ const RETRY_START_MS = 5000;
 export class Matcher {
   private readonly options: MatcherOptions;
   private readonly archive: MatchArchive;
-  private readonly plannings = new LRUCache<string, Planning>({ max: 256 });
+  private readonly planner: Planner;
   private readonly starting = new Map<MatchStart, Promise<void>>();
   private readonly stopping = new Map<string, Promise<void>>();
   private readonly refusedStarts = new Map<string, { message: string; at: number }>();
-  private vacantSince = new Map<string, number>();
+  private readonly vacancies: Patience<Takeover>;
+  private readonly leavers: Patience<Service>;
 
   constructor(options: MatcherOptions) {
     this.options = options;
     this.archive = new MatchArchive(options.dataDirectory);
+    this.planner = new Planner(options.scenarios);
+    const { beatMs } = options.registry;
+    this.vacancies = new Patience(
+      BEATS_BEFORE_TAKEOVER * beatMs,
+      ({ match, seat, role }) => `${match.id}/${seat}/${role}`,
+    );
+    this.leavers = new Patience(BEATS_TO_LEAVE * beatMs, ({ key, post }) => `${key}/${post?.match}`);
   }
 
   /** One round over all experiments, since they share the services. Await it before calling it again. */
   async step(experiments: readonly Experiment[]): Promise<Map<string, ExperimentStatus>> {
-    const prepared = await Promise.all(experiments.map((experiment) => this.prepare(experiment)));
+    const stored = await this.archive.matches();
+    const prepared = await Promise.all(experiments.map((experiment) => this.prepare(experiment, stored)));
     // In this order, a start that completes meanwhile is seen at least once, and a driver that has left a
     // finished match is not missed in a running one.
     const starting = [...this.starting.keys()];
@@ -67,7 +79,8 @@ export class Matcher {
     const records = prepared.flatMap(({ record }) => record ?? []);
     const attempts = await readAttempts(this.options.runtime, this.archive, records);
     const decisions = decide({ experiments: prepared, attempts, starting, services });
-    const overdue = this.overdue([...decisions.values()].flatMap(({ takeOver }) => takeOver));
+    const overdue = this.vacancies.overdue([...decisions.values()].flatMap(({ takeOver }) => takeOver));
+    await Promise.allSettled(this.leavers.overdue(lingering({ attempts, services })).map((one) => this.recall(one)));
 
     const statuses = new Map<string, ExperimentStatus>();
     for (const experiment of prepared) {
@@ -89,7 +102,10 @@ export class Matcher {
       const live = attempts.filter((attempt) => attempt.experiment === name && attempt.state === 'live');
       const shareUsd = shareOfCap(spec.spendingCapUsd, decision);
       await Promise.all(live.map((attempt) => allow(this.options.dataDirectory, attempt, shareUsd)));
-      await this.carryOut(experiment, { ...decision, takeOver: decision.takeOver.filter((one) => overdue.has(one)) });
+      await this.carryOut(experiment, {
+        ...decision,
+        takeOver: decision.takeOver.filter((one) => overdue.includes(one)),
+      });
       statuses.set(name, status);
     }
     return statuses;
@@ -105,23 +121,14 @@ export class Matcher {
     await Promise.all([...this.starting.values(), ...this.stopping.values()]);
   }
 
-  private async prepare(experiment: Experiment): Promise<Prepared> {
-    const { name, spec, profiles } = experiment;
-    const history = await readHistory(this.archive, name);
+  private async prepare(experiment: Experiment, stored: readonly StoredMatch[]): Promise<Prepared> {
+    const history = await readHistory(this.archive, experiment.name, stored);
     const { record } = history;
-    const key = digestOf([name, spec, profiles.map((profile) => profile.spec), record?.status.phase === 'Finished']);
-    const planning = this.plannings.get(key) ?? planningOf(history, experiment, this.options.scenarios);
-    this.plannings.set(key, planning);
-    return { ...experiment, ...planning, record, held: record?.held };
+    return { ...experiment, ...this.planner.planOf(experiment, history), record, held: record?.held };
   }
 
-  /** The takeovers whose roles have stayed vacant, with a service at hand, for long enough. */
-  private overdue(takeovers: Takeover[]): Set<Takeover> {
-    const now = performance.now();
-    const roleOf = ({ match, seat, role }: Takeover): string => `${match.id}/${seat}/${role}`;
-    this.vacantSince = new Map(takeovers.map(roleOf).map((role) => [role, this.vacantSince.get(role) ?? now]));
-    const patience = BEATS_BEFORE_TAKEOVER * this.options.registry.beatMs;
-    return new Set(takeovers.filter((takeover) => now - (this.vacantSince.get(roleOf(takeover)) ?? now) >= patience));
+  private async recall(service: Service): Promise<void> {
+    if (service.post) await this.options.registry.instruct(service, { kind: 'stop', post: service.post });
   }
 
   private async store(
@@ -130,13 +137,14 @@ export class Matcher {
     { held, progress }: Decision,
   ): Promise<void> {
     const planned = plan ? { spec, suite: plan.suite } : record?.planned;
-    const next: ExperimentRecord = { format: RECORD_FORMAT, name, planned, status, held, results: progress.results };
+    const results = plan ? progress.results : record?.results;
+    const next: ExperimentRecord = { format: RECORD_FORMAT, name, planned, status, held, results };
     if (!isDeepStrictEqual(JSON.parse(JSON.stringify(next)), record))
       await writeRecord(this.options.dataDirectory, next);
   }
 
   private async carryOut(experiment: Prepared, decision: Decision): Promise<void> {
-    const { runtime, registry } = this.options;
+    const { runtime, matchKey } = this.options;
     const log = this.options.log.child({ experiment: experiment.name });
     const later = (error: Error): void => {
       const passing = error instanceof Refusal && error.retryAfterSeconds !== undefined;
@@ -163,13 +171,12 @@ export class Matcher {
     }
     const tasks = [
       ...decision.takeOver.map((takeover) => this.takeOver(takeover, log)),
-      ...decision.recall.map(
-        (service) => service.post && registry.instruct(service, { kind: 'stop', post: service.post }),
-      ),
+      ...decision.withdraw.map(({ match, seat }) => withdrawSeat(match, matchKey, seat)),
+      ...decision.recall.map((service) => this.recall(service)),
       ...decision.pause.map((id) => runtime.setPaused(id, true)),
       ...decision.unpause.map((id) => runtime.setPaused(id, false)),
     ];
-    await Promise.all(tasks.map((task) => task?.catch(later)));
+    await Promise.all(tasks.map((task) => task.catch(later)));
   }
 
   private async start({ name, spec, plan }: Prepared, start: MatchStart, shareUsd: number | undefined): Promise<void> {
@@ -184,7 +191,7 @@ export class Matcher {
     this.refusedStarts.delete(name);
     await allow(this.options.dataDirectory, { id }, shareUsd);
     await Promise.all(
-      start.cast.map(({ seat, role, service }) =>
+      start.roles.map(({ seat, role, service }) =>
         registry.instruct(service, { kind: 'play', post: { match: id, seat, role, generation: 0 }, barrierUrl }),
       ),
     );

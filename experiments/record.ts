@@ -6,6 +6,7 @@ import { ifPresent } from '../lib/files.ts';
 import { asJson, DamagedFile, readStored, unlessMissing, warnOfDamage } from '../match/damage.ts';
 import type { Manifest } from '../match/manifest.ts';
 import type { Trial } from '../match/trial.ts';
+import type { EarlierMatch } from './planning/plan.ts';
 import type { Suite } from './planning/suite.ts';
 import { storedSuiteSchema } from './planning/suite.ts';
 import type { ExperimentSpec } from './schema.ts';
@@ -23,7 +24,7 @@ export interface ExperimentRecord {
   /** The matches whose clocks the matcher stopped, and is to start again. */
   held: string[];
   /** By match id, each attempt that had a result, so that one whose files are damaged is not paid for again. */
-  results?: Record<string, Pick<Trial, 'planned' | 'attempt'>>;
+  results?: Record<string, EarlierMatch & Pick<Trial, 'attempt'>>;
   deleted?: boolean;
 }
 
@@ -69,11 +70,15 @@ export async function writeRecord(dataDirectory: string, record: ExperimentRecor
   await writeFileAtomic(pathOf(dataDirectory, record.name), JSON.stringify(record));
 }
 
+export const isUnfinished = ({ status, deleted }: ExperimentRecord): boolean => !deleted && status.phase !== 'Finished';
+
+export const secretSeeds = (records: readonly ExperimentRecord[]): Set<number> =>
+  new Set(records.filter(isUnfinished).flatMap(({ planned }) => planned?.suite.seeds ?? []));
+
 /** Whether an unfinished experiment plays in a match's world, whose map a player could still profit from seeing. */
 export async function isKeptSecret(dataDirectory: string, { seed, experiment }: Manifest): Promise<boolean> {
   const records = await readRecords(dataDirectory);
-  const unfinished = records.filter(({ status, deleted }) => !deleted && status.phase !== 'Finished');
-  if (unfinished.some(({ planned }) => planned?.suite.seeds.includes(seed))) return true;
+  if (secretSeeds(records).has(seed)) return true;
   // While its own record is damaged, nobody knows that the experiment is finished.
   return (
     !!experiment && !records.some(({ name }) => name === experiment) && existsSync(pathOf(dataDirectory, experiment))

@@ -79,14 +79,29 @@ export const experimentSpecSchema = withRules(
       .describe('The fixed partner of with_best_defuser or with_best_expert.'),
     parallelism: z.int().min(1).max(256).default(2).describe('The most matches in play at once.'),
     paused: z.boolean().default(false).describe('Start nothing, and hold the matches in play where they are.'),
-    spendingCapUsd: z.number().positive().optional().describe('Over all matches, as the drivers report their cost.'),
+    spendingCapUsd: z
+      .number()
+      .positive()
+      .optional()
+      .describe("Over all matches, as meerkat's own drivers report their cost."),
     replays: z.int().min(0).max(10).default(2).describe('How often a void match is played again.'),
     outageGraceSeconds: z
       .number()
       .min(0)
       .max(7 * 24 * 3600)
       .default(DEFAULT_OUTAGE_GRACE_SECONDS)
-      .describe("How long, in all, a seat's provider outages may stop its match's clock."),
+      .describe("How long a seat's provider may be down before its match is parked, or an outside seat's clock runs."),
+    reference: z
+      .string()
+      .min(1)
+      .max(500)
+      .optional()
+      .describe('The entry whose rating is 0, as the leaderboard names it.'),
+    confirmEdit: z
+      .string()
+      .max(63)
+      .optional()
+      .describe('Accepts an edit that makes paid results unusable. The status gives the value.'),
   }),
   [
     {

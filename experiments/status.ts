@@ -10,6 +10,7 @@ export const experimentStatusSchema = z.object({
   planned: z.int(),
   finished: z.int().describe('Planned matches that have a result.'),
   running: z.int(),
+  parked: z.int().optional().describe('Matches that wait for a provider, and take no place meanwhile.'),
   voided: z.int().describe('Attempts that gave no result.'),
   abandoned: z.int().describe('Planned matches whose every attempt was void.'),
   spentUsd: z.number(),

@@ -2,14 +2,13 @@ import { once } from 'node:events';
 import { mkdir, realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { MatchArchive, participants } from '../experiments/archive.ts';
+import { MatchArchive } from '../experiments/archive.ts';
 import { mintPlayerCredential } from '../experiments/credential.ts';
 import { Matcher } from '../experiments/matcher.ts';
-import { planningOf, readHistory } from '../experiments/matching/planning.ts';
-import { type Experiment, type Plan, playersOf, profileOf } from '../experiments/planning/plan.ts';
+import { lossText, planExperiment, readHistory, reuseText } from '../experiments/planning/history.ts';
+import { type Experiment, playersOf, profileOf, rolesOf } from '../experiments/planning/plan.ts';
 import { ServiceRegistry } from '../experiments/registry.ts';
 import type { ExperimentStatus } from '../experiments/status.ts';
-import { fingerprint } from '../match/profile/fingerprint.ts';
 import type { Profile } from '../match/profile/schema.ts';
 import { loadScenarios } from '../match/scenario-file.ts';
 import { claim } from './claim.ts';
@@ -20,6 +19,8 @@ import type { LocalServer } from './server.ts';
 export interface RunOptions {
   dataDirectory: string;
   render: boolean;
+  /** Accepts an edit that makes paid results unusable. */
+  yes?: boolean | undefined;
   signal: AbortSignal;
   /** Throws if one of them could not play. */
   checkPlayers(profiles: readonly (Profile | undefined)[]): Promise<void>;
@@ -36,23 +37,6 @@ export interface RunOptions {
 }
 
 const STEP_MS = { least: 50, most: 1000 };
-
-/** A result belongs to the profile that played it, so one name does not change its profile halfway unnoticed. */
-async function checkSamePlayers(experiment: Experiment, plan: Plan, dataDirectory: string): Promise<void> {
-  const earlier = (await new MatchArchive(dataDirectory).matches()).filter(
-    ({ manifest }) => manifest.experiment === experiment.name && manifest.trial.suite.digest === plan.suiteDigest,
-  );
-  const changed = participants(earlier).find((player) => {
-    const profile = profileOf(experiment, player.name);
-    return profile && fingerprint(profile) !== player.fingerprint;
-  });
-  if (changed) {
-    throw new Error(
-      `${changed.name} has played in ${experiment.name} with other capabilities (fingerprint ${changed.fingerprint.slice(0, 12)}); ` +
-        'restore its profile, or give the player or the experiment a new name',
-    );
-  }
-}
 
 /** The services of the file's own players, started as the status asks for them. */
 class LocalPlayers {
@@ -100,9 +84,9 @@ async function playOut(
       const began = performance.now();
       const status = await step(experiment.spec.paused);
       options.onStatus(status);
-      if (status.servicesNeeded.length === 0) return status;
+      if (status.servicesNeeded.length === 0 && !['Running', 'Waiting'].includes(status.phase)) return status;
       const fault = matcher.startFault(experiment.name);
-      if (fault && !hasPlayed && status.running === 0) throw new Error(fault);
+      if (fault && !hasPlayed && status.running + (status.parked ?? 0) === 0) throw new Error(fault);
       hasPlayed ||= status.finished > 0;
       await players.provide(status, experiment, server, options);
       // A large plan makes a step slow, and this process also serves the seats.
@@ -118,13 +102,15 @@ async function playOut(
 }
 
 /** Plays an experiment on this machine until it is finished, held or interrupted. It continues an earlier run. */
-export async function runExperiment(experiment: Experiment, options: RunOptions): Promise<ExperimentStatus> {
+export async function runExperiment(given: Experiment, options: RunOptions): Promise<ExperimentStatus> {
   const { dataDirectory, render, say, signal } = options;
-  const { name } = experiment;
+  const { name } = given;
   const scenarios = await loadScenarios();
-  const { plan, fault } = planningOf(await readHistory(new MatchArchive(dataDirectory), name), experiment, scenarios);
-  if (!plan) throw new Error(fault);
-  await checkSamePlayers(experiment, plan, dataDirectory);
+  const history = await readHistory(new MatchArchive(dataDirectory), name);
+  const planning = planExperiment(given, scenarios, history);
+  const { plan, loss } = planning;
+  if (loss && !options.yes) throw new Error(lossText(loss));
+  const experiment = loss ? { ...given, spec: { ...given.spec, confirmEdit: loss.confirmation } } : given;
 
   await using cleanUp = new AsyncDisposableStack();
   await mkdir(dataDirectory, { recursive: true });
@@ -135,7 +121,12 @@ export async function runExperiment(experiment: Experiment, options: RunOptions)
   cleanUp.defer(release);
 
   const names = playersOf(plan);
-  await options.checkPlayers(names.map((player) => profileOf(experiment, player)));
+  say(reuseText(planning));
+  // A check costs money, so a player with nothing left to play gets none.
+  const playing = new Set(planning.unfinished.flatMap((match) => rolesOf(plan, match)).map(({ player }) => player));
+  await options.checkPlayers(
+    names.filter((player) => playing.has(player)).map((player) => profileOf(experiment, player)),
+  );
 
   const redis = await startPrivateRedis(claimed, () => say('Redis died and is being started again; nothing is lost.'));
   cleanUp.defer(redis.close);

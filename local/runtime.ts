@@ -132,11 +132,12 @@ export class LocalRuntime implements MatchRuntime {
     return this.whenOpen(id, request);
   }
 
-  /** A match frees its place the moment it is done, as its harness may create the next one at once. */
+  /** A match frees its place while it is parked, and the moment it is done: its harness may create the next at once. */
   private isFull(): boolean {
     const playing = [...this.jobs].filter(([, job]) => job.isPlaying);
     if (playing.length < this.capacity) return false;
-    return playing.filter(([id]) => !this.records.refresh(id)?.scoreboard.done).length >= this.capacity;
+    const scoreboards = playing.map(([id]) => this.records.refresh(id)?.scoreboard);
+    return scoreboards.filter((scoreboard) => !scoreboard?.done && !scoreboard?.parked).length >= this.capacity;
   }
 
   private async whenOpen(id: string, request: MatchRequest): Promise<MatchHandle> {

@@ -14,6 +14,7 @@ export type Generations = Partial<Record<Role, number>>;
 const DNF_WORDS = {
   deadline: 'your seat exceeded the turn deadline and was handed to the engine AI (DNF)',
   outage: 'your seat exceeded the turn deadline during a provider outage and was handed to the engine AI (DNF)',
+  withdrawn: 'the organiser withdrew your seat, and it was handed to the engine AI (DNF)',
   forfeit: 'your seat was forfeited and handed to the engine AI (DNF)',
 };
 

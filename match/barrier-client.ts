@@ -78,6 +78,11 @@ export function settleDeadline(
   return control(match, matchKey, 'POST', 'deadline', decision);
 }
 
+/** Hands a seat to the engine's AI, as a DNF that is not held against its player. */
+export function withdrawSeat(match: BarrierAddress, matchKey: KeyObject, seat: number): Promise<void> {
+  return control(match, matchKey, 'POST', 'withdraw', { seat });
+}
+
 /** Voids the role's tokens of lower generations. */
 export function handOver(
   match: BarrierAddress,

@@ -28,6 +28,16 @@ export const rowSchema = standingSchema.extend({
 });
 export type Row = z.output<typeof rowSchema>;
 
+/** How a seat played, up to its end or its DNF. */
+export const styleSchema = z.object({
+  citiesFounded: int,
+  technologies: int,
+  attacks: int,
+  treatiesBroken: int,
+  refusals: z.record(z.string(), int).describe('Illegal actions, by code.'),
+});
+export type SeatStyle = z.output<typeof styleSchema>;
+
 export const scoreboardSchema = z.object({
   match: z.string(),
   scenario: z.string(),
@@ -39,6 +49,7 @@ export const scoreboardSchema = z.object({
   ending: z.enum(['turn_limit', 'conquest']).optional(),
   paused: z.boolean(),
   outage: z.array(int).describe('Seats whose reported provider outage is stopping the clock.'),
+  parked: z.array(int).optional().describe("Those of them whose outage has outlasted an experiment's grace."),
   recoveries: int,
   seatsPending: z.array(z.string()),
   waiting: z
@@ -51,6 +62,7 @@ export const scoreboardSchema = z.object({
     )
     .describe('The pending seats again, with their clocks.'),
   rank: z.array(rowSchema),
+  styles: z.array(styleSchema).optional().describe('By seat, once the match has finished.'),
   resumedFrom: z.string().optional(),
   resumedTurn: int.optional(),
 });
@@ -119,6 +131,7 @@ export function failedScoreboard(last: Scoreboard, error: string): Scoreboard {
     error,
     paused: false,
     outage: [],
+    parked: undefined,
     seatsPending: [],
     waiting: [],
     rank,

@@ -23,11 +23,16 @@ export const usageSchema = z.strictObject({
 });
 export type Usage = z.output<typeof usageSchema>;
 
+/** `built-in`: meerkat's policies and model driver. `agent`: a command or image that meerkat starts. */
+export const DRIVER_KINDS = ['built-in', 'agent', 'outside'] as const;
+export type DriverKind = (typeof DRIVER_KINDS)[number];
+
 /** Who played a role. Stored loosely, so that a record outlives changes to the profile format. */
 export const playerRecordSchema = z.strictObject({
   name: z.string().max(200),
   model: z.string().max(200).optional(),
   fingerprint: z.string().max(128),
+  driver: z.enum(DRIVER_KINDS).optional().describe('Whose code played. meerkat sets it.'),
   identity: z.record(z.string(), z.unknown()),
   capabilities: z.record(z.string(), z.unknown()),
 });

@@ -2,7 +2,7 @@ import * as z from 'zod';
 
 const int = z.int();
 
-export const DNF_CAUSES = ['deadline', 'forfeit', 'outage'] as const;
+export const DNF_CAUSES = ['deadline', 'forfeit', 'outage', 'withdrawn'] as const;
 
 export const countersSchema = z.object({
   actions: int,

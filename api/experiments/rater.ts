@@ -1,7 +1,9 @@
 import { on, once } from 'node:events';
 import { MatchArchive } from '../../experiments/archive.ts';
+import type { BoardQuery } from '../../experiments/ratings/boards.ts';
 import type { Leaderboard } from '../../experiments/ratings/leaderboard.ts';
 import { type Child, startChild } from '../../lib/child.ts';
+import { Refusal } from '../../lib/refusal.ts';
 import { SerialQueue } from '../../lib/serial-queue.ts';
 import type { ApiContext } from '../context.ts';
 
@@ -16,18 +18,19 @@ export class Rater {
   }
 
   /** As `Leaderboards.list`. Questions go one at a time, so each answer is the last question's. */
-  list(word?: string): Promise<Leaderboard[]> {
-    return this.questions.add(() => this.ask(word));
+  list(query: BoardQuery): Promise<Leaderboard[]> {
+    return this.questions.add(() => this.ask(query));
   }
 
   /** The end of the process fails the question in hand, and the next question starts another. */
-  private async ask(word: string | undefined): Promise<Leaderboard[]> {
+  private async ask(query: BoardQuery): Promise<Leaderboard[]> {
     if (!this.child || this.child.ended.aborted) {
       this.child = startChild(['rater', '--data', this.context.dataDirectory], { signal: this.context.closing });
     }
     const { process, ended } = this.child;
-    process.send({ word });
-    const [boards] = await once(process, 'message', { signal: ended });
+    process.send(query);
+    const [{ boards, refusal }] = await once(process, 'message', { signal: ended });
+    if (refusal) throw new Refusal(refusal.status, refusal.message);
     return boards;
   }
 }
@@ -37,5 +40,14 @@ export async function answerRatingQuestions(dataDirectory: string): Promise<void
   const { Leaderboards } = await import('../../experiments/ratings/boards.ts');
   const leaderboards = new Leaderboards(new MatchArchive(dataDirectory));
   process.channel?.ref();
-  for await (const [{ word }] of on(process, 'message')) process.send?.(await leaderboards.list(word), () => {});
+  for await (const [query] of on(process, 'message')) {
+    const answer = await leaderboards.list(query).then(
+      (boards) => ({ boards }),
+      (error) => {
+        if (!(error instanceof Refusal)) throw error;
+        return { refusal: { status: error.status, message: error.message } };
+      },
+    );
+    process.send?.(answer, () => {});
+  }
 }

@@ -93,7 +93,11 @@ export const OPERATIONS: Record<string, Operation> = {
   'GET /media/{id}/{file}': { summary: 'A video that the recap names.', credential: 'fog', answer: 'video/mp4' },
   'GET /bench/ratings': {
     summary: 'The leaderboards.',
-    query: z.object({ suite: z.string().optional(), format: z.enum(['json', 'csv']).optional() }),
+    query: z.object({
+      suite: z.string().optional(),
+      reference: z.string().optional(),
+      format: z.enum(['json', 'csv']).optional(),
+    }),
     answer: JSON_TYPE,
   },
   'GET /bench/experiments': {

@@ -10,6 +10,7 @@ export function register(program: Command): void {
     .description("show an experiment's matches and estimated model calls, spending nothing")
     .argument('<files...>', FILES)
     .option('--json', 'print the whole plan as JSON')
+    .addOption(dataOption())
     .addOption(experimentOption())
     .action(async (files, flags) => (await import('../experiments/plan.ts')).plan(files, flags));
 
@@ -20,6 +21,7 @@ export function register(program: Command): void {
     .option('--port <n>', 'for pages and outside player services; 0 takes a free one', wholeNumber(0, 65535), 0)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--no-render', 'leave matches without videos until "meerkat render"')
+    .option('--yes', 'accept an edit after which paid matches must be played again')
     .option('--json', 'print the status and the leaderboard as JSON')
     .addOption(experimentOption())
     .addOption(dataOption())
@@ -50,6 +52,7 @@ Environment:
     .argument('[suite]', "only this suite, by its name or the start of its digest, or an experiment's")
     .addOption(new Option('--json', 'print JSON').conflicts('csv'))
     .option('--csv', 'print CSV')
+    .option('--reference <entry>', 'the entry whose rating is 0')
     .addOption(dataOption())
     .action(async (suite, flags) => (await import('../experiments/ratings.ts')).ratings(suite, flags));
 
@@ -61,13 +64,13 @@ Environment:
 
   program
     .command('export')
-    .description('write a finished experiment as a bundle that "meerkat verify" checks anywhere')
+    .description(`write an experiment's finished seeds as a bundle that "meerkat verify" checks anywhere`)
     .argument('<experiment>', 'its name')
     .option('--out <dir>', 'a new folder (default: EXPERIMENT-bundle)', folder)
     .addOption(dataOption())
     .action(async (name: string, { data, out = `${name}-bundle` }: { data: string; out?: string }) => {
       const { exportBundle } = await import('../../experiments/bundle/export.ts');
-      console.log(`wrote ${await exportBundle(data, name, out)} matches to ${out}; the bundle holds the suite's seeds`);
+      console.log(await exportBundle(data, name, out));
     });
 
   program

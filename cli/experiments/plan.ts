@@ -1,7 +1,8 @@
 import { estimate, type PlayerEstimate } from '../../experiments/planning/estimate.ts';
+import { planExperiment } from '../../experiments/planning/history.ts';
 import { teamLabel } from '../../experiments/planning/pairings.ts';
-import { type Plan, planExperiment, teamsOf } from '../../experiments/planning/plan.ts';
-import { FEWEST_SEEDS } from '../../experiments/ratings/strengths.ts';
+import { type Plan, teamsOf } from '../../experiments/planning/plan.ts';
+import { FEWEST_SEEDS } from '../../experiments/ratings/estimates.ts';
 import { suiteTitle } from '../../experiments/ratings/wording.ts';
 import { readExperiment } from '../../experiments/read.ts';
 import { counted } from '../../lib/counted.ts';
@@ -43,7 +44,7 @@ function planText({ suite, suiteDigest, pairings, matches }: Plan, players: Play
 
 export async function plan(files: string[], flags: { json?: boolean; experiment?: string }): Promise<void> {
   const experiment = await readExperiment(files, flags.experiment);
-  const planned = planExperiment(experiment, await loadScenarios());
+  const { plan: planned } = planExperiment(experiment, await loadScenarios());
   const players = estimate(experiment, planned);
   const total = (bound: keyof Calls): number => players.reduce((sum, { modelCalls }) => sum + modelCalls[bound], 0);
   const modelCalls = { least: total('least'), most: total('most') };

@@ -16,6 +16,7 @@ interface Flags {
   port: number;
   render: boolean;
   json?: boolean;
+  yes?: boolean;
   experiment?: string;
 }
 
@@ -53,12 +54,13 @@ function progressPrinter(): (status: ExperimentStatus) => void {
   };
 }
 
-export async function run(files: string[], { data, json, experiment: name, ...flags }: Flags): Promise<void> {
+export async function run(files: string[], { data, json, yes, experiment: name, ...flags }: Flags): Promise<void> {
   process.env.MEERKAT_LOG_LEVEL ??= 'warn';
   const experiment = await readExperiment(files, name);
   const signal = stopSignal();
   const status = await runExperiment(experiment, {
     render: flags.render,
+    yes,
     dataDirectory: data,
     signal,
     checkPlayers: checkModels,
@@ -69,7 +71,7 @@ export async function run(files: string[], { data, json, experiment: name, ...fl
   });
   showProgress();
   if (status.phase === 'Invalid') throw new Error(status.message);
-  const [leaderboard = null] = await new Leaderboards(new MatchArchive(data)).list(status.suiteDigest);
+  const [leaderboard = null] = await new Leaderboards(new MatchArchive(data)).list({ word: status.suiteDigest });
   if (json) console.log(JSON.stringify({ status, leaderboard }));
   else if (leaderboard) console.log(leaderboardText(leaderboard));
   if (status.finished === status.planned) return;

@@ -101,6 +101,17 @@ function controlRoutes(router: Router, match: MatchHost, verify: MatchTokenVerif
     match.run?.clock[action](seat);
     ctx.body = {};
   });
+  router.post('/control/withdraw', async (ctx) => {
+    await checkToken(ctx);
+    const { seat } = parseOrRefuse(handoverBody.pick({ seat: true }), await jsonBody(ctx), 'the body');
+    const { run } = match;
+    if (!run) throw barrierDown();
+    await run.write(async () => {
+      const { anchor, dnf } = run.game.account(seat);
+      if (!run.game.over && !anchor && !dnf) await run.takeSeat(seat, 'withdrawn');
+    });
+    ctx.body = {};
+  });
   router.put(
     '/control/pause',
     control((body) => ({ type: 'pause', ...parseOrRefuse(pauseBody, body, 'the body') })),

@@ -5,6 +5,8 @@ const TICK_MS = 250;
 export const STALL_MS = 1000;
 /** Heartbeats come every second, so a longer gap means that their sender was away. */
 const HEARTBEAT_GAP_MS = 2000;
+/** A recovery gives a seat back at most this much of its grace, and at most a tenth. */
+const SAVE_GRACE_SECONDS = 10;
 
 export interface ClockOptions {
   turnDeadlineSeconds: number;
@@ -15,7 +17,7 @@ export interface ClockOptions {
   needOperator?: readonly number[];
   /** True while requests wait for the barrier, so that no seat could play. */
   isStalled(): boolean;
-  /** Called when a deadline or an outage's grace has run out. */
+  /** Called when a deadline or an outage's grace has run out, or there is `unsavedGrace`. */
   onDue(): void;
 }
 
@@ -25,6 +27,10 @@ export interface ClockState {
   paused: boolean;
   /** Seats whose driver has reported that its provider is down. */
   inOutage: readonly number[];
+  /** Those of them that stop the clock past the grace too, which parks the match. */
+  mayPark?: readonly number[];
+  /** By seat, the seconds of grace that the journal has as used. */
+  graceUsed?: readonly number[];
 }
 
 /** Milliseconds, of which those since the last heartbeat may yet be taken back. */
@@ -50,7 +56,15 @@ class Tally {
 export class Clock {
   /** Seats whose outage is stopping the clock now. */
   holding: number[] = [];
-  private readonly seats = SEATS.map(() => ({ silent: new Tally(), waited: new Tally(), outage: new Tally() }));
+  /** Those of them that are past the grace. */
+  parked: number[] = [];
+  /** `outage` is all the grace that it has used, and `down` the length of its present outage. */
+  private readonly seats = SEATS.map(() => ({
+    silent: new Tally(),
+    waited: new Tally(),
+    outage: new Tally(),
+    down: new Tally(),
+  }));
   private readonly options: ClockOptions;
   private state: ClockState = { turn: 0, pending: [], paused: false, inOutage: [] };
   private lastTick = performance.now();
@@ -69,6 +83,18 @@ export class Clock {
       const { confirmed = 0, isExpired } = this.seats[seat]?.silent ?? {};
       return this.options.needOperator?.includes(seat) ? isExpired : confirmed >= limit;
     });
+  }
+
+  /** The seats that have used notably more grace than the journal has, with their totals. */
+  get unsavedGrace(): { seat: number; seconds: number }[] {
+    const grace = this.options.outageGraceSeconds;
+    const step = Math.min(SAVE_GRACE_SECONDS, grace / 10);
+    return this.seats
+      .map(({ outage }, seat) => ({ seat, seconds: Math.floor(outage.confirmed) / 1000 }))
+      .filter(({ seat, seconds }) => {
+        const saved = this.state.graceUsed?.[seat] ?? seconds;
+        return seconds > saved + step || (saved < grace && seconds >= grace);
+      });
   }
 
   secondsLeft(seat: number): number {
@@ -103,7 +129,13 @@ export class Clock {
       for (const tallies of this.seats) Object.assign(tallies, { silent: new Tally(), waited: new Tally() });
     }
     this.state = state;
-    this.holding = state.inOutage.filter((seat) => state.pending.includes(seat) && this.hasGrace(seat));
+    this.seats.forEach((tallies, seat) => {
+      tallies.outage.confirmed = Math.max(tallies.outage.confirmed, 1000 * (state.graceUsed?.[seat] ?? 0));
+      if (!this.mayPark(seat)) tallies.down = new Tally();
+    });
+    const waiting = state.inOutage.filter((seat) => state.pending.includes(seat));
+    this.holding = waiting.filter((seat) => this.mayPark(seat) || this.hasGrace(seat));
+    this.parked = this.holding.filter((seat) => !this.hasGrace(seat));
   }
 
   stop(): void {
@@ -114,14 +146,23 @@ export class Clock {
     return this.state.paused || this.holding.length > 0 ? [] : this.state.pending;
   }
 
+  private mayPark(seat: number): boolean {
+    return this.state.mayPark?.includes(seat) ?? false;
+  }
+
+  private outageTally(seat: number): Tally {
+    return this.seats[seat]?.[this.mayPark(seat) ? 'down' : 'outage'] ?? new Tally();
+  }
+
   private hasGrace(seat: number): boolean {
-    return (this.seats[seat]?.outage.confirmed ?? 0) < this.options.outageGraceSeconds * 1000;
+    return this.outageTally(seat).confirmed < this.options.outageGraceSeconds * 1000;
   }
 
   private tick(): void {
     this.advance();
     if (this.options.isStalled()) return;
-    if (this.overdue.length > 0 || !this.holding.every((seat) => this.hasGrace(seat))) this.options.onDue();
+    const graceRanOut = this.holding.some((seat) => !this.hasGrace(seat) && !this.parked.includes(seat));
+    if (this.overdue.length > 0 || graceRanOut || this.unsavedGrace.length > 0) this.options.onDue();
   }
 
   private advance(): void {
@@ -130,10 +171,10 @@ export class Clock {
     this.lastTick = now;
     const counted = elapsed > STALL_MS || this.options.isStalled() ? 0 : elapsed;
     const { running } = this;
-    this.seats.forEach(({ silent, waited, outage }, seat) => {
+    this.seats.forEach(({ silent, waited, outage, down }, seat) => {
       if (running.includes(seat)) for (const tally of [silent, waited]) tally.unconfirmed += counted;
-      if (!this.state.paused && this.holding.includes(seat)) outage.unconfirmed += counted;
-      for (const tally of [silent, waited, outage]) {
+      if (!this.state.paused && this.holding.includes(seat)) this.outageTally(seat).unconfirmed += counted;
+      for (const tally of [silent, waited, outage, down]) {
         if (!this.options.needHeartbeat.includes(seat)) tally.confirm();
         else if (now - this.lastHeartbeat > HEARTBEAT_GAP_MS) tally.unconfirmed = 0;
       }

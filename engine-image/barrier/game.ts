@@ -163,7 +163,7 @@ export class Game {
         this.noteEffects(entry);
         break;
       case 'dnf':
-        account.counters.stalls++;
+        if (entry.cause !== 'withdrawn') account.counters.stalls++;
         this.handOff(seat, entry.cause);
         break;
       case 'message':
@@ -175,6 +175,9 @@ export class Game {
         account.used.reports++;
         if (entry.usage) account.reported[entry.role] = entry.usage;
         if (entry.outage !== undefined) account.outages[entry.outage ? 'add' : 'delete'](entry.role);
+        break;
+      case 'grace':
+        account.graceUsed = entry.seconds;
         break;
       case 'handover':
         account.generations[entry.role] = entry.generation;

@@ -71,6 +71,8 @@ export type GameEntry =
   | { type: 'dnf'; seat: number; cause: DnfCause; steps: Step[] }
   | { type: 'message'; seat: number; role: Role; text: string; key?: string }
   | { type: 'report'; seat: number; role: Role; usage?: Usage | undefined; outage?: boolean | undefined }
+  /** All the outage grace that the seat has used, so that a recovery does not give it back. */
+  | { type: 'grace'; seat: number; seconds: number }
   | { type: 'pause'; paused: boolean }
   | { type: 'handover'; seat: number; role: Role; generation: number };
 

@@ -2,7 +2,7 @@ import { Refusal } from '../../lib/refusal.ts';
 import { SerialQueue } from '../../lib/serial-queue.ts';
 import { barrierDown } from '../../match/barrier-client.ts';
 import type { MatchDirectory } from '../../match/directory.ts';
-import type { Scoreboard } from '../../match/scoreboard.ts';
+import type { DnfCause, Scoreboard } from '../../match/scoreboard.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { EngineLost } from '../freeciv/errors.ts';
 import { Clock, STALL_MS } from './clock.ts';
@@ -12,6 +12,7 @@ import type { Journal } from './journal.ts';
 import type { GameEntry, JournalEntry, Step, TurnEntry } from './journal-entries.ts';
 import { TURN_MODES } from './modes/index.ts';
 import type { TurnMode } from './modes/turn-mode.ts';
+import { outageState } from './outages.ts';
 import { replay } from './replay.ts';
 import { scoreboardOf } from './scoreboard.ts';
 import { TurnFiles } from './turn-files.ts';
@@ -117,6 +118,11 @@ export class Run {
     );
   }
 
+  /** Within `write`: hands a seat to the engine's AI for good. */
+  async takeSeat(seat: number, cause: DnfCause): Promise<void> {
+    await this.commit({ type: 'dnf', seat, cause, steps: await this.mode.handToEngine(this.game, seat) });
+  }
+
   /** Lets the task in hand finish, and stores the scoreboard with all that has been spent. */
   async stop(): Promise<void> {
     await this.write(async () => {
@@ -180,14 +186,16 @@ export class Run {
   }
 
   private scoreboard(): Scoreboard {
-    return { ...scoreboardOf(this.game), outage: this.clock.holding, recoveries: this.parts.recoveries };
+    const { holding: outage, parked } = this.clock;
+    const { recoveries } = this.parts;
+    return { ...scoreboardOf(this.game), outage, parked: parked.length > 0 ? parked : undefined, recoveries };
   }
 
   /** After any change: sets the clocks, and moves on if nobody is left to wait for. */
   private settle(): Scoreboard {
     const { game } = this;
     const { turn, paused, pendingSeats: pending } = game;
-    this.clock.follow({ turn, pending, paused, inOutage: SEATS.filter((seat) => game.account(seat).outages.size > 0) });
+    this.clock.follow({ turn, pending, paused, ...outageState(game) });
     if (pending.length === 0 && !game.over) this.inBackground(() => this.closeTurn(turn));
     return this.scoreboard();
   }
@@ -225,13 +233,10 @@ export class Run {
 
   private async enforceDeadlines(): Promise<void> {
     const { game, clock } = this;
+    if (game.over) return;
+    for (const used of clock.unsavedGrace) await this.commit({ type: 'grace', ...used });
     for (const seat of clock.overdue) {
-      await this.commit({
-        type: 'dnf',
-        seat,
-        cause: game.account(seat).outages.size > 0 ? 'outage' : 'deadline',
-        steps: await this.mode.handToEngine(game, seat),
-      });
+      await this.takeSeat(seat, game.account(seat).outages.has('defuser') ? 'outage' : 'deadline');
     }
     const scoreboard = this.settle();
     await this.parts.journal.durable();

@@ -36,6 +36,8 @@ export class SeatAccount {
   readonly generations: Generations = {};
   readonly reported: NonNullable<Row['reported']> = {};
   readonly outages = new Set<Role>();
+  /** In seconds. */
+  graceUsed = 0;
 
   constructor(spec: SeatSpec) {
     this.spec = spec;

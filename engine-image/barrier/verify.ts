@@ -11,6 +11,7 @@ import type { Scoreboard } from '../../match/scoreboard.ts';
 import { engineVersion, localEngines } from '../freeciv/process.ts';
 import { Game } from './game.ts';
 import { readJournal } from './journal.ts';
+import { faultOf } from './journal-rules.ts';
 import { readInheritance } from './origin.ts';
 import { replay } from './replay.ts';
 import { scoreboardOf } from './scoreboard.ts';
@@ -71,6 +72,23 @@ async function checkRecap(directory: MatchDirectory, manifest: Manifest, scorebo
   throw new Error(`turn ${turn}: "${difference.field}" in recap.json differs from the replay`);
 }
 
+/** Replays a journal on a fresh engine, and refuses what no barrier would have written. Gives the game as it ends. */
+export async function replayStored(
+  directory: MatchDirectory,
+  manifest: Manifest,
+  onTurn: (game: Game) => Promise<void> = async () => {},
+): Promise<Game> {
+  const { entries } = await readJournal(directory);
+  const running = new AbortController();
+  try {
+    const game = await Game.start(manifest, await readInheritance(directory, manifest), localEngines(), running.signal);
+    await replay(game, entries, () => onTurn(game), faultOf);
+    return game;
+  } finally {
+    running.abort();
+  }
+}
+
 /** Replays a match on a fresh engine. Throws at the first turn that differs; gives a sentence on what held. */
 export async function verifyMatch(root: string): Promise<string> {
   const directory = new MatchDirectory(root);
@@ -85,16 +103,8 @@ export async function verifyMatch(root: string): Promise<string> {
     throw new Error(
       `the match was played on Freeciv ${manifest.engine}, and ${engine} is installed; verify it with the former`,
     );
-  const { entries } = await readJournal(directory);
-
-  const running = new AbortController();
-  try {
-    const game = await Game.start(manifest, await readInheritance(directory, manifest), localEngines(), running.signal);
-    await replay(game, entries, () => checkTurn(directory, game));
-    await checkRecap(directory, manifest, await checkResult(directory, game));
-    const inherited = resumedFrom ? ` What came before is inherited from match ${resumedFrom}; verify that too.` : '';
-    return `Match ${id}: turns ${resumedTurn} to ${game.turn} replay to the recorded standings.${inherited}`;
-  } finally {
-    running.abort();
-  }
+  const game = await replayStored(directory, manifest, (game) => checkTurn(directory, game));
+  await checkRecap(directory, manifest, await checkResult(directory, game));
+  const inherited = resumedFrom ? ` What came before is inherited from match ${resumedFrom}; verify that too.` : '';
+  return `Match ${id}: turns ${resumedTurn} to ${game.turn} replay to the recorded standings.${inherited}`;
 }

@@ -20,7 +20,11 @@ const FORMAT_1: Fields = {
 /** The leaderboard's fields in each format. Add a format; never edit a released one. */
 export const BUNDLE_FIELDS: Record<number, Fields> = {
   1: FORMAT_1,
-  2: withFields(FORMAT_1, { 'board.entries': 'costIsPartial lostTurns' }),
+  2: withFields(FORMAT_1, {
+    board: 'id measured unfinished pairs',
+    'board.entries': 'costIsPartial lostTurns displayName outside group place placeInterval margin style',
+    'board.pairs': 'a b chances record rating margin stronger',
+  }),
 };
 
 /** `bundle.json`. Beside it, `matches/` is laid out as in a data directory. */
@@ -30,6 +34,8 @@ export const bundleSchema = z.object({
   experiment: z.string(),
   suite: storedSuiteSchema,
   suiteDigest: z.string(),
+  partial: z.boolean().default(false).describe('The suite has more seeds than those listed here.'),
+  reference: experimentSpecSchema.shape.reference,
   roster: experimentSpecSchema.shape.roster,
   anchors: experimentSpecSchema.shape.anchors,
   players: z.array(playerRecordSchema),

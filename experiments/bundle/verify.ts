@@ -1,44 +1,23 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { scoreboardOf } from '../../engine-image/barrier/scoreboard.ts';
+import { replayStored } from '../../engine-image/barrier/verify.ts';
+import { Unplayable } from '../../engine-image/freeciv/errors.ts';
 import { counted } from '../../lib/counted.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
 import { asJson, readStored } from '../../match/damage.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { inFormat } from '../../match/formats/fields.ts';
-import { playRulesOf } from '../../match/spec.ts';
-import { isAnchor, ROLES } from '../../seat/seats.ts';
 import { MatchArchive, participants, type StoredMatch } from '../archive.ts';
 import { hasResult } from '../outcome.ts';
-import { type Plan, type PlannedMatch, planSuite, teamsOf } from '../planning/plan.ts';
-import { leaderboardOf } from '../ratings/leaderboard.ts';
-import { BUNDLE_FIELDS, BUNDLE_FILE, bundleSchema } from './format.ts';
+import { misusesShippedName } from '../planning/suite.ts';
+import { checkManifest, checkPlan, checkSuite } from './consistency.ts';
+import { boardOf } from './contents.ts';
+import { BUNDLE_FIELDS, BUNDLE_FILE, type Bundle, bundleSchema } from './format.ts';
+import { boardOfFormat1 } from './format-1.ts';
 
 export const isBundle = (root: string): boolean => existsSync(join(root, BUNDLE_FILE));
-
-/** The first thing about a match that is not as its plan has it. */
-function departure({ manifest }: StoredMatch, plan: Plan, planned: PlannedMatch | undefined): string | undefined {
-  if (!planned) return 'place in the plan';
-  const { scenario, protocols } = plan.suite;
-  const seated = manifest.seats.map(({ challenger, players }) =>
-    isAnchor(challenger) ? null : ROLES.map((role) => players?.[role]?.name ?? null),
-  );
-  const played = manifest.seats.filter(({ challenger }) => !isAnchor(challenger));
-  const pairs = {
-    'suite digest': [manifest.trial.suite.digest, plan.suiteDigest],
-    seed: [manifest.seed, planned.seed],
-    scenario: [manifest.scenario, scenario],
-    'turn limit': [manifest.turns, scenario.turns],
-    'set of rules': [playRulesOf(manifest), playRulesOf(plan.suite)],
-    seating: [
-      seated,
-      teamsOf(plan.pairings, planned.seats).map((team) => (team ? ROLES.map((role) => team[role]) : null)),
-    ],
-    protocol: [played.map((seat) => seat.protocols), played.map(() => protocols)],
-  };
-  return Object.entries(pairs).find(([, [found, wanted]]) => !isDeepStrictEqual(found, wanted))?.[0];
-}
 
 /** Equal as JSON, but for the last digits of numbers, which differ between processors. */
 function agree(a: unknown, b: unknown): boolean {
@@ -47,20 +26,41 @@ function agree(a: unknown, b: unknown): boolean {
   return Object.keys({ ...a, ...b }).every((key) => agree(Reflect.get(a, key), Reflect.get(b, key)));
 }
 
-function checkAgainstPlan(matches: readonly StoredMatch[], plan: Plan): void {
-  const planned = new Map(plan.matches.map((match) => [match.key, match]));
-  for (const match of matches) {
-    const wrong = departure(match, plan, planned.get(match.manifest.trial.planned));
-    if (wrong) throw new Error(`match ${match.manifest.id} has another ${wrong} than the suite's plan gives it`);
-  }
-  const tries = Map.groupBy(matches, ({ manifest }) => manifest.trial.planned);
-  const missing = plan.matches.filter(({ key }) => !tries.has(key)).length;
-  if (missing > 0) throw new Error(`the bundle lacks ${missing} of its ${plan.matches.length} planned matches`);
-  const twice = [...tries.values()].find((same) => same.filter(({ scoreboard }) => hasResult(scoreboard)).length > 1);
-  if (twice)
-    throw new Error(
-      `matches ${twice.map(({ manifest }) => manifest.id).join(' and ')} are results of one planned match`,
-    );
+function checkFigures(bundle: Bundle, matches: readonly StoredMatch[]): void {
+  if (!matches.some(hasResult)) throw new Error('the bundle holds no result');
+  const byFingerprint = new Map(participants(matches).map((player) => [player.fingerprint, player]));
+  if (!agree(bundle.players, bundle.format === 1 ? [...byFingerprint.values()] : participants(matches)))
+    throw new Error(`the players in ${BUNDLE_FILE} are not those of the matches`);
+  const board = bundle.format === 1 ? boardOfFormat1(matches) : boardOf(matches, bundle);
+  if (!agree(bundle.leaderboard, inFormat(BUNDLE_FIELDS[bundle.format], 'board', board, bundle.leaderboard)))
+    throw new Error(`the ratings in ${BUNDLE_FILE} do not follow from the matches`);
+}
+
+/** A journal that does not replay is why some matches are void. One that replays to a result is a result. */
+async function checkVoid(directory: MatchDirectory, match: StoredMatch): Promise<void> {
+  const game = await replayStored(directory, match.manifest).catch((error) => {
+    if (!(error instanceof Unplayable)) throw error;
+  });
+  if (game && hasResult({ ...match, scoreboard: scoreboardOf(game) }))
+    throw new Error('it is left out as void, but its journal plays to a result');
+}
+
+function summary(bundle: Bundle, matches: readonly StoredMatch[], planned: number): string {
+  const { experiment, suite, partial } = bundle;
+  const results = matches.filter(hasResult);
+  const attempts = Map.groupBy(matches, ({ manifest }) => manifest.trial.planned)
+    .values()
+    .reduce((sum, same) => sum + Math.max(...same.map(({ manifest }) => manifest.trial.attempt)), 0);
+  const withdrawn = results.flatMap(({ scoreboard }) => scoreboard.rank).filter((row) => row.dnfCause === 'withdrawn');
+  return [
+    `${experiment}: ${results.length} of ${planned} planned matches replay to their results, and the ratings follow from them.`,
+    partial && `It is only part of the suite ${suite.name}: ${counted(suite.seeds.length, 'seed')}.`,
+    misusesShippedName(suite, partial) && `Its suite is named ${suite.name}, but is NOT the shipped one.`,
+    attempts > results.length && `Taken on trust: why ${counted(attempts - results.length, 'attempt')} gave no result.`,
+    withdrawn.length > 0 && `The organiser withdrew ${counted(withdrawn.length, 'seat')}, which no rating counts.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /**
@@ -71,44 +71,30 @@ export async function verifyBundle(
   root: string,
   replay: (matchDirectory: string) => Promise<unknown>,
 ): Promise<string> {
-  const bundle = parseOrRefuse(
-    bundleSchema,
-    await readStored(join(root, BUNDLE_FILE), asJson),
-    join(root, BUNDLE_FILE),
-  );
-  const plan = planSuite(bundle.suite, bundle);
-  if (plan.suiteDigest !== bundle.suiteDigest)
-    throw new Error(`the suite in ${BUNDLE_FILE} does not have the digest stated there`);
-  const archive = new MatchArchive(root, { rebuilds: false });
+  const path = join(root, BUNDLE_FILE);
+  const bundle = parseOrRefuse(bundleSchema, await readStored(path, asJson), path);
+  checkSuite(bundle);
+  const options = { rebuilds: false, modalities: bundle.suite.modalities };
+  const archive = new MatchArchive(root, options);
   const matches = await archive.matches();
   for (const damage of archive.damaged.values()) throw new Error(damage);
-  checkAgainstPlan(matches, plan);
-  if (!agree(bundle.players, participants(matches)))
-    throw new Error(`the players in ${BUNDLE_FILE} are not those of the matches`);
-  if (
-    !agree(
-      bundle.leaderboard,
-      inFormat(BUNDLE_FIELDS[bundle.format], 'board', leaderboardOf(matches) ?? null, bundle.leaderboard),
-    )
-  )
-    throw new Error(`the ratings in ${BUNDLE_FILE} do not follow from the matches`);
+  const directoryOf = ({ manifest }: StoredMatch): MatchDirectory => MatchDirectory.of(root, manifest.id, options);
+  for (const match of matches) checkManifest(bundle, match, await directoryOf(match).reportedPlayers());
+  const planned = checkPlan(bundle, matches);
+  checkFigures(bundle, matches);
 
-  const results = matches.filter(({ scoreboard }) => hasResult(scoreboard)).map(({ manifest }) => manifest.id);
-  const queue = [...results];
+  const queue = [...matches];
   const faults: string[] = [];
   const work = async (): Promise<void> => {
-    for (let id = queue.shift(); id && faults.length === 0; id = queue.shift()) {
-      await replay(MatchDirectory.of(root, id).root).catch((error: Error) =>
+    for (let match = queue.shift(); match && faults.length === 0; match = queue.shift()) {
+      const { id } = match.manifest;
+      const directory = directoryOf(match);
+      await (hasResult(match) ? replay(directory.root) : checkVoid(directory, match)).catch((error: Error) =>
         faults.push(`match ${id}: ${error.message}`),
       );
     }
   };
   await Promise.all(Array.from({ length: Math.min(availableParallelism(), 8) }, work));
   if (faults[0]) throw new Error(faults[0]);
-
-  const voids = matches.length - results.length;
-  return (
-    `${bundle.experiment}: ${results.length} of ${plan.matches.length} planned matches replay to their results, and the ratings follow from them.` +
-    (voids > 0 ? ` Not checked: ${counted(voids, 'void attempt')}.` : '')
-  );
+  return summary(bundle, matches, planned);
 }

@@ -1,7 +1,7 @@
 import { writeUsd } from '../../match/allowance.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import type { Attempt } from './attempts.ts';
-import type { Decision } from './decide.ts';
+import type { Decision } from './decision.ts';
 
 /** What is left of the cap for each match that is in play or about to be. Undefined with no cap. */
 export function shareOfCap(capUsd: number | undefined, { progress, start }: Decision): number | undefined {

@@ -1,5 +1,6 @@
 import { readUsd } from '../../match/allowance.ts';
 import { MatchDirectory } from '../../match/directory.ts';
+import { DIRECTORY_FORMAT } from '../../match/manifest.ts';
 import type { MatchHandle, MatchRuntime } from '../../match/runtime.ts';
 import type { Scoreboard } from '../../match/scoreboard.ts';
 import type { SeatSpec } from '../../match/spec.ts';
@@ -27,6 +28,8 @@ export interface Attempt {
   damage?: string;
 }
 
+export const isParked = ({ scoreboard }: Attempt): boolean => !!scoreboard?.parked?.length;
+
 function stateOf(
   scoreboard: Scoreboard | undefined,
   stored: StoredMatch | undefined,
@@ -34,7 +37,7 @@ function stateOf(
 ): Pick<Attempt, 'state' | 'voidCause'> {
   // A match is stopped for a lost seat only once its directory says so, which keeps the reason on record.
   const evidence = scoreboard?.phase === 'Failed' ? scoreboard : stored?.scoreboard;
-  const cause = evidence && voidCause(evidence);
+  const cause = evidence && voidCause(stored?.manifest ?? { format: DIRECTORY_FORMAT, seats: [] }, evidence);
   if (cause) return { state: 'void', voidCause: cause };
   if (stored?.scoreboard?.done) return { state: 'finished' };
   return exists ? { state: 'live' } : { state: 'void', voidCause: 'it was deleted before its end' };
@@ -53,7 +56,8 @@ export async function readAttempts(
 
   const damaged = [...archive.damaged].flatMap(([id, damage]) =>
     records.flatMap(({ name: experiment, results }): Attempt[] => {
-      const trial = results?.[id];
+      const result = results?.[id];
+      const trial = result && { planned: result.key, attempt: result.attempt };
       const unknown = { scoreboard: undefined, seats: undefined, handle: undefined };
       return trial ? [{ id, experiment, trial, ...unknown, state: 'damaged', damage }] : [];
     }),

@@ -1,179 +1,118 @@
 // What to do next, as a pure function of what exists. It remembers nothing, so a restart changes nothing.
-import type { MatchHandle } from '../../match/runtime.ts';
-import type { PlayerRecord } from '../../seat/report.ts';
-import { ROLES, type Role } from '../../seat/seats.ts';
-import { ISOLATIONS, type Isolation } from '../credential.ts';
-import { type Plan, partsOf } from '../planning/plan.ts';
+import { type Plan, playersOf, rolesOf } from '../planning/plan.ts';
 import type { Service } from '../registry.ts';
 import type { ExperimentSpec } from '../schema.ts';
-import type { Attempt } from './attempts.ts';
+import { type Attempt, isParked } from './attempts.ts';
+import type { Decision } from './decision.ts';
+import { decideLiveMatch, openRoles } from './live-match.ts';
 import { ServicePool } from './pool.ts';
 import { type MatchStart, type Progress, progressOf } from './progress.ts';
 
+export interface PlannedExperiment {
+  name: string;
+  spec: ExperimentSpec;
+  plan: Plan | undefined;
+  /** By name, of the Players that meerkat starts itself. */
+  fingerprints: ReadonlyMap<string, string>;
+  /** The matches whose clocks the matcher stopped. Undefined where the record is lost: it may then be any. */
+  held: readonly string[] | undefined;
+}
+
 export interface MatcherState {
-  /** `held` is undefined where the record is lost: any stopped clock may then be the matcher's. */
-  experiments: readonly {
-    name: string;
-    spec: ExperimentSpec;
-    plan: Plan | undefined;
-    held: readonly string[] | undefined;
-  }[];
+  experiments: readonly PlannedExperiment[];
   attempts: readonly Attempt[];
   starting: readonly MatchStart[];
   services: readonly Service[];
 }
 
-export interface Takeover {
-  match: MatchHandle;
-  seat: number;
-  role: Role;
-  service: Service;
-}
-
-export interface Decision {
-  progress: Progress;
-  /** Why the experiment stands still. */
-  hold: 'Paused' | 'Capped' | 'Invalid' | undefined;
-  start: MatchStart[];
-  takeOver: Takeover[];
-  /** Services whose drivers are to stop. */
-  recall: Service[];
-  pause: string[];
-  unpause: string[];
-  /** Matches that are over or void, and still hold a resource. */
-  stop: Attempt[];
-  /** The matches whose clocks the matcher answers for after this decision. */
-  held: string[];
-  waitingFor: Set<string>;
-  /** The challengers whose provider outages are stopping a clock. */
-  outages: Set<string>;
-  /** The player of each role that is in play. */
-  inPlay: string[];
-}
-
-interface OpenRole {
-  seat: number;
-  role: Role;
-  player: PlayerRecord;
-  isolation: Isolation;
-  holders: Service[];
-}
-
-/** A successor leaves the match's record true: the same participant, isolated no less. */
-const canSucceed = (service: Service, { player, isolation }: OpenRole): boolean =>
-  service.player.fingerprint === player.fingerprint &&
-  ISOLATIONS.indexOf(service.isolation) >= ISOLATIONS.indexOf(isolation);
-
-/** The roles of a live match that still have something to play. */
-function openRoles({ id, seats = [], scoreboard }: Attempt, services: readonly Service[]): OpenRole[] {
-  const present = services.filter(({ post }) => post?.match === id);
-  const rows = scoreboard?.done ? [] : (scoreboard?.rank ?? []).filter(({ alive, dnf }) => alive && !dnf);
-  return rows.flatMap(({ seat }) =>
-    ROLES.flatMap((role) => {
-      const { players, isolation = 'external' } = seats[seat] ?? {};
-      const player = players?.[role];
-      if (!player) return [];
-      // A service says for itself what it plays, so it is believed only about its own player's roles.
-      const holders = present.filter(
-        (service) => service.post?.seat === seat && service.post.role === role && service.player.name === player.name,
-      );
-      return [{ seat, role, player, isolation, holders }];
-    }),
-  );
-}
-
-function tendMatch(
-  decision: Decision,
-  attempt: Attempt,
-  wasHeld: boolean,
-  services: readonly Service[],
-  pool: ServicePool,
-): void {
-  const { id, handle, scoreboard } = attempt;
-  if (!handle) return;
-  const roles = openRoles(attempt, services);
-  decision.inPlay.push(...roles.map(({ player }) => player.name));
-  for (const seat of scoreboard?.outage ?? []) decision.outages.add(attempt.seats?.[seat]?.challenger ?? '');
-  if (decision.hold) {
-    // The clock stops before the drivers do, or they would be blamed for the silence.
-    if (scoreboard?.paused) decision.recall.push(...roles.flatMap(({ holders }) => holders));
-    else decision.pause.push(id);
-    decision.held.push(id);
-    return;
-  }
-  const vacant = roles.filter(({ holders }) => holders.length === 0);
-  for (const vacancy of vacant) {
-    const { seat, role, player } = vacancy;
-    const service = pool.take(player.name, (candidate) => canSucceed(candidate, vacancy));
-    if (service) decision.takeOver.push({ match: handle, seat, role, service });
-    else decision.waitingFor.add(player.name);
-  }
-  if (!wasHeld) return;
-  const clockRuns = scoreboard?.phase === 'Running' && !scoreboard.paused;
-  if (!clockRuns) decision.held.push(id);
-  // Once more even if it runs, since the pause may still be on its way to the barrier.
-  if (clockRuns || vacant.length === 0) decision.unpause.push(id);
-}
-
-function startMatches(decision: Decision, name: string, spec: ExperimentSpec, plan: Plan, pool: ServicePool): void {
-  const { progress, start, waitingFor } = decision;
+function startMatches(decision: Decision, experiment: PlannedExperiment, plan: Plan, pool: ServicePool): void {
+  const { name, spec, fingerprints } = experiment;
+  const { progress, start, waitingFor, parkedOn } = decision;
+  // A name with a Player is played by that Player alone, whatever another service claims to be.
+  const fits = ({ player, isolation }: Service): boolean =>
+    !fingerprints.has(player.name) ||
+    (isolation !== 'external' && player.fingerprint === fingerprints.get(player.name));
+  // A match that was starting as the experiment was edited changes the plan, once it has a directory.
+  if (progress.isOvertaken) return;
   let firstShort: string[] | undefined;
   for (const { match, attempt } of progress.pending) {
     if (progress.running + start.length >= spec.parallelism) return;
     if (progress.committedUsd + (start.length + 1) * progress.matchUsd > (spec.spendingCapUsd ?? Infinity)) {
-      if (progress.running + start.length === 0) decision.hold = 'Capped';
+      if (progress.running + progress.parked + start.length === 0) decision.halt = 'Capped';
       return;
     }
-    const parts = partsOf(plan, match);
-    const short = pool.shortOf(parts);
-    if (short.length === 0) start.push({ experiment: name, match, attempt, cast: pool.cast(parts) });
+    const roles = rolesOf(plan, match);
+    if (roles.some(({ player }) => parkedOn.has(player))) continue;
+    const short = pool.shortOf(roles, fits);
+    if (short.length === 0) start.push({ experiment: name, match, attempt, roles: pool.fill(roles, fits) });
     else firstShort ??= short;
   }
   for (const player of firstShort ?? []) waitingFor.add(player);
 }
 
-function holdOf(spec: ExperimentSpec, plan: Plan | undefined, { spentUsd }: Progress): Decision['hold'] {
+function haltOf({ spec, plan }: PlannedExperiment, { spentUsd }: Progress): Decision['halt'] {
   if (!plan) return 'Invalid';
   if (spec.paused) return 'Paused';
   return spentUsd >= (spec.spendingCapUsd ?? Infinity) ? 'Capped' : undefined;
 }
 
-/** By experiment. Matches in play get the idle services before any new match does. */
-export function decide({ experiments, attempts, starting, services }: MatcherState): Map<string, Decision> {
-  const promised = new Set(starting.flatMap(({ cast }) => cast.map(({ service }) => service.key)));
-  const pool = new ServicePool(services.filter(({ key, post }) => !post && !promised.has(key)));
-  const attemptsOf = Map.groupBy(attempts, ({ experiment }) => experiment);
+function decideLiveMatches(experiment: PlannedExperiment, state: MatcherState, pool: ServicePool): Decision {
+  const { name, spec, plan, held, fingerprints } = experiment;
+  const starts = state.starting.filter((start) => start.experiment === name);
+  const isStarting = ({ trial }: Attempt): boolean =>
+    starts.some(({ match, attempt }) => match.key === trial.planned && attempt === trial.attempt);
+  const attempts = state.attempts.filter((attempt) => attempt.experiment === name && !isStarting(attempt));
+  const progress = progressOf(plan, spec, attempts, starts);
+  const decision: Decision = {
+    progress,
+    halt: haltOf(experiment, progress),
+    start: [],
+    takeOver: [],
+    withdraw: [],
+    recall: [],
+    pause: [],
+    unpause: [],
+    // Without a directory, the resource is the only evidence that the attempt was made.
+    stop: attempts.filter(({ state, handle, seats }) => state !== 'live' && handle && seats),
+    held: [],
+    waitingFor: new Set(),
+    outages: new Set(),
+    parkedOn: new Set(),
+    inPlay: [],
+  };
 
-  const tended = experiments.map(({ name, spec, plan, held }) => {
-    const own = attemptsOf.get(name) ?? [];
-    const starts = starting.filter(({ experiment }) => experiment === name);
-    const settled = own.filter(
-      ({ trial }) => !starts.some(({ match, attempt }) => match.key === trial.planned && attempt === trial.attempt),
-    );
-    const progress = progressOf(plan, spec.replays, settled, starts);
-    const decision: Decision = {
-      progress,
-      hold: holdOf(spec, plan, progress),
-      start: [],
-      takeOver: [],
-      recall: [],
-      pause: [],
-      unpause: [],
-      // Without a directory, the resource is the only evidence that the attempt was made.
-      stop: settled.filter(({ state, handle, seats }) => state !== 'live' && handle && seats),
-      held: [],
-      waitingFor: new Set(),
-      outages: new Set(),
-      inPlay: [],
-    };
-    for (const attempt of settled.filter(({ state }) => state === 'live')) {
-      tendMatch(decision, attempt, held?.includes(attempt.id) ?? true, services, pool);
-    }
-    return { name, spec, plan, decision };
-  });
-
-  for (const { name, spec, plan, decision } of tended) {
-    if (plan && !decision.hold) startMatches(decision, name, spec, plan, pool);
+  const wasHeld = ({ id }: Attempt): boolean => held?.includes(id) ?? true;
+  const live = attempts.filter(({ state }) => state === 'live');
+  const unparked = live.filter((attempt) => !isParked(attempt));
+  const stopped = unparked.filter((attempt) => wasHeld(attempt) && attempt.scoreboard?.paused);
+  const places = spec.parallelism - starts.length - (unparked.length - stopped.length);
+  const queued = stopped.slice(Math.max(0, places));
+  const around = { services: state.services, pool, fingerprints, players: new Set(plan ? playersOf(plan) : []) };
+  for (const attempt of live) {
+    decideLiveMatch(decision, attempt, { ...around, wasHeld: wasHeld(attempt), hasPlace: !queued.includes(attempt) });
   }
-  return new Map(tended.map(({ name, decision }) => [name, decision]));
+  return decision;
+}
+
+/** By experiment. Matches in play get the idle services before any new match does. */
+export function decide(state: MatcherState): Map<string, Decision> {
+  const promised = new Set(state.starting.flatMap(({ roles }) => roles.map(({ service }) => service.key)));
+  const pool = new ServicePool(state.services.filter(({ key, post }) => !post && !promised.has(key)));
+  const decided = state.experiments.map((experiment) => ({
+    experiment,
+    decision: decideLiveMatches(experiment, state, pool),
+  }));
+  for (const { experiment, decision } of decided) {
+    if (experiment.plan && !decision.halt) startMatches(decision, experiment, experiment.plan, pool);
+  }
+  return new Map(decided.map(({ experiment, decision }) => [experiment.name, decision]));
+}
+
+/** Services that are still busy with a role that has nothing left to play. */
+export function lingering({ attempts, services }: Pick<MatcherState, 'attempts' | 'services'>): Service[] {
+  const holders = new Set(
+    attempts.flatMap((attempt) => openRoles(attempt, services)).flatMap(({ holders }) => holders),
+  );
+  const opening = new Set(attempts.filter(({ state, seats }) => state === 'live' && !seats).map(({ id }) => id));
+  return services.filter((service) => service.post && !holders.has(service) && !opening.has(service.post.match));
 }

@@ -1,7 +1,9 @@
-import type { Part } from '../planning/plan.ts';
+import type { PlannedRole } from '../planning/plan.ts';
 import type { Service } from '../registry.ts';
 
-export type Casting = Part & { service: Service };
+export type FilledRole = PlannedRole & { service: Service };
+
+type Fits = (service: Service) => boolean;
 
 /** The idle services of one round of decisions. Each is given out once. */
 export class ServicePool {
@@ -11,24 +13,24 @@ export class ServicePool {
     this.idle = Map.groupBy(idle, ({ player }) => player.name);
   }
 
-  take(player: string, fits: (service: Service) => boolean = () => true): Service | undefined {
+  take(player: string, fits: Fits): Service | undefined {
     const services = this.idle.get(player) ?? [];
     const index = services.findIndex(fits);
     return index < 0 ? undefined : services.splice(index, 1)[0];
   }
 
-  /** The players with fewer idle services than parts. */
-  shortOf(parts: readonly Part[]): string[] {
-    return [...Map.groupBy(parts, ({ player }) => player)]
-      .filter(([player, { length }]) => length > (this.idle.get(player)?.length ?? 0))
+  /** The players with fewer idle services than roles. */
+  shortOf(roles: readonly PlannedRole[], fits: Fits): string[] {
+    return [...Map.groupBy(roles, ({ player }) => player)]
+      .filter(([player, { length }]) => length > (this.idle.get(player)?.filter(fits).length ?? 0))
       .map(([player]) => player);
   }
 
   /** Call it only when nothing is short. */
-  cast(parts: readonly Part[]): Casting[] {
-    return parts.flatMap((part) => {
-      const service = this.take(part.player);
-      return service ? [{ ...part, service }] : [];
+  fill(roles: readonly PlannedRole[], fits: Fits): FilledRole[] {
+    return roles.flatMap((role) => {
+      const service = this.take(role.player, fits);
+      return service ? [{ ...role, service }] : [];
     });
   }
 }

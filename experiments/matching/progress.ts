@@ -1,15 +1,17 @@
-import { seatCostUsd } from '../outcome.ts';
-import type { Plan, PlannedMatch } from '../planning/plan.ts';
+import { ownUsages } from '../../match/drivers.ts';
+import { totalCostUsd } from '../../match/usage.ts';
+import { type Plan, type PlannedMatch, teamsOf } from '../planning/plan.ts';
 import type { ExperimentRecord } from '../record.ts';
-import type { Attempt } from './attempts.ts';
-import type { Casting } from './pool.ts';
+import type { ExperimentSpec } from '../schema.ts';
+import { type Attempt, isParked } from './attempts.ts';
+import type { FilledRole } from './pool.ts';
 
 /** A match to create, or one whose creation is under way. */
 export interface MatchStart {
   experiment: string;
   match: PlannedMatch;
   attempt: number;
-  cast: Casting[];
+  roles: FilledRole[];
 }
 
 export interface Progress {
@@ -17,6 +19,9 @@ export interface Progress {
   abandoned: number;
   voided: number;
   running: number;
+  parked: number;
+  /** A match is being created that the plan does not have. */
+  isOvertaken: boolean;
   /** In the order of play. */
   pending: { match: PlannedMatch; attempt: number }[];
   results: NonNullable<ExperimentRecord['results']>;
@@ -30,13 +35,13 @@ export interface Progress {
 }
 
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
-const costOf = ({ scoreboard, spentUsd = 0 }: Attempt): number =>
-  Math.max(spentUsd, sum(scoreboard?.rank.map(seatCostUsd) ?? []));
+const costOf = ({ scoreboard, seats = [], spentUsd = 0 }: Attempt): number =>
+  Math.max(spentUsd, totalCostUsd(ownUsages(seats, scoreboard?.rank ?? [])));
 
 /** How far one experiment has come, from its own attempts and starts. */
 export function progressOf(
   plan: Plan | undefined,
-  replays: number,
+  { replays }: ExperimentSpec,
   attempts: readonly Attempt[],
   starts: readonly MatchStart[],
 ): Progress {
@@ -54,6 +59,8 @@ export function progressOf(
   const unreadable = new Set(damaged.map(({ trial }) => trial.planned));
   const pending = unplayed.filter(({ match, attempt }) => attempt <= 1 + replays && !unreadable.has(match.key));
 
+  const byKey = new Map(planned.map((match) => [match.key, match]));
+  const parked = live.filter(isParked).length;
   const spentUsd = sum(attempts.map(costOf));
   const matchUsd = sum(finished.map(costOf)) / (finished.length || 1);
   const paidAhead = sum(live.map((attempt) => Math.min(matchUsd, costOf(attempt))));
@@ -61,10 +68,17 @@ export function progressOf(
     finished: planned.filter(({ key }) => done.has(key)).length,
     abandoned: unplayed.length - pending.length,
     voided: voided.length,
-    running: playing.size,
+    running: playing.size - parked,
+    parked,
+    isOvertaken: starts.some(({ match }) => !byKey.has(match.key)),
     pending,
     results: Object.fromEntries(
-      [...finished, ...damaged].map(({ id, trial: { planned, attempt } }) => [id, { planned, attempt }]),
+      [...finished, ...damaged].flatMap(({ id, trial: { planned: key, attempt } }) => {
+        const match = byKey.get(key);
+        return plan && match
+          ? [[id, { key, attempt, seed: match.seed, teams: teamsOf(plan.pairings, match.seats) }]]
+          : [];
+      }),
     ),
     damage: damaged.flatMap(({ damage }) => damage ?? []),
     spentUsd,

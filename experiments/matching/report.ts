@@ -1,6 +1,7 @@
+import { counted } from '../../lib/counted.ts';
 import type { ExperimentSpec } from '../schema.ts';
 import type { ExperimentPhase, ExperimentStatus } from '../status.ts';
-import type { Decision } from './decide.ts';
+import type { Decision } from './decision.ts';
 
 export interface Circumstances {
   spec: ExperimentSpec;
@@ -11,14 +12,14 @@ export interface Circumstances {
   trouble: string | undefined;
 }
 
-function phaseOf({ hold, progress, start }: Decision): ExperimentPhase {
-  if (hold !== 'Invalid' && progress.running + progress.pending.length === 0) return 'Finished';
-  return hold ?? (progress.running + start.length > 0 ? 'Running' : 'Waiting');
+function phaseOf({ halt, progress, start }: Decision): ExperimentPhase {
+  if (halt !== 'Invalid' && progress.running + progress.parked + progress.pending.length === 0) return 'Finished';
+  return halt ?? (progress.running + start.length > 0 ? 'Running' : 'Waiting');
 }
 
 function remarkOn(
   phase: ExperimentPhase,
-  { progress, waitingFor, outages }: Decision,
+  { progress, waitingFor, outages, parkedOn }: Decision,
   { spec, needs, trouble }: Circumstances,
 ): string | undefined {
   if (phase === 'Finished') {
@@ -34,18 +35,20 @@ function remarkOn(
   const remarks = [
     trouble ?? (names.length > 0 && `waiting for services of ${names.join(', ')}`),
     outages.size > 0 && `sitting out a provider outage of ${[...outages].sort().join(', ')}`,
+    parkedOn.size > 0 &&
+      `${counted(progress.parked, 'match is', 'matches are')} parked until it ends, or until you take that player off the roster`,
   ];
   return remarks.filter(Boolean).join('; ');
 }
 
 export function statusOf(decision: Decision, circumstances: Circumstances): ExperimentStatus {
   const { planned, suiteDigest, needs } = circumstances;
-  const { finished, voided, abandoned, spentUsd, running } = decision.progress;
+  const { finished, voided, abandoned, spentUsd, running, parked } = decision.progress;
   const phase = phaseOf(decision);
   const remark = remarkOn(phase, decision, circumstances);
   const tally = phase === 'Invalid' ? undefined : `${finished} of ${planned} matches finished`;
 
-  const atRest = phase === 'Finished' || (decision.hold && decision.pause.length + decision.recall.length === 0);
+  const atRest = phase === 'Finished' || (decision.halt && decision.pause.length + decision.recall.length === 0);
   const counts = new Map(needs);
   for (const [player, { length }] of Map.groupBy(decision.inPlay, (name) => name)) {
     counts.set(player, Math.max(length, counts.get(player) ?? 0));
@@ -57,6 +60,7 @@ export function statusOf(decision: Decision, circumstances: Circumstances): Expe
     planned,
     finished,
     running: running + decision.start.length,
+    parked,
     voided,
     abandoned,
     spentUsd: Math.round(spentUsd * 100) / 100,

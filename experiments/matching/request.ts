@@ -1,28 +1,35 @@
 import type { MatchRequest, SeatSpec } from '../../match/spec.ts';
 import { playRulesOf } from '../../match/spec.ts';
-import { LIMITS } from '../../seat/limits.ts';
 import { SOLO } from '../../seat/protocol.ts';
+import type { PlayerRecord } from '../../seat/report.ts';
 import { ANCHOR } from '../../seat/seats.ts';
 import { ISOLATIONS } from '../credential.ts';
-import { teamLabel } from '../planning/pairings.ts';
+import { challengerOf } from '../planning/pairings.ts';
 import { type Plan, teamsOf } from '../planning/plan.ts';
+import type { Service } from '../registry.ts';
 import type { ExperimentSpec } from '../schema.ts';
 import type { MatchStart } from './progress.ts';
+
+/** The credential shows whether meerkat started a service. Only then is it believed about its driver. */
+const recordOf = ({ player, isolation }: Service): PlayerRecord => ({
+  ...player,
+  driver: isolation === 'external' ? 'outside' : (player.driver ?? 'built-in'),
+});
 
 export function requestOf(
   plan: Plan,
   spec: ExperimentSpec,
-  { experiment, match, attempt, cast }: MatchStart,
+  { experiment, match, attempt, roles }: MatchStart,
 ): MatchRequest {
-  const { name, revision, scenario, protocols } = plan.suite;
+  const { name, revision, scenario, protocols, interfaceVersion, modalities } = plan.suite;
   const seats = teamsOf(plan.pairings, match.seats).map((team, seat): SeatSpec => {
     if (!team) return { challenger: ANCHOR, protocols: SOLO, isolation: 'external' };
-    const parts = cast.filter((part) => part.seat === seat);
+    const own = roles.filter((role) => role.seat === seat);
     return {
-      challenger: teamLabel(team).slice(0, LIMITS.challengerLength),
+      challenger: challengerOf(team),
       protocols,
-      isolation: ISOLATIONS.find((kind) => parts.some(({ service }) => service.isolation === kind)) ?? 'external',
-      players: Object.fromEntries(parts.map(({ role, service }) => [role, service.player])),
+      isolation: ISOLATIONS.find((kind) => own.some(({ service }) => service.isolation === kind)) ?? 'external',
+      players: Object.fromEntries(own.map(({ role, service }) => [role, recordOf(service)])),
     };
   });
   return {
@@ -32,6 +39,10 @@ export function requestOf(
     ...playRulesOf(plan.suite),
     outageGraceSeconds: spec.outageGraceSeconds,
     experiment,
-    trial: { planned: match.key, attempt, suite: { name, revision, digest: plan.suiteDigest } },
+    trial: {
+      planned: match.key,
+      attempt,
+      suite: { name, revision, digest: plan.conditions, interfaceVersion, modalities },
+    },
   };
 }

@@ -1,5 +1,5 @@
 import { capabilitiesSchema } from '../../match/profile/capabilities.ts';
-import { type Experiment, type Plan, partsOf, profileOf, servicesNeeded } from './plan.ts';
+import { type Experiment, type Plan, profileOf, rolesOf, servicesNeeded } from './plan.ts';
 
 export interface PlayerEstimate {
   player: string;
@@ -18,8 +18,8 @@ const DEFAULT_STEPS = capabilitiesSchema.parse({ playerName: 'any' }).stepsPerTu
  */
 export function estimate(experiment: Experiment, plan: Plan): PlayerEstimate[] {
   const { turns } = plan.suite.scenario;
-  const services = servicesNeeded(plan, experiment.spec.parallelism);
-  const parts = plan.matches.flatMap((match) => partsOf(plan, match));
+  const services = servicesNeeded(plan, plan.matches, experiment.spec.parallelism);
+  const parts = plan.matches.flatMap((match) => rolesOf(plan, match));
   const byPlayer = [...Map.groupBy(parts, ({ player }) => player)].sort(([a], [b]) => (a < b ? -1 : 1));
   return byPlayer.map(([player, own]) => {
     const spec = profileOf(experiment, player)?.spec;

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../seat/limits.ts';
 import type { Role } from '../../seat/seats.ts';
 import type { ExperimentSpec, PairingRule } from '../schema.ts';
 
@@ -5,9 +6,14 @@ import type { ExperimentSpec, PairingRule } from '../schema.ts';
 export interface Pairing {
   defuser: string;
   expert: string | null;
+  /** It has left the roster, or a player of it has changed since. */
+  former?: boolean;
 }
 
 export const teamLabel = ({ defuser, expert }: Pairing): string => (expert ? `${defuser} + ${expert}` : defuser);
+
+/** A team's label, as long as a seat's may be. */
+export const challengerOf = (team: Pairing): string => teamLabel(team).slice(0, LIMITS.challengerLength);
 
 export function pairingsOf(
   rule: PairingRule,

@@ -1,10 +1,12 @@
+import { fingerprint } from '../../match/profile/fingerprint.ts';
 import type { Profile } from '../../match/profile/schema.ts';
-import type { Scenario } from '../../match/scenario.ts';
 import { ANCHOR, isAnchor, ROLES, type Role } from '../../seat/seats.ts';
+import { conditionsDigest, conditionsOfSuite } from '../conditions.ts';
 import { EXPERIMENT_LIMITS, type ExperimentSpec } from '../schema.ts';
+import { completeSeed } from './complete.ts';
 import { deal, matchesPerSeed, type SeatPlan } from './deal.ts';
 import { type Pairing, pairingsOf } from './pairings.ts';
-import { digestOf, resolveSuite, type Suite, suiteDigest } from './suite.ts';
+import { digestOf, type Suite, suiteDigest } from './suite.ts';
 
 export interface Experiment {
   name: string;
@@ -14,7 +16,7 @@ export interface Experiment {
 }
 
 export interface PlannedMatch {
-  /** Follows from who sits where in which world, so an edited experiment keeps the matches that it still plans. */
+  /** The same for every attempt at it. */
   key: string;
   seed: number;
   seats: SeatPlan;
@@ -23,32 +25,49 @@ export interface PlannedMatch {
 export interface Plan {
   suite: Suite;
   suiteDigest: string;
+  /** The digest of the suite's conditions. */
+  conditions: string;
+  /** The roster's, and then any that only earlier matches have. */
   pairings: Pairing[];
+  /** In the order of play. */
   matches: PlannedMatch[];
 }
 
+/** A planned match that has been attempted. By seat, its team, or null for an anchor. */
+export interface EarlierMatch {
+  key: string;
+  seed: number;
+  teams: (Pairing | null)[];
+  /** Every attempt was void. */
+  isVoid?: boolean;
+}
+
 /** One role of one seat, and the name of its player. */
-export interface Part {
+export interface PlannedRole {
   seat: number;
   role: Role;
   player: string;
 }
 
-export const teamsOf = (pairings: readonly Pairing[], seats: SeatPlan): (Pairing | undefined)[] =>
-  seats.map((index) => (index === null ? undefined : pairings[index]));
+export const teamsOf = (pairings: readonly Pairing[], seats: SeatPlan): (Pairing | null)[] =>
+  seats.map((index) => (index === null ? null : (pairings[index] ?? null)));
 
-export function partsOf({ pairings }: Plan, { seats }: PlannedMatch): Part[] {
+export function rolesOf({ pairings }: Plan, { seats }: PlannedMatch): PlannedRole[] {
   return teamsOf(pairings, seats).flatMap((team, seat) =>
     ROLES.flatMap((role) => (team?.[role] ? [{ seat, role, player: team[role] }] : [])),
   );
 }
 
-export const playersOf = ({ pairings }: Plan): string[] => [
-  ...new Set(pairings.flatMap(({ defuser, expert }) => (expert ? [defuser, expert] : [defuser]))),
+export const playersOf = ({ pairings }: Pick<Plan, 'pairings'>): string[] => [
+  ...new Set(pairings.flatMap(({ defuser, expert, former }) => (former ? [] : expert ? [defuser, expert] : [defuser]))),
 ];
 
-export const profileOf = ({ profiles }: Experiment, player: string): Profile | undefined =>
+export const profileOf = ({ profiles }: Pick<Experiment, 'profiles'>, player: string): Profile | undefined =>
   profiles.find(({ spec }) => spec.capabilities.playerName === player);
+
+/** By name, of the players whose profiles are known here. */
+export const fingerprintsOf = ({ profiles }: Pick<Experiment, 'profiles'>): Map<string, string> =>
+  new Map(profiles.map((profile) => [profile.spec.capabilities.playerName, fingerprint(profile)]));
 
 function checkSize(pairings: number, seeds: number): void {
   const { pairings: mostPairings, matches: mostMatches } = EXPERIMENT_LIMITS;
@@ -61,22 +80,76 @@ function checkSize(pairings: number, seeds: number): void {
   }
 }
 
-export function planSuite(suite: Suite, players: Pick<ExperimentSpec, 'roster' | 'anchors'>): Plan {
-  const pairings = pairingsOf(suite.pairing, players);
-  checkSize(pairings.length, suite.seeds.length);
-  const digest = suiteDigest(suite);
-  const matches = deal(pairings.length, suite.seeds.length).flatMap((seatings, world) =>
-    seatings.map((seats) => ({
-      // The seed's place, not its value, which could be found again from the key by trying them all.
-      key: digestOf([digest, world, teamsOf(pairings, seats)]).slice(0, 16),
-      seed: suite.seeds[world] ?? 0,
-      seats,
-    })),
-  );
-  return { suite, suiteDigest: digest, pairings, matches };
+const nameOfTeam = ({ defuser, expert, former = false }: Pairing): string => JSON.stringify([defuser, expert, former]);
+
+/** Gives each earlier match's seats as indexes, and adds the teams that have left the roster to `pairings`. */
+function seated(earlier: readonly EarlierMatch[], pairings: Pairing[]): PlannedMatch[] {
+  const indexes = new Map(pairings.map((team, index) => [nameOfTeam(team), index]));
+  const isCurrent = (team: Pairing | null): boolean => !team || (!team.former && indexes.has(nameOfTeam(team)));
+  const indexOf = (team: Pairing): number => {
+    const listed = isCurrent(team) ? team : { ...team, former: true };
+    if (!indexes.has(nameOfTeam(listed))) indexes.set(nameOfTeam(listed), pairings.push(listed) - 1);
+    return indexes.get(nameOfTeam(listed)) ?? 0;
+  };
+  // A void match with a team that has left cannot be played again.
+  return earlier
+    .filter(({ isVoid, teams }) => !isVoid || teams.every(isCurrent))
+    .map(({ key, seed, teams }) => ({ key, seed, seats: teams.map((team) => team && indexOf(team)) }));
 }
 
-function checkPlayer(experiment: Experiment, suite: Suite, player: string): void {
+/**
+ * Keeps every earlier match of the suite's seeds, and adds the fewest that give each team every start equally often on
+ * each seed. `earlier` must have been played under the suite's conditions.
+ */
+export function planSuite(
+  suite: Suite,
+  players: Pick<ExperimentSpec, 'roster' | 'anchors'>,
+  earlier: readonly EarlierMatch[] = [],
+): Plan {
+  const pairings = pairingsOf(suite.pairing, players);
+  checkSize(pairings.length, suite.seeds.length);
+  const teams = [...pairings.keys()];
+  const dealt = deal(teams.length, suite.seeds.length);
+  const conditions = conditionsDigest(conditionsOfSuite(suite));
+  const seeds = new Set(suite.seeds);
+  const kept = Map.groupBy(
+    seated(
+      earlier.filter(({ seed }) => seeds.has(seed)),
+      pairings,
+    ),
+    ({ seed }) => seed,
+  );
+
+  const keys = new Set(earlier.map(({ key }) => key));
+  const plannedMatch = (seed: number, seats: SeatPlan, copy = 0): PlannedMatch => {
+    const key = digestOf([conditions, seed, teamsOf(pairings, seats), copy]).slice(0, 16);
+    if (keys.has(key)) return plannedMatch(seed, seats, copy + 1);
+    keys.add(key);
+    return { key, seed, seats };
+  };
+
+  // Teams take turns at being the newcomers' rivals.
+  const extraSeats = new Map<number | null, number>();
+  const matches = suite.seeds.flatMap((seed, index) => {
+    const played = kept.get(seed) ?? [];
+    const taken = new Set(played.map(({ seats }) => String(seats)));
+    const usual = dealt[index] ?? [];
+    let rest = usual.filter((seats) => !taken.has(String(seats)));
+    if (rest.length + played.length !== usual.length) {
+      teams.sort((a, b) => (extraSeats.get(a) ?? 0) - (extraSeats.get(b) ?? 0));
+      rest = completeSeed(
+        teams,
+        played.map(({ seats }) => seats),
+      );
+      for (const team of rest.flat()) extraSeats.set(team, (extraSeats.get(team) ?? 0) + 1);
+    }
+    return [...played, ...rest.map((seats) => plannedMatch(seed, seats))];
+  });
+  return { suite, suiteDigest: suiteDigest(suite), conditions, pairings, matches };
+}
+
+/** Throws an error that says what to change when a player cannot take part. */
+export function checkPlayer(experiment: Experiment, suite: Suite, player: string): void {
   if (isAnchor(player)) throw new Error(`${ANCHOR} is no player: it fills the seats that are left over; remove it`);
   const { modalities, model } = profileOf(experiment, player)?.spec ?? {};
   const lacking = suite.modalities.find((modality) => modalities && !modalities.includes(modality));
@@ -90,27 +163,20 @@ function checkPlayer(experiment: Experiment, suite: Suite, player: string): void
   }
 }
 
-/** Throws an error that says what to change when the experiment cannot be played. */
-export function planExperiment(experiment: Experiment, scenarios: readonly Scenario[]): Plan {
-  const plan = planSuite(resolveSuite(experiment.spec, scenarios), experiment.spec);
-  for (const player of playersOf(plan)) checkPlayer(experiment, plan.suite, player);
-  return plan;
-}
-
-/** By player: enough services for any one match, and for `parallelism` average ones. */
-export function servicesNeeded(plan: Plan, parallelism: number): Map<string, number> {
+/** By player: enough services for any one of these matches, and for `parallelism` average ones. */
+export function servicesNeeded(plan: Plan, matches: readonly PlannedMatch[], parallelism: number): Map<string, number> {
   const needs = new Map<string, { most: number; total: number }>();
-  for (const match of plan.matches) {
-    for (const [player, { length }] of Map.groupBy(partsOf(plan, match), (part) => part.player)) {
+  for (const match of matches) {
+    for (const [player, { length }] of Map.groupBy(rolesOf(plan, match), (role) => role.player)) {
       const { most = 0, total = 0 } = needs.get(player) ?? {};
       needs.set(player, { most: Math.max(most, length), total: total + length });
     }
   }
-  const atOnce = Math.min(parallelism, plan.matches.length);
+  const atOnce = Math.min(parallelism, matches.length);
   return new Map(
     [...needs].map(([player, { most, total }]) => [
       player,
-      Math.max(most, Math.ceil((total * atOnce) / plan.matches.length)),
+      Math.max(most, Math.ceil((total * atOnce) / matches.length)),
     ]),
   );
 }

@@ -1,15 +1,19 @@
-import type { Row } from '../../match/scoreboard.ts';
+import { driverOf } from '../../match/drivers.ts';
+import type { Row, SeatStyle } from '../../match/scoreboard.ts';
 import type { SeatSpec } from '../../match/spec.ts';
-import { isUnpriced, lostTurnsOf, usagesOf } from '../../match/usage.ts';
+import { isUnpriced, lostTurnsOf, totalCostUsd, usagesOf } from '../../match/usage.ts';
 import type { PlayerRecord } from '../../seat/report.ts';
-import { ANCHOR, isAnchor, type Role } from '../../seat/seats.ts';
-import { seatCostUsd } from '../outcome.ts';
+import { ANCHOR, isAnchor, ROLES, type Role } from '../../seat/seats.ts';
+import type { Result } from '../outcome.ts';
 
 /** One seat of one match. */
 export interface Appearance {
+  entry: string;
   match: string;
+  seed: number;
   seat: SeatSpec;
   row: Row;
+  style: SeatStyle | undefined;
 }
 
 export interface Tally {
@@ -33,11 +37,33 @@ export interface Tally {
 
 export type TeamRecords = Partial<Record<Role, PlayerRecord>>;
 
-/** A team is its players' fingerprints, in their roles. All anchors are one entry. */
-export function entryId({ challenger, players }: SeatSpec): string {
-  if (isAnchor(challenger)) return ANCHOR;
-  return [players?.defuser?.fingerprint, players?.expert?.fingerprint].filter(Boolean).join('+');
+export const isOutside = (seat: SeatSpec, role: Role): boolean =>
+  !!seat.players?.[role] && driverOf(seat, role) === 'outside';
+
+/**
+ * A team is its players in their roles, and all anchors are one entry. A player that meerkat starts is its fingerprint.
+ * An outside player could claim any fingerprint, so it is the name that its credential is for.
+ */
+export function entryId(seat: SeatSpec): string {
+  if (isAnchor(seat.challenger)) return ANCHOR;
+  return ROLES.flatMap((role) => {
+    const player = seat.players?.[role];
+    if (!player) return [];
+    return isOutside(seat, role) ? `outside:${encodeURIComponent(player.name)}` : player.fingerprint;
+  }).join('+');
 }
+
+/** By seat. */
+export function appearancesIn({ manifest, scoreboard }: Result, idOf = entryId): Appearance[] {
+  return manifest.seats.flatMap((seat, index) => {
+    const row = scoreboard.rank.find((one) => one.seat === index);
+    const { id: match, seed } = manifest;
+    return row ? { entry: idOf(seat), match, seed, seat, row, style: scoreboard.styles?.[index] } : [];
+  });
+}
+
+/** A seat that the organiser withdrew says nothing of its player. */
+export const isRated = ({ row }: Appearance): boolean => row.dnfCause !== 'withdrawn';
 
 export function tally(appearances: readonly Appearance[], winnersOf: (match: string) => number): Tally {
   const total = (value: (row: Row, match: string) => number): number =>
@@ -63,7 +89,7 @@ export function tally(appearances: readonly Appearance[], winnersOf: (match: str
           total(({ delegatedUnitTurns }) => delegatedUnitTurns),
           total(({ unitTurns }) => unitTurns),
         ),
-    costUsd: priced === 0 ? null : total(seatCostUsd) / priced,
+    costUsd: priced === 0 ? null : total((row) => totalCostUsd(usagesOf(row))) / priced,
     costIsPartial: priced > 0 && appearances.some(({ row }) => usagesOf(row).some(isUnpriced)),
     lostTurns: total(lostTurnsOf) / seats,
   };

@@ -1,184 +1,224 @@
-import type { Row, Scoreboard } from '../../match/scoreboard.ts';
-import type { Trial } from '../../match/trial.ts';
-import { ANCHOR } from '../../seat/seats.ts';
-import type { StoredMatch } from '../archive.ts';
-import { hasResult, voidCause } from '../outcome.ts';
-import { type Appearance, entryId, type Tally, type TeamRecords, tally } from './entries.ts';
-import { type Contest, estimateStrengths, FEWEST_SEEDS, type Strength, type Strengths } from './strengths.ts';
+import { compareText, foldName } from '../../lib/names.ts';
+import type { Modality } from '../../match/profile/schema.ts';
+import { ANCHOR, ROLES } from '../../seat/seats.ts';
+import { oldestFirst, type StoredMatch } from '../archive.ts';
+import { type Conditions, conditionsOfMatch } from '../conditions.ts';
+import { resultsOf, voidsOf } from '../outcome.ts';
+import type { HeadToHead } from './chances.ts';
+import {
+  type Appearance,
+  appearancesIn,
+  entryId,
+  isOutside,
+  isRated,
+  type Tally,
+  type TeamRecords,
+  tally,
+} from './entries.ts';
+import { confidenceOf, type Estimate, estimateOf, type Interval } from './estimates.ts';
+import { type RatedGroup, ratedGroups } from './group.ts';
+import { notesOn } from './notes.ts';
+import { defaultReference } from './reference.ts';
+import type { Strength } from './strengths.ts';
+import { type Style, styleOf } from './style.ts';
 
 export interface LeaderboardEntry extends Strength, Tally {
   id: string;
   label: string;
+  /** Its players' display names. An outside player's is its roster name, whatever it calls itself. */
+  displayName: string;
+  /** A role was played from outside, so that player's identity, fingerprint and cost are its own word. */
+  outside: boolean;
   players: TeamRecords;
+  /** From 1. Entries compare only within a group. */
+  group: number;
+  /** Within its group. Equal ratings share one. */
+  place: number;
+  placeInterval: Interval | null;
+  /** Points of score above the reference, in a match with the same rivals and start. */
+  margin: Estimate;
   /** The chance that it finishes ahead of the next entry in a match where the two do not tie. */
   beatsNext: number | null;
   /** How sure the results make it that it is truly stronger than the next entry. */
   strongerThanNext: number | null;
   /** With DNF seats left out of the rankings, not placed last. Null when it never finished. */
   withoutDnf: Strength | null;
-  /** Matches that were void because it reported a provider outage. */
+  /** Seats that it lost to a provider outage, or that the organiser withdrew. */
   outages: number;
-  /** Its place in each match, where 0 is a DNF. */
+  style: Style | null;
+  /** Its rank in each match, where 0 is a DNF. */
   results: { match: string; seat: number; rank: number }[];
 }
 
-/** It holds no seed, so it can be public while its experiments run. */
+/** Entry `a` against entry `b`. */
+export interface Pair {
+  a: string;
+  b: string;
+  /** For one match, by the fitted model. */
+  chances: HeadToHead;
+  /** As counted in the matches that they shared. */
+  record: HeadToHead;
+  rating: Estimate;
+  margin: Estimate;
+  /** How sure the ranks make it that `a` is the stronger. */
+  stronger: number | null;
+}
+
 export interface Leaderboard {
-  suite: Trial['suite'];
+  /** The digest of `measured`. */
+  id: string;
+  /** That of its oldest experiment. While the digest would give secret seeds away, the public gets `id` in its place. */
+  suite: { name: string; revision: number; digest: string };
+  measured: Conditions;
   experiments: string[];
+  /** More matches are planned. */
+  unfinished: boolean;
   matches: number;
   voided: number;
   seeds: number;
-  /** What a rating of 0 is. */
-  reference: typeof ANCHOR | 'mean';
+  /** What a rating of 0 is: an entry's label, or `mean` for the mean of the entries that played first. */
+  reference: string;
   notes: string[];
-  /** Best first. */
+  /** By group, best first. */
   entries: LeaderboardEntry[];
+  /** By id, the better placed first. In a large group, only neighbours. */
+  pairs: Pair[];
 }
 
-type Result = StoredMatch & { scoreboard: Scoreboard };
-
-const idAt = ({ manifest }: StoredMatch, { seat }: Row): string => {
-  const order = manifest.seats[seat];
-  return order ? entryId(order) : '';
-};
-
-const plannedAs = ({ manifest }: StoredMatch): string => `${manifest.experiment}/${manifest.trial.planned}`;
-
-/** A match that was deleted halfway looks live on disk, until it is replayed. */
-export function voidsOf(matches: readonly StoredMatch[]): StoredMatch[] {
-  const tries = Map.groupBy(matches, plannedAs);
-  const replayed = (match: StoredMatch): boolean =>
-    tries.get(plannedAs(match))?.some(({ manifest }) => manifest.trial.attempt > match.manifest.trial.attempt) ?? false;
-  return matches.filter(
-    (match) => (match.scoreboard && voidCause(match.scoreboard)) || (!match.scoreboard?.done && replayed(match)),
-  );
+/** What a leaderboard takes from its experiments, and not from its matches. */
+export interface BoardSettings {
+  suite?: Leaderboard['suite'] | undefined;
+  modalities?: Modality[] | undefined;
+  unfinished?: boolean | undefined;
+  /** An entry's label. One that has not played is ignored. */
+  reference?: string | undefined;
 }
 
-/** Should a planned match ever have two results, the first attempt's counts. */
-function resultsOf(matches: readonly StoredMatch[]): Result[] {
-  const results = matches
-    .filter((match): match is Result => hasResult(match.scoreboard))
-    .sort((a, b) => a.manifest.trial.attempt - b.manifest.trial.attempt);
-  const planned = Map.groupBy(results, plannedAs);
-  return [...planned.values()].flatMap((same) => same.slice(0, 1));
-}
+export const MOST_ENTRIES_WITH_ALL_PAIRS = 40;
 
-function rate(
-  results: readonly Result[],
-  counts: (row: Row) => boolean,
-  reference: readonly string[],
-): { ids: string[]; strengths: Strengths } {
-  const fields = results
-    .map((result) => ({ result, rows: result.scoreboard.rank.filter(counts) }))
-    .filter(({ rows }) => rows.length > 1);
-  const ids = [...new Set(fields.flatMap(({ result, rows }) => rows.map((row) => idAt(result, row))))].sort();
-  const indexes = new Map(ids.map((id, index) => [id, index]));
-  const contests = fields.map(({ result, rows }): Contest => {
-    const places = [...Map.groupBy(rows, ({ dnf, rank }) => (dnf ? Infinity : rank))].sort(([a], [b]) => a - b);
-    return {
-      seed: result.manifest.seed,
-      ranking: places.map(([, tied]) => tied.map((row) => indexes.get(idAt(result, row)) ?? 0)),
-    };
-  });
+export function pairOf(group: RatedGroup, a: string, b: string): Pair {
+  const rating = group.ratingGap(a, b);
   return {
-    ids,
-    strengths: estimateStrengths(
-      ids.length,
-      contests,
-      reference.flatMap((id) => indexes.get(id) ?? []),
-    ),
+    a,
+    b,
+    chances: group.chances(a, b),
+    record: group.record(a, b),
+    rating: estimateOf(rating),
+    margin: estimateOf(group.marginGap(a, b)),
+    stronger: confidenceOf(rating),
   };
 }
 
-/** Whether some chain of shared matches leads from every entry to every other. */
-function allLinked(appearances: ReadonlyMap<string, Appearance[]>, fields: ReadonlyMap<string, Appearance[]>): boolean {
-  const reached = new Set([...appearances.keys()].slice(0, 1));
-  for (const id of reached) {
-    for (const { match } of appearances.get(id) ?? [])
-      for (const { seat } of fields.get(match) ?? []) reached.add(entryId(seat));
-  }
-  return reached.size === appearances.size;
+/** By entry. Entries of one name are told apart by the start of their ids. */
+function labelsOf(appearances: ReadonlyMap<string, Appearance[]>): Map<string, string> {
+  const named = [...appearances].map(([id, [first]]) => ({ id, name: first?.seat.challenger ?? id }));
+  const sharing = Map.groupBy(named, ({ name }) => name);
+  const short = (id: string): string => id.replace(/outside:[^+]*/g, 'outside').replace(/(\w{8})\w+/g, '$1');
+  return new Map(named.map(({ id, name }) => [id, sharing.get(name)?.length === 1 ? name : `${name} (${short(id)})`]));
 }
 
-function notesOn(
-  entries: readonly LeaderboardEntry[],
-  results: readonly Result[],
-  seeds: number,
-  linked: boolean,
-): string[] {
-  const interfaces = [...new Set(results.map(({ manifest }) => manifest.interfaceVersion))].sort();
-  const thin = entries.filter(({ interval }) => !interval).length;
-  return [
-    seeds < FEWEST_SEEDS &&
-      `Too few seeds for an interval: these matches use ${seeds}, and it takes ${FEWEST_SEEDS}. The order may be chance.`,
-    seeds >= FEWEST_SEEDS &&
-      thin > 0 &&
-      `Too few seeds for an interval for ${thin} of the entries: each must be compared on ${FEWEST_SEEDS}.`,
-    !linked &&
-      'Some entries have never met, even through others, so their ratings do not compare. Play them in one experiment.',
-    interfaces.length > 1 &&
-      `meerkat was upgraded between these matches, so their seats were told different things (interface versions ${interfaces.join(' and ')}).`,
-  ].filter((note) => note !== false);
+/** The entry with this label. Letter case and punctuation may differ, unless that fits several. */
+export function labelled<Entry extends { label: string }>(entries: readonly Entry[], word: string): Entry | undefined {
+  const near = entries.filter(({ label }) => foldName(label) === foldName(word));
+  return near.length === 1 ? near[0] : near.find(({ label }) => label === word);
 }
 
-/** Rates the matches of one suite digest. Undefined while none has a result. */
-export function leaderboardOf(unordered: readonly StoredMatch[]): Leaderboard | undefined {
-  const matches = unordered.toSorted((a, b) => (a.manifest.id < b.manifest.id ? -1 : 1));
-  const results = resultsOf(matches);
-  const [first, ...others] = results;
-  if (!first) return undefined;
-  const latest = others.reduce((a, b) => (b.manifest.createdAt > a.manifest.createdAt ? b : a), first);
-
-  const seats = results.flatMap(({ manifest, scoreboard }) =>
-    manifest.seats.flatMap((seat, index) =>
-      scoreboard.rank.filter((row) => row.seat === index).map((row) => ({ match: manifest.id, seat, row })),
-    ),
-  );
-  const appearances = Map.groupBy(seats, ({ seat }) => entryId(seat));
-  const fields = Map.groupBy(seats, ({ match }) => match);
-  const winnersOf = (match: string): number => fields.get(match)?.filter(({ row }) => row.rank === 1).length ?? 1;
-  const voids = voidsOf(matches);
-  const outages = voids.flatMap(
-    (match) => match.scoreboard?.rank.filter((row) => row.dnfCause === 'outage').map((row) => idAt(match, row)) ?? [],
-  );
-
-  const reference = appearances.has(ANCHOR) ? [ANCHOR] : [...appearances.keys()];
-  const headline = rate(results, () => true, reference);
-  const finishers = seats.some(({ row }) => row.dnf) ? rate(results, ({ dnf }) => !dnf, reference) : headline;
-  const ordered = headline.ids
-    .map((id, index) => ({ id, index, strength: headline.strengths.of(index) }))
-    .sort((a, b) => b.strength.rating - a.strength.rating);
-  const sharingLabel = Map.groupBy(appearances.values(), ([one]) => one?.seat.challenger);
-
-  const entries = ordered.map(({ id, index, strength }, place): LeaderboardEntry => {
-    const own = appearances.get(id) ?? [];
-    const { challenger = '', players = {} } = own[0]?.seat ?? {};
-    const next = ordered[place + 1];
-    const finisher = finishers.ids.indexOf(id);
-    const ambiguous = (sharingLabel.get(challenger)?.length ?? 0) > 1;
-    return {
-      id,
-      label: id === ANCHOR ? ANCHOR : ambiguous ? `${challenger} (${id.replace(/(\w{8})\w+/g, '$1')})` : challenger,
-      players,
-      ...strength,
-      beatsNext: next ? 1 / (1 + Math.exp(next.strength.rating - strength.rating)) : null,
-      strongerThanNext: next ? headline.strengths.confidence(index, next.index) : null,
-      withoutDnf: finisher < 0 ? null : finishers.strengths.of(finisher),
-      ...tally(own, winnersOf),
-      outages: outages.filter((other) => other === id).length,
-      results: own.map(({ match, row }) => ({ match, seat: row.seat, rank: row.rank })),
-    };
+function identityOf(
+  [first]: readonly Appearance[],
+  label: string,
+): Pick<LeaderboardEntry, 'displayName' | 'outside' | 'players'> {
+  if (!first?.seat.players) return { displayName: label, outside: false, players: {} };
+  const { seat } = first;
+  const { players = {}, challenger } = seat;
+  const names = ROLES.flatMap((role) => {
+    const shown = !isOutside(seat, role) && players[role]?.identity.displayName;
+    return typeof shown === 'string' ? shown : (players[role]?.name ?? []);
   });
-  const seeds = new Set(results.map(({ manifest }) => manifest.seed)).size;
-  return {
-    suite: latest.manifest.trial.suite,
-    experiments: [...new Set(results.map(({ manifest }) => manifest.experiment))].sort(),
+  const displayName = names.join(' + ') + label.slice(challenger.length);
+  return { displayName, outside: ROLES.some((role) => isOutside(seat, role)), players };
+}
+
+/** Rates matches of the same conditions. Undefined while none has ended. */
+export function leaderboardOf(
+  unordered: readonly StoredMatch[],
+  settings: BoardSettings = {},
+): Leaderboard | undefined {
+  const matches = unordered.toSorted((a, b) => compareText(a.manifest.id, b.manifest.id));
+  const results = resultsOf(matches);
+  const voids = voidsOf(matches);
+  const [oldest] = [...results, ...voids].sort(oldestFirst);
+  if (!oldest) return undefined;
+
+  const fields = results.map((result) => appearancesIn(result).filter(isRated));
+  const appearances = Map.groupBy(fields.flat(), ({ entry }) => entry);
+  const labels = labelsOf(appearances);
+  const winners = Map.groupBy(
+    fields.flat().filter(({ row }) => row.rank === 1),
+    ({ match }) => match,
+  );
+  const outages = [...results, ...voids].flatMap(({ manifest, scoreboard }) =>
+    manifest.seats
+      .filter((_, seat) =>
+        scoreboard?.rank.some(
+          (row) => row.seat === seat && (row.dnfCause === 'outage' || row.dnfCause === 'withdrawn'),
+        ),
+      )
+      .map(entryId),
+  );
+
+  const chosen =
+    settings.reference &&
+    labelled(
+      [...labels].map(([id, label]) => ({ id, label })),
+      settings.reference,
+    );
+  const reference = chosen ? [chosen.id] : defaultReference(results);
+  const groups = ratedGroups(fields, reference);
+  const finished = fields.map((field) => field.filter(({ row }) => !row.dnf));
+  const [finishers] = fields.flat().some(({ row }) => row.dnf) ? ratedGroups(finished, reference) : groups;
+
+  const rated = groups.map((group, index) => {
+    const order = group.ids.map((id) => ({ id, place: group.place(id) })).sort((a, b) => a.place - b.place);
+    const reach = order.length > MOST_ENTRIES_WITH_ALL_PAIRS ? 1 : order.length;
+    const pairs = order.map(({ id }, at) => order.slice(at + 1, at + 1 + reach).map((b) => pairOf(group, id, b.id)));
+    const entries = order.map(({ id, place }, at): LeaderboardEntry => {
+      const own = appearances.get(id) ?? [];
+      const label = labels.get(id) ?? id;
+      const next = pairs[at]?.[0];
+      return {
+        id,
+        label,
+        ...identityOf(own, label),
+        group: index + 1,
+        place,
+        placeInterval: group.placeInterval(id),
+        ...group.strength(id),
+        margin: estimateOf(group.marginGap(id)),
+        beatsNext: next ? next.chances.ahead / (next.chances.ahead + next.chances.behind) : null,
+        strongerThanNext: next?.stronger ?? null,
+        withoutDnf: finishers?.has(id) && index === 0 ? finishers.strength(id) : null,
+        ...tally(own, (match) => winners.get(match)?.length ?? 1),
+        outages: outages.filter((other) => other === id).length,
+        style: styleOf(own),
+        results: own.map(({ match, row }) => ({ match, seat: row.seat, rank: row.rank })),
+      };
+    });
+    return { entries, pairs: pairs.flat() };
+  });
+
+  const { name, revision } = oldest.manifest.trial.suite;
+  const board = {
+    id: oldest.conditions,
+    suite: settings.suite ?? { name, revision, digest: oldest.conditions },
+    measured: conditionsOfMatch(oldest.manifest, settings.modalities),
+    experiments: [...new Set([...results, ...voids].map(({ manifest }) => manifest.experiment))].sort(),
+    unfinished: settings.unfinished ?? false,
     matches: results.length,
     voided: voids.length,
-    seeds,
-    reference: appearances.has(ANCHOR) ? ANCHOR : 'mean',
-    notes: notesOn(entries, results, seeds, allLinked(appearances, fields)),
-    entries,
+    seeds: new Set(results.map(({ manifest }) => manifest.seed)).size,
+    reference: chosen ? chosen.label : reference[0] === ANCHOR ? ANCHOR : 'mean',
+    entries: rated.flatMap(({ entries }) => entries),
+    pairs: rated.flatMap(({ pairs }) => pairs),
   };
+  return { ...board, notes: notesOn(board, results) };
 }

@@ -10,6 +10,8 @@ export type Ranking = readonly (readonly number[])[];
 export interface Fit {
   /** The entries' strengths, then a parameter for each size of tie that occurred. */
   parameters: Float64Array;
+  /** By size of tie, its parameter's value. A size that never occurred has none. */
+  ties: ReadonlyMap<number, number>;
   /** The Cholesky factor of the information matrix at those parameters. */
   information: Matrix;
   /** The gradient of some rankings' log-likelihood there. */
@@ -50,6 +52,7 @@ interface Choice {
 
 class Model {
   readonly size: number;
+  readonly tieSizes: number[];
   private readonly tieParameters: number[];
   /** By mask. Undefined for a tie of a size that never occurred. */
   private readonly choices: (Choice | undefined)[];
@@ -60,6 +63,7 @@ class Model {
   constructor(entries: number, rankings: readonly Ranking[]) {
     const sizes = new Set(rankings.flatMap((ranking) => ranking.map((group) => group.length)));
     const tieSizes = [...sizes].filter((size) => size > 1).sort();
+    this.tieSizes = tieSizes;
     this.tieParameters = tieSizes.map((_, index) => entries + index);
     this.size = entries + tieSizes.length;
     this.choices = Array.from({ length: 2 ** MOST_PLACES }, (_, mask) => {
@@ -162,7 +166,8 @@ export function fitPlackettLuce(entries: number, rankings: readonly Ranking[], p
     const information = cholesky(best.information);
     const direction = solve(information, gradient);
     if (dot(direction, gradient) < 1e-12) {
-      return { parameters, information, score: (some) => model.sums(model.slot(some), parameters).gradient };
+      const ties = new Map(model.tieSizes.map((size, index) => [size, parameters[entries + index]!]));
+      return { parameters, ties, information, score: (some) => model.sums(model.slot(some), parameters).gradient };
     }
     const tolerance = 1e-12 * Math.abs(logLikelihood);
     let length = Math.min(1, LONGEST_STEP / Math.max(...direction.map(Math.abs)));

@@ -1,7 +1,10 @@
 import { counted } from '../../lib/counted.ts';
 import { dollars } from '../../match/usage.ts';
+import { ANCHOR } from '../../seat/seats.ts';
+import type { HeadToHead } from './chances.ts';
+import type { Estimate } from './estimates.ts';
 import type { Leaderboard, LeaderboardEntry } from './leaderboard.ts';
-import type { Strength } from './strengths.ts';
+import type { Style } from './style.ts';
 
 const NONE = '–';
 
@@ -9,36 +12,58 @@ export const signed = (value: number): string =>
   Math.abs(value) < 0.005 ? '0.00' : `${value > 0 ? '+' : ''}${value.toFixed(2)}`;
 
 /** Never rounds a doubt, or a rare event, away. */
-function percent(share: number | null): string {
+export function percent(share: number | null): string {
   if (share === null) return NONE;
   if (share > 0 && share < 0.01) return '<1%';
   return share > 0.99 && share < 1 ? '>99%' : `${Math.round(100 * share)}%`;
 }
 
-const chance = (share: number | null): string => percent(share && Math.min(share, 0.999));
+export const chance = (share: number | null): string => percent(share && Math.min(share, 0.999));
 
-export function intervalText({ interval }: Strength): string {
+export function intervalText({ interval }: Pick<Estimate, 'interval'>): string {
   if (!interval) return 'too few seeds';
-  return interval[0] === interval[1] ? 'reference' : interval.map(signed).join(' to ');
+  return interval[0] === 0 && interval[1] === 0 ? 'reference' : interval.map(signed).join(' to ');
 }
 
-export interface Column {
+export function marginText({ value, interval }: Estimate): string {
+  const points = `${value >= 0.05 ? '+' : ''}${Math.abs(value) < 0.05 ? '0.0' : value.toFixed(1)}`;
+  return interval && interval[1] > value ? `${points} ± ${(interval[1] - value).toFixed(1)}` : points;
+}
+
+export const chancesText = ({ ahead, level, behind }: HeadToHead): string =>
+  `${percent(ahead)} ahead, ${percent(level)} level, ${percent(behind)} behind`;
+
+/** Where some entries never met, a letter names the group. */
+export const placeText = ({ entries }: Leaderboard, { group, place }: LeaderboardEntry): string =>
+  entries.some((entry) => entry.group > 1) ? `${(group + 9).toString(36).toUpperCase()}${place}` : String(place);
+
+export interface Column<Of = LeaderboardEntry> {
   title: string;
   meaning: string;
-  text(entry: LeaderboardEntry): string;
+  text(of: Of): string;
 }
 
 /** The figures of an entry, for the terminal and the page alike. */
 export const COLUMNS: readonly Column[] = [
   {
     title: 'Rating',
-    meaning: 'Log-odds of finishing ahead of the reference. A DNF counts as last.',
+    meaning: "Strength by finishing order, on a log scale, less the reference's. A DNF counts as last.",
     text: ({ rating }) => signed(rating),
   },
   { title: '95% interval', meaning: 'Each seed counts as one piece of evidence.', text: intervalText },
   {
+    title: 'Place',
+    meaning: 'The places that it may truly have, at 95%.',
+    text: ({ placeInterval }) => (placeInterval ? [...new Set(placeInterval)].join('–') : NONE),
+  },
+  {
+    title: 'Margin',
+    meaning: 'Points of score above the reference, with the 95% interval. A casualty or a DNF scores 0.',
+    text: ({ margin }) => marginText(margin),
+  },
+  {
     title: 'Beats next',
-    meaning: 'The chance of finishing ahead of the next entry in one match.',
+    meaning: 'The chance of finishing ahead of the next entry in one match, ties aside.',
     text: ({ beatsNext }) => chance(beatsNext),
   },
   {
@@ -65,7 +90,7 @@ export const COLUMNS: readonly Column[] = [
   { title: 'DNF', meaning: 'Seats lost to the deadline, or forfeited.', text: ({ dnfRate }) => percent(dnfRate) },
   {
     title: 'Outages',
-    meaning: 'Matches made void by an outage that it reported.',
+    meaning: 'Seats lost to a provider outage, or withdrawn by the organiser.',
     text: ({ outages }) => String(outages),
   },
   {
@@ -90,11 +115,29 @@ export const COLUMNS: readonly Column[] = [
   },
 ];
 
+export const STYLE_COLUMNS: readonly Column<Style>[] = [
+  { title: 'Cities', meaning: 'Cities founded.', text: ({ citiesFounded }) => citiesFounded.toFixed(1) },
+  { title: 'Techs', meaning: 'Technologies known at the end.', text: ({ technologies }) => technologies.toFixed(1) },
+  { title: 'Attacks', meaning: 'Battles that it began.', text: ({ attacks }) => attacks.toFixed(1) },
+  { title: 'Treaties broken', meaning: 'By declaring war.', text: ({ treatiesBroken }) => treatiesBroken.toFixed(2) },
+  {
+    title: 'Commonest refusals',
+    meaning: 'Its illegal actions, by code.',
+    text: ({ refusals }) =>
+      refusals.map(({ code, count }) => `${code} ${Number(count.toPrecision(2))}`).join(', ') || NONE,
+  },
+];
+
 export const suiteTitle = ({ name, revision }: { name: string; revision: number }): string =>
   `${name}, revision ${revision}`;
 
-export function boardSummary({ matches, seeds, voided, reference, suite }: Leaderboard): string {
+function zeroText(reference: string): string {
+  if (reference === 'mean') return 'the mean of the entries that played first';
+  return reference === ANCHOR ? "the engine's AI" : reference;
+}
+
+export function boardSummary({ matches, seeds, voided, unfinished, reference, suite }: Leaderboard): string {
+  const played = `${counted(matches, 'match', 'matches')} on ${counted(seeds, 'seed')}${unfinished ? ' so far' : ''}`;
   const voids = voided > 0 ? `, and ${voided} void` : '';
-  const zero = reference === 'mean' ? 'the mean of the entries' : "the engine's AI";
-  return `${counted(matches, 'match', 'matches')} on ${counted(seeds, 'seed')}${voids}. A rating of 0 is ${zero}. Digest ${suite.digest.slice(0, 12)}.`;
+  return `${played}${voids}. A rating of 0 is ${zeroText(reference)}. Digest ${suite.digest.slice(0, 12)}.`;
 }

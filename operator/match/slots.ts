@@ -44,7 +44,9 @@ export class MatchSlots {
   }
 
   private free(): number {
-    const taken = this.matches.all().filter((match) => isLive(match) || this.promised.has(match.metadata.uid));
+    const taken = this.matches
+      .all()
+      .filter((match) => (isLive(match) && !match.status?.parked) || this.promised.has(match.metadata.uid));
     return this.count - taken.length;
   }
 }

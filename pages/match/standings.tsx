@@ -10,6 +10,7 @@ const CAUSES: Record<DnfCause, string> = {
   deadline: 'missed the deadline',
   forfeit: 'forfeited',
   outage: 'provider outage',
+  withdrawn: 'withdrawn by the organiser',
 };
 /** From these shares on, a figure is flagged. */
 const NOTABLE = { illegalPct: 20, delegatedPct: 25 };

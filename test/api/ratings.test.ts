@@ -21,16 +21,26 @@ test('requests that arrive together each get the suite that they asked for', asy
   expect(await Promise.all([...'abba'].map(leader))).toEqual(['first', 'second', 'second', 'first']);
 });
 
-test('a match that cannot be read is named in the log and never left out; once mended, it is rated', async () => {
+test('a match that cannot be read is named in the log and left out; once mended, it is rated', async () => {
   const match = wonBy('third', 'c');
   const manifest = MatchDirectory.of(server.dataDirectory, match.manifest.id).manifestPath();
   await storeMatch(server.dataDirectory, match);
   await writeFile(manifest, '{}');
-  expect((await ratings('c')).status).toBe(500);
-  await expect.poll(server.log).toContain(`${manifest} cannot be read`);
+  expect((await ratings('c')).status).toBe(404);
+  await expect.poll(server.log).toContain(`${manifest} is damaged`);
 
   await storeMatch(server.dataDirectory, match);
   expect(await leader('c')).toBe('third');
+});
+
+test('an unknown suite or reference is refused, and a name that fits several picks none', async () => {
+  expect(await server.call('GET', '/bench/ratings?suite=nonesuch')).toMatchObject({
+    status: 404,
+    body: { error: expect.stringContaining('choose from trial, test') },
+  });
+  expect((await server.call('GET', '/bench/ratings?reference=nobody')).status).toBe(404);
+  expect((await server.call('GET', '/bench/ratings?suite=aaaaaa&reference=first')).body[0].reference).toBe('first');
+  expect((await server.call('GET', '/leaderboard?suite=test')).status).toBe(300);
 });
 
 test.each(['SIGTERM', 'SIGKILL'])('the process that rates does not outlive a server that gets %s', async (signal) => {

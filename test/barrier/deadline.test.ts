@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Clock } from '../../engine-image/barrier/clock.ts';
+import { readJournal } from '../../engine-image/barrier/journal.ts';
 import { END_TURN, seatsNamed, startMatch } from '../support/barrier.ts';
 
 describe('the clock', () => {
@@ -117,4 +118,26 @@ test('a pause is kept across a restart, and a seat lost during its outage says s
   expect(await match.status()).toMatchObject({ paused: true, waiting: [{ seat: 0, seconds: 0, deadlineSeconds: 3 }] });
   await match.control('PUT', 'pause', { paused: false });
   expect((await match.untilDone()).rank.at(-1)).toMatchObject({ seat: 0, dnfCause: 'outage' });
+});
+
+test('a recovery gives back no grace', async () => {
+  await using match = await startMatch({ seats: seatsNamed('a'), outageGraceSeconds: 2, turns: 1 });
+  await match.ok(0, '/report', { outage: true });
+  expect((await match.status()).outage).toEqual([0]);
+  await match.until(({ outage }) => outage.length === 0);
+  await match.kill();
+  await match.start();
+  const { entries } = await readJournal(match.directory);
+  expect(entries.findLast(({ type }) => type === 'grace').seconds).toBeGreaterThanOrEqual(2);
+  expect((await match.status()).outage).toEqual([]);
+});
+
+test("an expert's outage stops the clock only while it owes an answer, and excuses no defuser", async () => {
+  const seats = [{ challenger: 'a', protocols: { expert: {} } }];
+  await using match = await startMatch({ seats, turnDeadlineSeconds: 3, outageGraceSeconds: 1, turns: 1 });
+  await match.ok(await match.tokenFor({ seat: 0, role: 'expert' }), '/report', { outage: true });
+  expect((await match.status()).outage).toEqual([]);
+  await match.ok(0, '/messages', { text: 'where to?' });
+  await match.until(({ outage }) => outage.length === 1);
+  expect((await match.untilDone()).rank.at(-1)).toMatchObject({ seat: 0, dnfCause: 'deadline' });
 });

@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { decide } from '../../experiments/matching/decide.ts';
-import { planningOf } from '../../experiments/matching/planning.ts';
+import { decide, lingering } from '../../experiments/matching/decide.ts';
 import { statusOf } from '../../experiments/matching/report.ts';
 import { requestOf } from '../../experiments/matching/request.ts';
-import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
+import { fingerprintsOf } from '../../experiments/planning/plan.ts';
 import { blankScoreboard } from '../../match/scoreboard.ts';
-import { experiment, planOf, recordOf } from './fixtures.ts';
+import { experiment, planOf, profile, recordOf } from './fixtures.ts';
 
 let made = 0;
 const service = (name, more = {}) => ({
@@ -18,7 +17,9 @@ const service = (name, more = {}) => ({
 const services = (names) => [...names].map((name) => service(name));
 
 function decision(fields, { attempts = [], starting = [], services = [], held = [] } = {}) {
-  const experiments = [{ ...experiment(fields), plan: planOf(fields), held }];
+  const experiments = [
+    { ...experiment(fields), plan: planOf(fields), held, fingerprints: fingerprintsOf(experiment(fields)) },
+  ];
   return decide({ experiments, attempts, starting, services }).get('trial');
 }
 
@@ -26,7 +27,7 @@ function decision(fields, { attempts = [], starting = [], services = [], held = 
 function begin(fields, attempts = [], { costUsd = 0, ...changes } = {}) {
   const [start] = decision(
     { ...fields, paused: false, spendingCapUsd: undefined },
-    { attempts, services: services('aabb') },
+    { attempts, services: services([...experiment(fields).spec.roster, 'a', 'b']) },
   ).start;
   const { seats, trial } = requestOf(planOf(fields), experiment(fields).spec, start);
   const id = `${++made}`;
@@ -34,9 +35,9 @@ function begin(fields, attempts = [], { costUsd = 0, ...changes } = {}) {
     ...blankScoreboard({ id, challengers: seats.map(({ challenger }) => challenger) }),
     phase: 'Running',
   };
-  scoreboard.rank[0].reported = { defuser: { costUsd } };
+  scoreboard.rank[start.roles[0].seat].reported = { defuser: { costUsd } };
   const attempt = { id, experiment: 'trial', trial, seats, scoreboard, handle: { id }, state: 'live', ...changes };
-  const playing = start.cast.map(({ seat, role, service }) => ({
+  const playing = start.roles.map(({ seat, role, service }) => ({
     ...service,
     post: { match: id, seat, role, generation: 0 },
   }));
@@ -47,9 +48,9 @@ describe('starting', () => {
   test('waits until each role has its own idle service', () => {
     const fields = { suite: { pairing: 'with_self' } };
     expect(decision(fields, { services: services('aab') })).toMatchObject({ start: [], waitingFor: new Set('b') });
-    const [{ cast }] = decision(fields, { services: services('aabb') }).start;
-    expect(new Set(cast.map(({ service }) => service.key)).size).toBe(4);
-    expect(cast.every(({ player, service }) => service.player.name === player)).toBe(true);
+    const [{ roles }] = decision(fields, { services: services('aabb') }).start;
+    expect(new Set(roles.map(({ service }) => service.key)).size).toBe(4);
+    expect(roles.every(({ player, service }) => service.player.name === player)).toBe(true);
   });
 
   test('stays within the parallelism, counting a creation under way once', () => {
@@ -68,6 +69,7 @@ describe('starting', () => {
       ...experiment({ name, parallelism: 1 }),
       plan: planOf({}),
       held: [],
+      fingerprints: new Map(),
     }));
     const decisions = decide({ experiments, attempts: [], starting: [], services: services('aab') });
     expect([...decisions.values()].map(({ start }) => start.length)).toEqual([1, 0]);
@@ -78,7 +80,7 @@ describe('starting', () => {
     const [start] = decision(fields, {
       services: [service('a', { isolation: 'namespace' }), service('a', { isolation: 'external' })],
     }).start;
-    expect(requestOf(planOf(fields), experiment(fields).spec, start).seats[start.cast[0].seat].isolation).toBe(
+    expect(requestOf(planOf(fields), experiment(fields).spec, start).seats[start.roles[0].seat].isolation).toBe(
       'external',
     );
   });
@@ -170,24 +172,66 @@ describe('holding', () => {
     const { attempt: first } = begin({}, [], { state: 'finished', costUsd: 10 });
     const under = (spendingCapUsd, attempts = [first]) =>
       decision({ spendingCapUsd }, { attempts, services: services('aabb') });
-    expect([19, 20, 30].map((cap) => [under(cap).start.length, under(cap).hold])).toEqual([
+    expect([19, 20, 30].map((cap) => [under(cap).start.length, under(cap).halt])).toEqual([
       [0, 'Capped'],
       [1, undefined],
       [2, undefined],
     ]);
     const { attempt: dear } = begin({}, [first], { costUsd: 15 });
-    expect(under(25, [first, dear])).toMatchObject({ hold: 'Capped', pause: [dear.id] });
+    expect(under(25, [first, dear])).toMatchObject({ halt: 'Capped', pause: [dear.id] });
   });
 });
 
-test('a digest that changes under an experiment never has its matches played again unasked', () => {
-  const original = experiment();
-  const { suite, suiteDigest } = planOf({});
-  const edited = BUILT_IN_SCENARIOS.map((scenario) => ({ ...scenario, aiLevel: 'easy' }));
-  const after = (phase, now) =>
-    planningOf({ record: { planned: { spec: original.spec, suite }, status: { phase } } }, now, edited);
-  expect(after('Finished', original).plan.suiteDigest).toBe(suiteDigest);
-  expect(after('Running', original).fault).toContain('has changed');
-  expect(after('Finished', experiment({ roster: ['a', 'b', 'c'] })).fault).toContain('has changed');
-  expect(after('Running', experiment({ suite: { revision: 2 } })).plan.suite.scenario.aiLevel).toBe('easy');
+test("an outside player's cost counts towards no cap", () => {
+  const { attempt } = begin({}, [], { costUsd: 1e9 });
+  const capped = () => decision({ spendingCapUsd: 5 }, { attempts: [attempt] }).halt;
+  expect(capped()).toBe('Capped');
+  for (const { players } of attempt.seats) if (players) players.defuser.driver = 'outside';
+  expect(capped()).toBeUndefined();
+});
+
+test('a name with a Player is played by that Player alone, and an outside service cannot call itself built-in', () => {
+  const outside = (name) => service(name, { isolation: 'external', player: { ...recordOf(name), driver: 'built-in' } });
+  const fields = { profiles: [profile('a')] };
+  const retuned = service('a', { player: { ...recordOf('a'), fingerprint: 'other' } });
+  expect(decision(fields, { services: [outside('a'), retuned, outside('b')] }).start).toEqual([]);
+  const [start] = decision(fields, { services: [service('a'), outside('b')] }).start;
+  const players = requestOf(planOf(fields), experiment(fields).spec, start).seats.flatMap(
+    ({ players }) => players?.defuser ?? [],
+  );
+  expect(Object.fromEntries(players.map(({ name, driver }) => [name, driver]))).toEqual({
+    a: 'built-in',
+    b: 'outside',
+  });
+});
+
+test('a service that stays busy after its seat or its match is over is found', () => {
+  const { attempt, playing } = begin({});
+  expect(lingering({ attempts: [attempt], services: playing })).toEqual([]);
+  expect(lingering({ attempts: [{ ...attempt, state: 'finished' }], services: playing })).toEqual(playing);
+  attempt.scoreboard.rank[playing[0].post.seat].dnf = true;
+  expect(lingering({ attempts: [attempt], services: playing })).toEqual([playing[0]]);
+});
+
+describe('a parked match', () => {
+  const fields = { roster: [...'abcdefg'], parallelism: 1 };
+  const { attempt, playing } = begin(fields);
+  const [down, thinking, ...ended] = playing;
+  const waiting = [down, thinking].map(({ post }) => ({ seat: post.seat }));
+  const now = (changes) => ({ ...attempt, scoreboard: { ...attempt.scoreboard, waiting, paused: true, ...changes } });
+  const parked = now({ parked: [down.post.seat] });
+  const held = [attempt.id];
+
+  test('frees its place and the services that have ended their turn, for matches without the player that is down', () => {
+    const next = decision(fields, { attempts: [parked], services: [...playing, ...services('abcdefg')], held });
+    expect(next).toMatchObject({ recall: ended, held, unpause: [], progress: { running: 0, parked: 1 } });
+    expect(next.start.map(({ roles }) => roles.some(({ player }) => player === down.player.name))).toEqual([false]);
+  });
+
+  test('goes on once the provider is back and a place is free, before any new match', () => {
+    const other = begin(fields, [parked]);
+    const state = { services: [down, ...other.playing, ...services('abcdefg')], held };
+    expect(decision(fields, { ...state, attempts: [now({}), other.attempt] })).toMatchObject({ takeOver: [], held });
+    expect(decision(fields, { ...state, attempts: [now({})] })).toMatchObject({ takeOver: { length: 5 }, start: [] });
+  });
 });

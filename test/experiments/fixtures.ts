@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { planExperiment } from '../../experiments/planning/plan.ts';
+import { planExperiment } from '../../experiments/planning/history.ts';
 import { experimentSpecSchema } from '../../experiments/schema.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { playerRecord } from '../../match/profile/fingerprint.ts';
@@ -36,7 +36,7 @@ export function experiment({ profiles = [], ...fields } = {}) {
   return { name: metadata.name, spec: experimentSpecSchema.parse(spec), profiles };
 }
 
-export const planOf = (fields) => planExperiment(experiment(fields), BUILT_IN_SCENARIOS);
+export const planOf = (fields) => planExperiment(experiment(fields), BUILT_IN_SCENARIOS).plan;
 
 export const numbered = (count, prefix = undefined) =>
   Array.from({ length: count }, (_, index) => (prefix ? `${prefix}${index + 1}` : index + 1));
@@ -56,9 +56,11 @@ export function storedMatch(seats, { seed = 1, digest = 'd'.repeat(64), ...more 
   const blank = blankScoreboard({ id, scenario: 'arena-short', turns: 30, challengers });
   const rank = rankSeats(blank.rank.map((row, seat) => ({ ...row, ...seats[seat] })));
   const manifest = {
-    format: 1,
+    format: 2,
     id,
-    createdAt: '2027-01-01T00:00:00.000Z',
+    createdAt: new Date(Date.UTC(2027, 0, 1) + stored).toISOString(),
+    interfaceVersion: 1,
+    turnMode: 'live',
     meerkat: '0.1.0',
     engine: '3.0.6',
     scenario: BUILT_IN_SCENARIOS[1],
@@ -68,14 +70,17 @@ export function storedMatch(seats, { seed = 1, digest = 'd'.repeat(64), ...more 
     outageGraceSeconds: 3600,
     seats: challengers.map((challenger, seat) => ({
       challenger,
-      ...(challenger !== ANCHOR && { players: { defuser: seats[seat].record ?? recordOf(challenger) } }),
+      ...(challenger !== ANCHOR && {
+        isolation: seats[seat].isolation ?? 'process',
+        players: { defuser: seats[seat].record ?? recordOf(challenger) },
+      }),
     })),
     settings: {},
     experiment: 'trial',
-    trial: { planned: id, attempt: 1, suite: { name: 'test', revision: 1, digest } },
+    trial: { planned: id, attempt: 1, suite: { name: 'test', revision: 1, digest, modalities: ['text'] } },
     ...more,
   };
-  return { manifest, scoreboard: { ...blank, phase: 'Finished', done: true, rank } };
+  return { manifest, conditions: digest, scoreboard: { ...blank, phase: 'Finished', done: true, rank } };
 }
 
 export async function storeMatch(dataDirectory, { manifest, scoreboard }) {

@@ -20,7 +20,7 @@ import { experiment, playerDocument, recordOf, writeDocuments } from './fixtures
 
 let data, redis, server, registry, matcher, current;
 const cleanUps = [];
-const credentialOf = (name) => mintPlayerCredential(server.keys.issuer, name, 'external');
+const credentialOf = (name, isolation = 'external') => mintPlayerCredential(server.keys.issuer, name, isolation);
 
 function newMatcher() {
   const { runtime, keys, log } = server;
@@ -73,8 +73,8 @@ async function call(method, path, token, body = undefined) {
 }
 
 /** A service whose roles the test plays by hand. `tokens` holds each one that it was given. */
-async function offer(name) {
-  const credential = await credentialOf(name);
+async function offer(name, isolation = undefined) {
+  const credential = await credentialOf(name, isolation);
   const stopping = new AbortController();
   const service = { tokens: [], playing: false, leaveSeat: () => {} };
   const drive = async ({ token, signal }) => {
@@ -161,7 +161,8 @@ test('a self-pair waits for two services, each of which gets one role; a pause h
   expect(roles.map(({ role }) => role).sort()).toEqual(['defuser', 'expert']);
   const [{ match, seat }] = roles;
   const { seats } = await MatchDirectory.of(data, match).manifest();
-  expect(seats[seat].players).toEqual({ defuser: recordOf('twin'), expert: recordOf('twin') });
+  const twin = { ...recordOf('twin'), driver: 'outside' };
+  expect(seats[seat].players).toEqual({ defuser: twin, expert: twin });
 
   current.spec.paused = true;
   await stepping().toMatchObject({ phase: 'Paused', servicesNeeded: [] });
@@ -208,30 +209,73 @@ test('heartbeats refill an emptied Redis; when a service dies, another takes ove
   expect((await server.runtime.list()).map(({ id }) => id)).toEqual([match]);
 });
 
-test('an outage that outlasts its grace voids the match, which is replayed once', async () => {
-  const suite = { turnDeadlineSeconds: 3 };
-  current = experiment({
-    name: 'outage',
-    roster: ['flaky'],
-    parallelism: 1,
-    replays: 1,
-    outageGraceSeconds: 0.2,
-    suite,
-  });
+const move = (service, ...actions) => call('POST', '/move', service.tokens.at(-1), { actions });
+const report = (service, body) => call('POST', '/report', service.tokens.at(-1), body);
+const END_TURN = { type: 'end_turn' };
+
+test("an outside player's outage and cost void and cap nothing, and its driver is stopped when it hangs on", async () => {
+  const suite = { turnDeadlineSeconds: 3, turns: 1 };
+  const limits = { parallelism: 1, replays: 1, outageGraceSeconds: 0.2, spendingCapUsd: 5 };
+  current = experiment({ name: 'outage', roster: ['flaky'], suite, ...limits });
   const flaky = await offer('flaky');
   const trialOf = async (token) => (await MatchDirectory.of(data, (await roleOf(token)).match).manifest()).trial;
 
   await stepping(() => flaky.playing).toBe(true);
-  await call('POST', '/report', flaky.tokens[0], { outage: true });
-  const first = await trialOf(flaky.tokens[0]);
+  const usage = { calls: 1, inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, latencyMs: 0, failures: {} };
+  expect((await report(flaky, { outage: true, usage: { ...usage, costUsd: 1e9 } })).status).toBe(200);
   const { match: lost } = await roleOf(flaky.tokens[0]);
-  await stepping().toMatchObject({ voided: 1, finished: 0 });
+  await stepping().toMatchObject({ voided: 0, finished: 1, spentUsd: 0 });
   const stored = await MatchDirectory.of(data, lost).scoreboard();
   expect(stored.rank.at(-1)).toMatchObject({ challenger: 'flaky', dnfCause: 'outage' });
 
-  flaky.leaveSeat();
   await stepping(() => flaky.tokens.length).toBe(2);
-  expect(await trialOf(flaky.tokens[1])).toEqual({ ...first, attempt: 2 });
+  const deleted = await trialOf(flaky.tokens[1]);
+  await matcher.settled();
   await server.runtime.stop((await roleOf(flaky.tokens[1])).match);
+  await stepping(() => flaky.tokens.length).toBe(3);
+  expect(await trialOf(flaky.tokens[2])).toEqual({ ...deleted, attempt: 2 });
+  await server.runtime.stop((await roleOf(flaky.tokens[2])).match);
   await stepping().toMatchObject({ voided: 2, abandoned: 1 });
+});
+
+test("an outage of meerkat's own driver parks the match, which goes on when it ends or the organiser gives up", async () => {
+  const fields = { name: 'parking', parallelism: 1, outageGraceSeconds: 0.2, suite: { turns: 2, seeds: [78] } };
+  current = experiment({ ...fields, roster: ['down', 'up'] });
+  const [down, up] = [await offer('down', 'process'), await offer('up', 'process')];
+  await stepping(() => down.playing && up.playing).toBe(true);
+  const { match } = await roleOf(down.tokens[0]);
+  const park = async () => {
+    await move(up, END_TURN);
+    await report(down, { outage: true });
+    await stepping((status) => [status, up.playing, down.playing]).toMatchObject([
+      { phase: 'Waiting', running: 0, parked: 1, voided: 0, message: expect.stringContaining('parked') },
+      false,
+      true,
+    ]);
+  };
+
+  await park();
+  expect(await scoreboardOf(match)).toMatchObject({ turn: 1, paused: true });
+  await move(down, END_TURN);
+  await stepping(async () => [up.playing, await scoreboardOf(match)]).toMatchObject([true, { turn: 2, paused: false }]);
+
+  await park();
+  current = experiment({ ...fields, roster: ['up'] });
+  await stepping().toMatchObject({ planned: 6, finished: 1, voided: 0 });
+  const { rank } = await MatchDirectory.of(data, match).scoreboard();
+  expect(rank.filter(({ dnf }) => dnf)).toMatchObject([{ challenger: 'down', dnfCause: 'withdrawn', stalls: 0 }]);
+  expect((await meerkat(['verify', MatchDirectory.of(data, match).root])).code).toBe(0);
+
+  const { suiteDigest } = await step();
+  const ratings = (query, token = '') => call('GET', `/bench/ratings?suite=${query}`, token);
+  const {
+    body: [board],
+  } = await ratings('parking');
+  expect(board).toMatchObject({ unfinished: true, suite: { digest: board.id } });
+  expect(JSON.stringify([board, await MatchDirectory.of(data, match).manifest()])).not.toContain(
+    suiteDigest.slice(0, 8),
+  );
+  expect((await ratings(suiteDigest)).status, 'a guess at the seeds cannot be tested').toBe(404);
+  const harness = (await meerkat(['token', '--name', 'organiser', '--data', data])).stdout.trim();
+  expect((await ratings(suiteDigest, harness)).body[0].suite.digest).toBe(suiteDigest);
 });

@@ -2,7 +2,8 @@ import { assert, integer, property } from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { deal } from '../../experiments/planning/deal.ts';
 import { estimate } from '../../experiments/planning/estimate.ts';
-import { planExperiment, servicesNeeded } from '../../experiments/planning/plan.ts';
+import { planExperiment } from '../../experiments/planning/history.ts';
+import { servicesNeeded } from '../../experiments/planning/plan.ts';
 import { suiteDigest } from '../../experiments/planning/suite.ts';
 import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
 import { experiment, numbered, planOf, profile } from './fixtures.ts';
@@ -36,6 +37,7 @@ describe('pairing rules', () => {
       { suite: { modalities: ['text', 'image'] }, profiles: [profile('a', { model, modalities: ['text'] })] },
       'needs image',
     ],
+    [{ suite: { name: 'solo' } }, 'name of a shipped suite'],
     [{ spendingCapUsd: 5, profiles: [profile('a', { model })] }, 'add model.prices'],
   ])('refuses what cannot be played (%#)', (fields, message) => {
     expect(() => planOf(fields)).toThrow(message);
@@ -141,14 +143,14 @@ describe('a plan', () => {
 
   test('needs two services for a self-pair', () => {
     const plan = planOf({ suite: { pairing: 'with_self' } });
-    expect(Object.fromEntries(servicesNeeded(plan, 1))).toEqual({ a: 2, b: 2 });
-    expect(Object.fromEntries(servicesNeeded(plan, 100))).toEqual({ a: 12, b: 12 });
+    expect(Object.fromEntries(servicesNeeded(plan, plan.matches, 1))).toEqual({ a: 2, b: 2 });
+    expect(Object.fromEntries(servicesNeeded(plan, plan.matches, 100))).toEqual({ a: 12, b: 12 });
   });
 
   test('estimates calls for models and outside players, and none for policies', () => {
     const profiles = [profile('a', { model, capabilities: { stepsPerTurn: 3 } }), profile('b')];
     const fields = experiment({ roster: ['a', 'b', 'c'], profiles, suite: { pairing: 'with_self', turns: 10 } });
-    expect(estimate(fields, planExperiment(fields, BUILT_IN_SCENARIOS))).toMatchObject([
+    expect(estimate(fields, planExperiment(fields, BUILT_IN_SCENARIOS).plan)).toMatchObject([
       { player: 'a', playedBy: 'model', roles: 12, modelCalls: { least: 60, most: 360 } },
       { player: 'b', playedBy: 'policy', modelCalls: { least: 0, most: 0 } },
       { player: 'c', playedBy: 'outside', modelCalls: { least: 60, most: 960 } },

@@ -80,10 +80,7 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
 test('the command, the API and the page give those ratings, apart from any other digest or resumed match', async () => {
   const hostile = '<img src=x onerror=alert(1)>';
   await storeMatch(data, storedMatch([{ name: hostile, score: 9 }], { experiment: 'other' }));
-  await storeMatch(
-    data,
-    storedMatch([{ name: 'resumed' }], { digest: leaderboard.suite.digest, resumedFrom: '1'.repeat(16) }),
-  );
+  await storeMatch(data, storedMatch([{ name: 'resumed' }], { digest: leaderboard.id, resumedFrom: '1'.repeat(16) }));
   const server = await startServer({ dataDirectory: data, render: false });
   onTestFinished(() => server.stop());
   const printed = async (...args) => (await meerkat(['ratings', ...args, '--data', data])).stdout;

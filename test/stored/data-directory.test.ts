@@ -64,9 +64,10 @@ describe.each([1])('a data directory of format %i', (format) => {
     const run = JSON.parse(await succeeds('run', join(root, 'finished.yaml'), '--data', data, '--no-render', '--json'));
     const published = (await readJson('bundle', 'bundle.json')).leaderboard;
     const order = ({ entries }) => entries.map(({ label, rating }) => [label, rating.toFixed(3)]);
-    expect(order(run.leaderboard)).toEqual(order(published));
+    expect(run.status).toMatchObject({ phase: 'Finished', finished: 6 });
     expect(await storedMatches()).toBe(before);
     await succeeds('export', 'finished', '--data', data, '--out', join(root, 'again'));
+    expect(order((await readJson('again', 'bundle.json')).leaderboard)).toEqual(order(published));
     await succeeds('verify', join(root, 'again'));
   });
 
@@ -74,6 +75,7 @@ describe.each([1])('a data directory of format %i', (format) => {
     const { suiteDigest } = (await readJson('data', 'experiments', 'halfway.json')).status;
     const run = JSON.parse(await succeeds('run', join(root, 'halfway.yaml'), '--data', data, '--no-render', '--json'));
     expect(run.status).toMatchObject({ suiteDigest, planned: 12, finished: 12, voided: 0 });
-    expect(run.leaderboard.matches).toBe(12);
+    // The finished experiment has the same conditions, on another seed.
+    expect(run.leaderboard).toMatchObject({ matches: 18, seeds: 3, experiments: ['finished', 'halfway'] });
   });
 });

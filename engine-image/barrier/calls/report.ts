@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { parseOrRefuse } from '../../../lib/validation.ts';
 import { readUsd, writeUsd } from '../../../match/allowance.ts';
 import type { MatchDirectory } from '../../../match/directory.ts';
-import { totalCostUsd, usagesOf } from '../../../match/usage.ts';
+import { ownUsages } from '../../../match/drivers.ts';
+import { totalCostUsd } from '../../../match/usage.ts';
 import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
 import { LIMITS } from '../../../seat/limits.ts';
 import {
@@ -29,9 +30,13 @@ async function storePlayer(directory: MatchDirectory, { seat, role }: SeatClaims
   );
 }
 
-/** An outside player's word on its costs limits nobody. */
-const spentUsd = ({ run }: SeatCall): number =>
-  totalCostUsd(run.game.accounts.filter(({ spec }) => spec.isolation !== 'external').flatMap(usagesOf));
+const spentUsd = ({ run: { game } }: SeatCall): number =>
+  totalCostUsd(
+    ownUsages(
+      game.manifest.seats,
+      game.accounts.map(({ reported }, seat) => ({ seat, reported })),
+    ),
+  );
 
 /** A player that a resumed match has not heard from before carries on from what it spent in the source. */
 async function inheritedUsage(

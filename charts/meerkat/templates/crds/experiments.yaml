@@ -241,7 +241,7 @@ spec:
                   description: Start nothing, and hold the matches in play where they are.
                   type: boolean
                 spendingCapUsd:
-                  description: Over all matches, as the drivers report their cost.
+                  description: Over all matches, as meerkat's own drivers report their cost.
                   type: number
                   minimum: 0
                   exclusiveMinimum: true
@@ -253,10 +253,19 @@ spec:
                   maximum: 10
                 outageGraceSeconds:
                   default: 3600
-                  description: How long, in all, a seat's provider outages may stop its match's clock.
+                  description: How long a seat's provider may be down before its match is parked, or an outside seat's clock runs.
                   type: number
                   minimum: 0
                   maximum: 604800
+                reference:
+                  description: The entry whose rating is 0, as the leaderboard names it.
+                  type: string
+                  minLength: 1
+                  maxLength: 500
+                confirmEdit:
+                  description: Accepts an edit that makes paid results unusable. The status gives the value.
+                  type: string
+                  maxLength: 63
             status:
               type: object
               required:
@@ -282,6 +291,9 @@ spec:
                   type: integer
                   description: Planned matches that have a result.
                 running:
+                  type: integer
+                parked:
+                  description: Matches that wait for a provider, and take no place meanwhile.
                   type: integer
                 voided:
                   type: integer

@@ -1,0 +1,31 @@
+import type { Game } from './game.ts';
+import type { GameEntry } from './journal-entries.ts';
+
+function faultOfTurn(game: Game, { steps }: Extract<GameEntry, { type: 'turn' }>): string | false {
+  if (game.pendingSeats.length > 0) return `the turn closes before seat ${game.pendingSeats[0]} has ended it`;
+  const unasked = steps.find((step) => 'ai' in step && step.ai && game.account(step.seat).lent !== 'next turn');
+  return !!unasked && `seat ${unasked.seat} goes to the engine's AI with no DNF and no magic`;
+}
+
+/**
+ * Why no barrier could have written this entry next. A journal's links can be made again after an edit, and the
+ * engine would replay such an entry all the same.
+ */
+export function faultOf(game: Game, entry: GameEntry): string | false {
+  if (entry.type === 'turn') return faultOfTurn(game, entry);
+  if (!('steps' in entry)) return false;
+  const { seat, steps } = entry;
+  const { anchor, dnf, spec } = game.account(seat);
+  const { allowMagic, allowLottery } = spec.protocols.defuser;
+  const move = entry.type === 'move' ? entry : undefined;
+  const isLeaving = entry.type === 'dnf' || move?.exit === 'forfeit' || (entry.type === 'orders' && !!dnf);
+  if (anchor) return `seat ${seat} is an anchor, and a driver plays it`;
+  if (steps.some((step) => step.seat !== seat)) return `seat ${seat} gives orders for another seat`;
+  if (!isLeaving && steps.some((step) => 'ai' in step)) return `seat ${seat} goes to the engine's AI with no DNF`;
+  if (move?.exit === 'magic' && !allowMagic) return `seat ${seat} uses magic, which its protocol does not allow`;
+  if (move?.lottery && !allowLottery) return `seat ${seat} uses the lottery, which its protocol does not allow`;
+  const results = move?.repeat?.answer.results;
+  const accepted = results?.filter(({ ok }) => ok).length ?? 0;
+  const isMiscounted = move && results && (move.actions > accepted || move.illegal > results.length - accepted);
+  return !!isMiscounted && `seat ${seat}'s counts of actions are not those of its move's results`;
+}
