@@ -4,7 +4,7 @@ import { Refusal } from '../lib/refusal.ts';
 import { parseOrRefuse } from '../lib/validation.ts';
 import type { EndpointName } from '../seat/endpoints.ts';
 import { SEAT_ENDPOINTS } from '../seat/endpoints.ts';
-import { type MoveAnswer, moveSchema } from '../seat/move.ts';
+import { type MoveAnswer, moveSchema, refusal } from '../seat/move.ts';
 import type { TeamChannel } from '../seat/team.ts';
 import type { SeatClaims } from '../seat/token.ts';
 import { checkAccess, checkStillSeated, describeRole } from './access.ts';
@@ -19,7 +19,8 @@ export interface FinishedCall {
   paint: Painter;
 }
 
-export const MATCH_OVER = 'the match is over';
+const MATCH_OVER = 'the match is over';
+export const MATCH_OVER_RESULT = refusal('match_over', MATCH_OVER);
 
 /** Answers any seat call of a match that is done, from its directory. */
 export async function serveFinishedSeat(
@@ -54,7 +55,7 @@ export async function serveFinishedSeat(
     }
     case 'move': {
       const { actions } = parseOrRefuse(moveSchema, await jsonBody(ctx), 'the move');
-      const results = actions.map(() => ({ ok: false, error: MATCH_OVER }));
+      const results = actions.map(() => MATCH_OVER_RESULT);
       const { feedbackAfterAction } = describeRole(manifest, claims, undefined).protocol;
       ctx.body =
         repeated ||

@@ -1,6 +1,7 @@
 import { createLogger } from '../../lib/log.ts';
 import type { Action } from '../../seat/actions.ts';
 import type { ActionResult } from '../../seat/move.ts';
+import { refusal } from '../../seat/move.ts';
 import { EngineLost } from '../freeciv/errors.ts';
 import type { Game } from './game.ts';
 import { type ActionOutcome, Illegal, refuseIf } from './seat/action-context.ts';
@@ -22,7 +23,7 @@ export async function guardAgainstCrashes(
 ): Promise<ActionOutcome> {
   const key = JSON.stringify([manifest.id, turn, seat, action]);
   const crashes = crashCounts.get(key) ?? 0;
-  refuseIf(crashes >= CRASHES_BEFORE_REFUSAL && 'this action crashes the engine; do something else');
+  refuseIf(crashes >= CRASHES_BEFORE_REFUSAL && 'this action crashes the engine; do something else', 'engine_refused');
   try {
     return await apply();
   } catch (error) {
@@ -41,11 +42,11 @@ export async function attempt(
     return { result: { ok: true, ...(await apply()) }, refused: false };
   } catch (error) {
     if (error instanceof EngineLost) throw error;
-    if (error instanceof Illegal) return { result: { ok: false, error: error.message }, refused: true };
+    if (error instanceof Illegal) return { result: refusal(error.code, error.message), refused: true };
     // What it sent is in the journal entry, so the match stays whole; and our fault is not the seat's illegal action.
     log.error({ err: error, match: manifest.id, seat }, 'an action failed');
     return {
-      result: { ok: false, error: 'meerkat failed on this action; observe to see what came of it' },
+      result: refusal('internal_error', 'meerkat failed on this action; observe to see what came of it'),
       refused: false,
     };
   }

@@ -25,7 +25,7 @@ test('the last pending seat dies', async () => {
   const status = await match.until(({ turn }) => turn === 2);
   expect(status.rank.at(-1)).toMatchObject({ seat: 1, rank: 6, alive: false, elimTurn: 1, dnf: false });
   expect(await match.observe(1, '?wait=60')).toMatchObject({ alive: false, turnOpen: false, done: false, units: [] });
-  expect(await match.move(1, END_TURN)).toMatchObject({ alive: false, results: [{ ok: false }] });
+  expect(await match.move(1, END_TURN)).toMatchObject({ alive: false, results: [{ ok: false, code: 'eliminated' }] });
 });
 
 test('no living played seat is left', async () => {

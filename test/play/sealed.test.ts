@@ -74,7 +74,9 @@ describe('stored orders', () => {
     expect(rowOf(status, 1)).toMatchObject({ actions: 1, illegal: 0 });
     expect(await rival.see()).toMatchObject({
       orders: [],
-      outcomes: [{ action: step(theirs, 'W'), ok: false, error: expect.stringContaining('holds (21,10)') }],
+      outcomes: [
+        { action: step(theirs, 'W'), ok: false, code: 'blocked', error: expect.stringContaining('holds (21,10)') },
+      ],
       chat: [{ turn: 1, from: 0, text: 'hello' }],
     });
     expect(await rival.text('observe')).toContain(`# Last turn's orders\nmove unit${theirs.id} "W": prevented, `);
@@ -174,7 +176,7 @@ describe('fighting', () => {
       { ok: true, detail: expect.stringContaining('followed the target to (5,5). Won') },
       { ok: false, error: expect.stringContaining('odds were worse') },
       { ok: false },
-      { ok: false, error: 'the unit did not get to (17,16)' },
+      { ok: false, code: 'overtaken', error: 'the unit did not get to (17,16)' },
     ]);
   });
 });

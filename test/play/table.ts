@@ -45,9 +45,9 @@ export function seatOf(table, seat) {
       return results.at(-1);
     },
     /** Expects a refusal, and gives its words. */
-    async cannot(action) {
+    async cannot(action, code = expect.any(String)) {
       const result = await table.match.act(seat, action);
-      expect(result.ok, JSON.stringify(result)).toBe(false);
+      expect(result, JSON.stringify(result)).toMatchObject({ ok: false, code });
       return result.error;
     },
   };

@@ -1,9 +1,10 @@
 import { Refusal } from '../../../lib/refusal.ts';
 import { parseOrRefuse } from '../../../lib/validation.ts';
-import { MATCH_OVER } from '../../../match/finished-seat.ts';
+import { MATCH_OVER_RESULT } from '../../../match/finished-seat.ts';
 import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
 import { LIMITS } from '../../../seat/limits.ts';
 import type { ActionResult, Move, MoveAnswer } from '../../../seat/move.ts';
+import { refusal } from '../../../seat/move.ts';
 import { MoveInProgress } from '../move.ts';
 import { parseAction } from '../seat/parse.ts';
 import { recordMove } from '../transcripts.ts';
@@ -53,7 +54,9 @@ async function playMove(call: SeatCall, move: Move): Promise<MoveAnswer> {
     return answer(
       false,
       alive,
-      move.actions.map(() => ({ ok: false, error: over ? MATCH_OVER : 'your civilization has been eliminated' })),
+      move.actions.map(() =>
+        over ? MATCH_OVER_RESULT : refusal('eliminated', 'your civilization has been eliminated'),
+      ),
     );
   if (move.turn !== undefined && move.turn !== turn)
     throw new Refusal(412, `it is turn ${turn}, not ${move.turn}, so nothing was applied; observe again`, {

@@ -21,6 +21,7 @@ export const LIVE: TurnMode = {
       cancel() {
         throw new Illegal(
           'in this match an action takes effect at once, so there is nothing to cancel; wake stops a unit',
+          'not_permitted',
         );
       },
     };

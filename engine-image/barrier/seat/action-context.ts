@@ -2,6 +2,7 @@ import { foldName, nearestNames } from '../../../lib/names.ts';
 import type { ActionOf, ActionType } from '../../../seat/actions.ts';
 import type { Point } from '../../../seat/directions.ts';
 import type { ActionResult } from '../../../seat/move.ts';
+import type { RefusalCode } from '../../../seat/refusal-codes.ts';
 import type { Why } from '../../freeciv/rules/requirements.ts';
 import type { RequestBody, RequestName } from '../../freeciv/wire/encoder.ts';
 import type { Incoming } from '../../freeciv/wire/incoming.ts';
@@ -22,17 +23,24 @@ export interface ActionContext extends SeatWorld {
   nameCity(placeholder: string, name: string): void;
 }
 
-export type ActionOutcome = Omit<ActionResult, 'ok' | 'error'>;
+export type ActionOutcome = Omit<ActionResult, 'ok' | 'error' | 'code'>;
 
 export type Orders<Types extends ActionType> = {
   [Type in Types]: (context: ActionContext, action: ActionOf<Type>) => Promise<ActionOutcome>;
 };
 
 /** An order that the rules refuse. The message says why, and what would work. */
-export class Illegal extends Error {}
+export class Illegal extends Error {
+  readonly code: RefusalCode;
 
-export function refuseIf(why: Why | false): void {
-  if (why) throw new Illegal(why);
+  constructor(message: string, code: RefusalCode = 'against_rules') {
+    super(message);
+    this.code = code;
+  }
+}
+
+export function refuseIf(why: Why | false, code?: RefusalCode): void {
+  if (why) throw new Illegal(why, code);
 }
 
 const LISTED = 12;
@@ -46,19 +54,19 @@ const some = (things: { id: number }[]): string => orNone(things.map(({ id }) =>
 /** A rival's unit and one that never existed get the same answer. */
 export function myUnit(world: World, id: number): FullUnit {
   const unit = world.ownUnit(id);
-  if (!unit) throw new Illegal(`you have no unit with that id; yours are: ${some(world.unitsOf())}`);
+  if (!unit) throw new Illegal(`you have no unit with that id; yours are: ${some(world.unitsOf())}`, 'unknown_id');
   return unit;
 }
 
 export function myCity(world: World, id: number): FullCity {
   const city = world.ownCity(id);
-  if (!city) throw new Illegal(`you have no city with that id; yours are: ${some(world.citiesOf())}`);
+  if (!city) throw new Illegal(`you have no city with that id; yours are: ${some(world.citiesOf())}`, 'unknown_id');
   return city;
 }
 
 export function tileAt({ tiles }: World, { x, y }: Point): number {
   const tile = tiles.at(x, y);
-  if (tile === undefined) throw new Illegal(`y must be from 0 to ${tiles.height - 1}`);
+  if (tile === undefined) throw new Illegal(`y must be from 0 to ${tiles.height - 1}`, 'malformed');
   return tile;
 }
 
@@ -74,5 +82,8 @@ export function named<Item extends { name: string }>(items: readonly Item[], nam
     name,
     items.map((candidate) => candidate.name),
   );
-  throw new Illegal(`no ${kind} is called ${JSON.stringify(name)}; the nearest are ${nearest.join(', ')}`);
+  throw new Illegal(
+    `no ${kind} is called ${JSON.stringify(name)}; the nearest are ${nearest.join(', ')}`,
+    'unknown_name',
+  );
 }

@@ -66,6 +66,7 @@ export function expectEffect(seatWorld: SeatWorld, packets: readonly Incoming[],
     reason
       ? `the engine refused: ${quote(reason)}`
       : 'the engine did not take the order and gave no reason; observe, then try another',
+    'engine_refused',
   );
 }
 

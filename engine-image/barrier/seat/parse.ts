@@ -54,7 +54,7 @@ function tidy(fields: JsonObject): JsonObject {
 
 export function parseAction(input: unknown): Action {
   if (!isJsonObject(input) || typeof input.type !== 'string')
-    throw new Illegal('an action is an object with a type, such as {"type":"end_turn"}');
+    throw new Illegal('an action is an object with a type, such as {"type":"end_turn"}', 'malformed');
   const type = input.type.slice(0, 40);
   const { name, schema } = VARIANTS.find((variant) => variant.name === type) ?? named(VARIANTS, type, 'action');
   const parsed = parseAsTyped(schema, { ...tidy(input), type: name });
@@ -62,5 +62,5 @@ export function parseAction(input: unknown): Action {
   const faults = parsed.faults.slice(0, 3).map(({ path, message }) => `${path.join('.').slice(0, 40)}: ${message}`);
   const fields = Object.keys(schema.shape).slice(1).join(', ') || 'no other field';
   const instead = name === 'move' && 'x' in input ? '; goto takes x and y' : '';
-  throw new Illegal(`${faults.join('. ')} (${name} takes ${fields}${instead})`);
+  throw new Illegal(`${faults.join('. ')} (${name} takes ${fields}${instead})`, 'malformed');
 }

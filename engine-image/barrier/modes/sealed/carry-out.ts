@@ -17,13 +17,16 @@ import { StepRecorder } from '../../steps.ts';
 function tileToAttack(world: World, action: ActionOf<'attack'>, { target }: StoredOrder): number {
   const aimed = tileAt(world, action);
   if (blockerAt(world, aimed)) return aimed;
-  refuseIf(world.cityAt(aimed)?.owner === world.me && 'the city was yours by then');
+  refuseIf(world.cityAt(aimed)?.owner === world.me && 'the city was yours by then', 'overtaken');
   const unit = myUnit(world, action.unit);
   const tile = target && world.units.get(target.unit)?.tile;
   if (!target || tile === undefined || world.cityAt(tile) || whyNotAttack(world, unit, tile))
-    throw new Illegal('the target was gone');
+    throw new Illegal('the target was gone', 'overtaken');
   const odds = bestDefender(world, unit, tile)?.winChance ?? 0;
-  refuseIf(odds < target.winChance && `the target had moved to ${world.tiles.label(tile)}, where the odds were worse`);
+  refuseIf(
+    odds < target.winChance && `the target had moved to ${world.tiles.label(tile)}, where the odds were worse`,
+    'overtaken',
+  );
   return tile;
 }
 
@@ -45,10 +48,10 @@ async function carryOutOne(context: ActionContext, action: Order, order: StoredO
   const { world } = context;
   if ('unit' in action) {
     const unit = world.ownUnit(action.unit);
-    if (!unit) throw new Illegal('the unit was lost first');
+    if (!unit) throw new Illegal('the unit was lost first', 'overtaken');
     const { from = unit.tile } = order;
-    refuseIf(unit.tile !== from && `the unit did not get to ${world.tiles.label(from)}`);
-  } else refuseIf('city' in action && !world.ownCity(action.city) && 'the city was lost first');
+    refuseIf(unit.tile !== from && `the unit did not get to ${world.tiles.label(from)}`, 'overtaken');
+  } else refuseIf('city' in action && !world.ownCity(action.city) && 'the city was lost first', 'overtaken');
   if (action.type === 'attack') return attack(context, action, order);
   const { detail, ...outcome } = await carryOut(context, action);
   // The next observation shows where the unit is by then.

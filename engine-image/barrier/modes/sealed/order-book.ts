@@ -63,7 +63,10 @@ export class OrderBook implements OrderTaker {
     const seatWorld = replaced.length > 0 ? forecast(this.opening, kept) : this.seatWorld;
     if (before && 'unit' in action) {
       refuseIf(!seatWorld.world.ownUnit(action.unit) && `order ${before.id} uses the unit up`);
-      refuseIf(before.stop?.arrived === false && "the unit's goto does not arrive this turn; order it once it has");
+      refuseIf(
+        before.stop?.arrived === false && "the unit's goto does not arrive this turn; order it once it has",
+        'no_moves',
+      );
     }
     await check(seatWorld, action);
     this.drop(replaced, seatWorld);
@@ -81,7 +84,8 @@ export class OrderBook implements OrderTaker {
 
   cancel({ order: id }: ActionOf<'cancel'>): ActionOutcome {
     const first = this.orders.find((order) => order.id === id);
-    if (id !== undefined && !first) throw new Illegal(`you have no order ${id}; yours are: ${numbers(this.orders)}`);
+    if (id !== undefined && !first)
+      throw new Illegal(`you have no order ${id}; yours are: ${numbers(this.orders)}`, 'unknown_id');
     const cancelled = this.orders.filter(
       (order) => !first || order === first || (order.id > first.id && buildsOn(order.action, first.action)),
     );

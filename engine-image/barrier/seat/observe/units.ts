@@ -7,6 +7,7 @@ import { successorOf, upgradePrice } from '../../../freeciv/rules/production.ts'
 import { byId, type FullUnit, type World } from '../../../freeciv/world.ts';
 import { attacksOf } from '../orders/attack.ts';
 import { UNIT_ORDERS, type UnitOrderType } from '../orders/index.ts';
+import { whyUpgradeTooDear } from '../orders/settling.ts';
 import { specialsOf } from '../orders/special.ts';
 import { isBusy } from '../orders/unit-order.ts';
 
@@ -52,6 +53,7 @@ function offersTo(world: World, unit: FullUnit, activity: string, { zones, front
     attack: attacks.length > 0,
     unit_action: unitActions.length > 0,
     wake: isBusy(unit),
+    upgrade: !whyUpgradeTooDear(world, unit),
     fortify: !activity.startsWith('fortif'),
   };
   return {

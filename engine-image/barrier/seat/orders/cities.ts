@@ -60,6 +60,7 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     refuseIf(whyNotBuy(world, city));
     refuseIf(
       city.buyCost > gold && `${currentItem(world, city).name} costs ${city.buyCost} gold, and you have ${gold}`,
+      'no_gold',
     );
     const answer = await context.send('CITY_BUY', { city: city.id });
     expectEffect(context, answer, world.player().gold < gold);
@@ -100,7 +101,7 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     const { world } = context;
     const city = myCity(world, id);
     const to = SPECIALISTS.indexOf(specialist);
-    refuseIf((x === undefined) !== (y === undefined) && 'give both x and y, or neither');
+    refuseIf((x === undefined) !== (y === undefined) && 'give both x and y, or neither', 'malformed');
     const tile = x === undefined || y === undefined ? undefined : tileAt(world, { x, y });
     refuseIf(
       tile !== undefined && !workedTiles(world, city).includes(tile) && 'no citizen of this city works that tile',

@@ -28,7 +28,7 @@ export const termsOf = (clauses: TreatyClause[]): string =>
 
 export function toEngineClause(world: World, rival: number, { type, from, amount, tech, city }: Clause): TreatyClause {
   const required = <Value>(value: Value | undefined, field: string): Value => {
-    if (value === undefined) throw new Illegal(`a ${type} clause needs ${field}`);
+    if (value === undefined) throw new Illegal(`a ${type} clause needs ${field}`, 'malformed');
     return value;
   };
   const value = (): number => {

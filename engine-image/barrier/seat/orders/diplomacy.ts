@@ -81,6 +81,7 @@ export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reje
     refuseIf(
       world.meetings.withdrawnOn.get(seat) === world.turn &&
         `${playerName(seat)} replaced its offer this turn; read it and accept it next turn, or propose the same terms yourself`,
+      'overtaken',
     );
     refuseIf(weAccepted && `you have accepted already; it is up to ${playerName(seat)}`);
     refuseIf(clauses.length === 0 && 'the treaty has no clauses yet; use propose_treaty');

@@ -16,6 +16,7 @@ import { SETTLING_ORDERS } from './settling.ts';
 import { SPECIAL_ORDER } from './special.ts';
 import { TRAVEL_ORDERS } from './travel.ts';
 import type { UnitOrders } from './unit-order.ts';
+import { codeFor } from './unit-order.ts';
 
 export type UnitOrderType = Extract<Action, { unit: number }>['type'];
 type OtherOrderType = Exclude<
@@ -43,7 +44,8 @@ function orderUnit<Type extends UnitOrderType>(
   id: number,
 ): Promise<ActionOutcome> {
   const unit = myUnit(context.world, id);
-  refuseIf(UNIT_ORDERS[type].why(context.world, unit));
+  const why = UNIT_ORDERS[type].why(context.world, unit);
+  refuseIf(why, codeFor(why));
   return UNIT_ORDERS[type].carryOut(context, unit, action);
 }
 

@@ -2,6 +2,7 @@ import { foldName } from '../../../../lib/names.ts';
 import { Act } from '../../../freeciv/constants.ts';
 import { canGrowTo, whyNoCityAt } from '../../../freeciv/rules/cities.ts';
 import { successorOf, upgradePrice } from '../../../freeciv/rules/production.ts';
+import type { Why } from '../../../freeciv/rules/requirements.ts';
 import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
 import type { FullCity, FullUnit, World } from '../../../freeciv/world.ts';
 import { type ActionContext, type ActionOutcome, refuseIf } from '../action-context.ts';
@@ -23,7 +24,7 @@ async function engineNameFor(context: ActionContext, unit: FullUnit, wanted: str
     );
     return suggestion?.name ?? `City ${unit.id}`;
   }
-  refuseIf(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]|^$/u.test(wanted) && 'a city name is one line of visible text');
+  refuseIf(/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}]|^$/u.test(wanted) && 'a city name is one line of visible text', 'malformed');
   const same = (name: string): boolean =>
     name === wanted || (foldName(name) !== '' && name.toLowerCase() === wanted.toLowerCase());
   refuseIf(
@@ -42,6 +43,13 @@ async function actInCity(
   const answer = await sendAct(context, unit, act, cityUnder(context.world, unit)?.id ?? 0);
   expectEffect(context, answer, done(context.world.ownUnit(unit.id)));
   return { detail: engineWords(context, answer) };
+}
+
+export function whyUpgradeTooDear(world: World, unit: FullUnit): Why {
+  const successor = successorOf(world, world.rules.typeOf(unit));
+  const price = successor ? upgradePrice(world, unit, successor) : 0;
+  const { gold } = world.player();
+  return price > gold ? `${successor?.name} costs ${price} gold, and you have ${gold}` : undefined;
 }
 
 export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home' | 'upgrade' | 'disband'> = {
@@ -90,14 +98,12 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
     why(world, unit) {
       const type = world.rules.typeOf(unit);
       if (!cityUnder(world, unit)) return OUTSIDE;
-      const successor = successorOf(world, type);
-      if (!successor) return `you can build nothing that replaces ${type.name}`;
-      const price = upgradePrice(world, unit, successor);
-      return price > world.player().gold
-        ? `${successor.name} costs ${price} gold, and you have ${world.player().gold}`
-        : undefined;
+      return successorOf(world, type) ? undefined : `you can build nothing that replaces ${type.name}`;
     },
-    carryOut: (context, unit) => actInCity(context, unit, Act.upgrade, (after) => after?.type !== unit.type),
+    carryOut(context, unit) {
+      refuseIf(whyUpgradeTooDear(context.world, unit), 'no_gold');
+      return actInCity(context, unit, Act.upgrade, (after) => after?.type !== unit.type);
+    },
   },
 
   disband: {

@@ -13,7 +13,7 @@ import type { FullUnit, World } from '../../../freeciv/world.ts';
 import { type ActionContext, Illegal, named, orNone, refuseIf, tileAt } from '../action-context.ts';
 import { engineWords, expectEffect, hasComplaint } from '../messages.ts';
 import { SPECIALS, type Special } from './special-rules.ts';
-import { sendAct, type UnitOrder } from './unit-order.ts';
+import { codeFor, sendAct, type UnitOrder } from './unit-order.ts';
 
 function whyNotActor(world: World, unit: FullUnit, name: UnitActionName): Why {
   const { by, whyNotActor } = SPECIALS[name];
@@ -69,9 +69,9 @@ export function specialsOf(world: World, unit: FullUnit): NonNullable<OwnUnit['u
 function aimedTile(world: World, { x, y, city, target }: ActionOf<'unit_action'>): number {
   if (x !== undefined && y !== undefined) return tileAt(world, { x, y });
   if (city === undefined && target === undefined)
-    throw new Illegal('aim it with x and y, a city id, or a unit id as target');
+    throw new Illegal('aim it with x and y, a city id, or a unit id as target', 'malformed');
   const aimed = city === undefined ? world.units.get(target ?? -1) : world.cities.get(city);
-  if (!aimed) throw new Illegal(`you know of no ${city === undefined ? 'unit' : 'city'} with that id`);
+  if (!aimed) throw new Illegal(`you know of no ${city === undefined ? 'unit' : 'city'} with that id`, 'unknown_id');
   return aimed.tile;
 }
 
@@ -103,8 +103,8 @@ async function checkPrice(
   expectEffect(context, answer, price?.action === action);
   const { gold } = context.world.player();
   const cost = price?.cost ?? 0;
-  refuseIf(cost > gold && `it costs ${cost} gold, and you have ${gold}`);
-  refuseIf(cost > maxGold && `it costs ${cost} gold, which is over your maxGold`);
+  refuseIf(cost > gold && `it costs ${cost} gold, and you have ${gold}`, 'no_gold');
+  refuseIf(cost > maxGold && `it costs ${cost} gold, which is over your maxGold`, 'no_gold');
   return cost;
 }
 
@@ -130,7 +130,7 @@ export const SPECIAL_ORDER: UnitOrder<'unit_action'> = {
     const target = whyNotActor(world, unit, action.action) ?? targetOn(world, unit, special, aimedTile(world, action));
     if (typeof target === 'string') {
       const open = new Set(specialsOf(world, unit).map((offer) => offer.action));
-      throw new Illegal(`${target}; open to this unit now: ${orNone([...open])}`);
+      throw new Illegal(`${target}; open to this unit now: ${orNone([...open])}`, codeFor(target));
     }
     const { act, subTarget = 0 } = chosenAct(world, unit, action);
     const price = special.priced && (await checkPrice(context, unit, act, target, action.maxGold));

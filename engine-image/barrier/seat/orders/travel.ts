@@ -12,11 +12,12 @@ const MAX_STEPS = 500;
 
 export function routeOrRefuse(world: World, unit: FullUnit, to: Point): Route {
   const goal = tileAt(world, to);
-  if (!blockerAt(world, goal)) refuseIf(whyNotEnter(world, unit, goal));
+  if (!blockerAt(world, goal)) refuseIf(whyNotEnter(world, unit, goal), 'blocked');
   const route = findRoute(world, unit, goal);
   if (route && route.steps.length <= MAX_STEPS) return route;
   throw new Illegal(
     `you know of no way to ${world.tiles.label(goal)}: terrain, borders, foreign units or their zones of control bar it`,
+    'blocked',
   );
 }
 
@@ -53,8 +54,8 @@ export const TRAVEL_ORDERS: UnitOrders<'move' | 'goto' | 'board' | 'unload'> = {
     async carryOut(context, unit, { dir }) {
       const direction = DIRECTIONS.indexOf(dir);
       const tile = context.world.tiles.step(unit.tile, direction);
-      if (tile === undefined) throw new Illegal('that is the edge of the world');
-      refuseIf(whyNotStep(context.world, unit, tile));
+      if (tile === undefined) throw new Illegal('that is the edge of the world', 'blocked');
+      refuseIf(whyNotStep(context.world, unit, tile), 'blocked');
       const answer = await sendRoute(context, unit, [{ tile, direction }]);
       expectEffect(context, answer, context.world.ownUnit(unit.id)?.tile !== unit.tile);
       return { detail: engineWords(context, answer) };

@@ -1,4 +1,5 @@
 import type { ActionOf, ActionType } from '../../../../seat/actions.ts';
+import type { RefusalCode } from '../../../../seat/refusal-codes.ts';
 import { Activity, NO_EXTRA } from '../../../freeciv/constants.ts';
 import type { Route } from '../../../freeciv/rules/path.ts';
 import type { Why } from '../../../freeciv/rules/requirements.ts';
@@ -14,8 +15,12 @@ export interface UnitOrder<Type extends ActionType> {
 
 export type UnitOrders<Types extends ActionType> = { [Type in Types]: UnitOrder<Type> };
 
-export const whyNoMoves = (_world: World, unit: FullUnit): Why =>
-  unit.movesLeft > 0 ? undefined : 'the unit has no moves left this turn';
+const NO_MOVES = 'the unit has no moves left this turn';
+
+export const whyNoMoves = (_world: World, unit: FullUnit): Why => (unit.movesLeft > 0 ? undefined : NO_MOVES);
+
+/** The code for a reason that a unit cannot act. */
+export const codeFor = (why: Why): RefusalCode => (why === NO_MOVES ? 'no_moves' : 'against_rules');
 
 export const isBusy = (unit: FullUnit): boolean => unit.automated || unit.hasOrders || unit.activity !== Activity.idle;
 
