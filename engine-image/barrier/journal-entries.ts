@@ -1,7 +1,7 @@
 import type { DnfCause } from '../../match/scoreboard.ts';
 import type { ActionOf } from '../../seat/actions.ts';
 import type { ActionResult, MoveAnswer } from '../../seat/move.ts';
-import type { Usage } from '../../seat/report.ts';
+import type { PlayerRecord, Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';
 import type { Order } from './seat/orders/index.ts';
 
@@ -70,7 +70,14 @@ export type GameEntry =
   | TurnEntry
   | { type: 'dnf'; seat: number; cause: DnfCause; steps: Step[] }
   | { type: 'message'; seat: number; role: Role; text: string; key?: string }
-  | { type: 'report'; seat: number; role: Role; usage?: Usage | undefined; outage?: boolean | undefined }
+  | {
+      type: 'report';
+      seat: number;
+      role: Role;
+      usage?: Usage | undefined;
+      outage?: boolean | undefined;
+      player?: PlayerRecord | undefined;
+    }
   /** All the outage grace that the seat has used, so that a recovery does not give it back. */
   | { type: 'grace'; seat: number; seconds: number }
   | { type: 'pause'; paused: boolean }

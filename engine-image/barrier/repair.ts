@@ -9,6 +9,7 @@ import { lockMatch } from './lock.ts';
 import { readInheritance } from './origin.ts';
 import { publishJson } from './publish.ts';
 import { replay } from './replay.ts';
+import { playersIn } from './reported-players.ts';
 import { scoreboardOf } from './scoreboard.ts';
 import { TurnFiles, unreadable } from './turn-files.ts';
 
@@ -39,7 +40,7 @@ export async function repairMatch(root: string): Promise<string[]> {
       rebuilt.push(...damaged);
     };
     await mend([directory.chatOfOpenTurn(game.turn)], () => files.openChat(game));
-    await mend([directory.reportedPlayers()], () => publishJson(directory.reportedPlayersPath(), []));
+    await mend([directory.reportedPlayers()], () => publishJson(directory.reportedPlayersPath(), playersIn(entries)));
     if (game.over) {
       await mend([directory.closings(), ...SEATS.map((seat) => directory.lastObservation(seat))], () =>
         files.closing(game),

@@ -15,6 +15,7 @@ import type { TurnMode } from './modes/turn-mode.ts';
 import { outageState } from './outages.ts';
 import { replay } from './replay.ts';
 import { scoreboardOf } from './scoreboard.ts';
+import { recordOutcomes } from './transcripts.ts';
 import { TurnFiles } from './turn-files.ts';
 
 /** Far beyond the slowest turn of six AIs on the largest map. */
@@ -204,7 +205,10 @@ export class Run {
     const { game } = this;
     if (game.over || game.turn !== turn) return;
     const previous = this.files.written();
-    await this.mode.closeTurn(game, (entry) => this.commit(entry));
+    await this.mode.closeTurn(game, async (entry) => {
+      if (entry.type === 'orders') await recordOutcomes(this.parts.directory, game, entry);
+      await this.commit(entry);
+    });
     const steps = await delegateAtTurnEnd(game);
     await game.closeTurn();
     this.openTurn(steps);

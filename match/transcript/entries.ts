@@ -36,6 +36,7 @@ export type TranscriptEntry =
   | { kind: 'request'; body: JsonObject }
   | AnswerEntry
   | { kind: 'result'; tool: string; text: string; actions?: unknown[]; results?: ActionResult[] }
+  | { kind: 'outcomes'; actions: unknown[]; results: ActionResult[] }
   | { kind: 'failure'; failure: (typeof CALL_FAILURES)[number]; text: string };
 
 /** An entry as it is read back. An outside driver may have written anything, so a reader checks what it uses. */

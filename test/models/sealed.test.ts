@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ending, playOut } from './seating.ts';
+import { ending, ofKind, playOut } from './seating.ts';
 
 test('in sealed turns a model is told the rules, plays with one call a turn, and reads its outcomes in the next', async () => {
   const reply = async (request, client) => {
@@ -12,4 +12,15 @@ test('in sealed turns a model is told the rules, plays with one call a turn, and
   expect(model.row).toMatchObject({ cities: 1, illegal: 0 });
   expect(first).toMatch(/## Sealed turns.*in the order of seats 0 1 5 2 4 3/);
   expect(second).toMatch(/Last turn's orders\\nfound_city unit\d+: done/);
+});
+
+test("the transcript has the outcomes of the last turn's orders, which no prompt shows", async () => {
+  const reply = async (request, client) => {
+    const { id } = (await client.observe()).units.find(({ can }) => can.includes('found_city'));
+    return ending(request, { type: 'found_city', unit: id });
+  };
+  const { model } = await playOut({ model: { reply } }, { turnMode: 'sealed', turns: 1 });
+  expect(ofKind(model.transcript, 'outcomes')).toMatchObject([
+    { turn: 1, actions: [{ type: 'found_city' }], results: [{ ok: true, city: expect.any(Number) }] },
+  ]);
 });

@@ -1,6 +1,8 @@
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { readJournal } from '../../engine-image/barrier/journal.ts';
+import { playersIn } from '../../engine-image/barrier/reported-players.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { fingerprint } from '../../match/profile/fingerprint.ts';
 import { inBackground } from '../support/background.ts';
@@ -116,6 +118,12 @@ describe('six model drivers, one of them a team, each in its own process and mee
     expect(ofKind(await linesAt(`?turn=${turnOf('refusal')}`), 'request').map(({ body }) => body)).toEqual(
       requestsOf(1, 'refusal').map(({ body }) => body),
     );
+  });
+
+  test('have their players rebuilt from the journal', async () => {
+    const directory = MatchDirectory.of(server.dataDirectory, created.match);
+    expect(playersIn((await readJournal(directory)).entries)).toEqual(await directory.reportedPlayers());
+    expect((await directory.reportedPlayers())[0].expert.name).toBe('sol');
   });
 
   test('put no key or token in a prompt, a log or a stored file', async () => {

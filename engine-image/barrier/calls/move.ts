@@ -7,9 +7,8 @@ import type { ActionResult, Move, MoveAnswer } from '../../../seat/move.ts';
 import { refusal } from '../../../seat/move.ts';
 import { MoveInProgress } from '../move.ts';
 import { parseAction } from '../seat/parse.ts';
-import { recordMove } from '../transcripts.ts';
-
 import { authorise, idempotencyKey, restartClock, type SeatCall } from './call.ts';
+import { recordMove } from './transcript.ts';
 
 function isExit(input: unknown): boolean {
   try {

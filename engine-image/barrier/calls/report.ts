@@ -17,17 +17,26 @@ import { SEATS } from '../../../seat/seats.ts';
 import type { SeatClaims } from '../../../seat/token.ts';
 import { earlierUsage } from '../earlier-usage.ts';
 import { publishJson } from '../publish.ts';
-import { appendToTranscript } from '../transcripts.ts';
 import { authorise, type SeatCall } from './call.ts';
+import { appendToTranscript } from './transcript.ts';
 
-async function storePlayer(directory: MatchDirectory, { seat, role }: SeatClaims, player: PlayerRecord): Promise<void> {
+/** A record is large, so the journal takes a changed one only from this many of a turn's reports. */
+const REPORTS_WITH_PLAYER = 100;
+
+/** False if the role has this record already. */
+async function storePlayer(
+  directory: MatchDirectory,
+  { seat, role }: SeatClaims,
+  player: PlayerRecord,
+): Promise<boolean> {
   checkPlayerRecord(player);
   const players = await directory.reportedPlayers();
-  if (isDeepStrictEqual(players[seat]?.[role], player)) return;
+  if (isDeepStrictEqual(players[seat]?.[role], player)) return false;
   await publishJson(
     directory.reportedPlayersPath(),
     SEATS.map((each) => ({ ...players[each], ...(each === seat && { [role]: player }) })),
   );
+  return true;
 }
 
 const spentUsd = ({ run: { game } }: SeatCall): number =>
@@ -60,13 +69,15 @@ async function takeReport(
   const { seat, role } = claims;
   authorise(call);
   const account = run.game.account(seat);
-  if (run.game.over || account.used.reports >= LIMITS.reportsPerTurn) return { ok: false };
+  if (run.game.over) return { ok: false };
   const isInExperiment = run.game.manifest.experiment !== undefined;
   const allowance = calling && isInExperiment ? await readUsd(match.directory, 'allowance') : undefined;
   if (allowance !== undefined && spentUsd(call) >= allowance) return { ok: false, wait: true };
-  if (player) await storePlayer(match.directory, claims, player);
+  if (account.used.reports >= LIMITS.reportsPerTurn) return { ok: false };
+  const isNew =
+    player && account.used.reports < REPORTS_WITH_PLAYER && (await storePlayer(match.directory, claims, player));
   const totals = usage ?? (player && (await inheritedUsage(call, player)));
-  await run.commit({ type: 'report', seat, role, usage: totals, outage });
+  await run.commit({ type: 'report', seat, role, usage: totals, outage, player: isNew ? player : undefined });
   if (totals && isInExperiment) await writeUsd(match.directory, 'spent', spentUsd(call));
   return { ok: !transcript?.length || (await appendToTranscript(call, transcript)) };
 }
