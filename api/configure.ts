@@ -5,6 +5,7 @@ import { ENGINE_SERIES } from '../match/engine.ts';
 import { configuredDefaults } from '../match/resolve.ts';
 import { loadScenarios } from '../match/scenario-file.ts';
 import { MatchStore } from '../match/store.ts';
+import { publicFacts } from '../pages/summary.ts';
 import { createGate, type Portal, type Trust } from './auth/gate.ts';
 import { configuredRevocations, ownRevocations } from './auth/revocation-list.ts';
 import type { ApiContext } from './context.ts';
@@ -46,7 +47,7 @@ export async function configureApi(parts: ApiParts): Promise<ApiContext> {
     ...createGate(await configureTrust(parts), parts.log),
     engine: parts.engine ?? ENGINE_SERIES,
     redisUrl: parts.redisUrl ?? (process.env.MEERKAT_REDIS_URL || undefined),
-    store: new MatchStore(parts.dataDirectory, () => ({})),
+    store: new MatchStore(parts.dataDirectory, publicFacts),
     scenarios: await loadScenarios(),
   };
 }

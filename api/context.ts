@@ -5,6 +5,7 @@ import type { Painter } from '../match/painter.ts';
 import type { MatchRuntime } from '../match/runtime.ts';
 import type { Scenario } from '../match/scenario.ts';
 import type { MatchStore } from '../match/store.ts';
+import type { PublicFacts } from '../pages/summary.ts';
 
 /** Who a verified credential says is calling. */
 export interface Caller {
@@ -17,7 +18,7 @@ export interface ApiContext {
   dataDirectory: string;
   runtime: MatchRuntime;
   /** Every stored match, deleted or not. */
-  store: MatchStore;
+  store: MatchStore<PublicFacts>;
   /** The version of Freeciv that matches run on. */
   engine: string;
   scenarios: readonly Scenario[];

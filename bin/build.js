@@ -32,6 +32,8 @@ const options = {
   logLevel: 'warning',
 };
 
+const forBrowser = { absWorkingDir: root, outdir: dist, write: false, bundle: true, minify: true, target: 'es2022' };
+
 // A shared chunk holds all that any role uses of a library. Bundled apart, a barrier holds only what it uses itself.
 const barrierApart = {
   name: 'barrier-apart',
@@ -42,6 +44,9 @@ const barrierApart = {
 const bundles = await Promise.all([
   build({ ...options, entryPoints: { barrier: 'engine-image/barrier/main.ts' } }),
   build({ ...options, entryPoints: { meerkat: 'cli/main.ts' }, plugins: [barrierApart] }),
+  // A classic script, since a browser loads no module from disk.
+  build({ ...forBrowser, entryPoints: { pages: 'pages/browser/main.ts' } }),
+  build({ ...forBrowser, entryPoints: { pages: 'pages/styles/index.css' } }),
 ]).catch(() => process.exit(1));
 const outputFiles = bundles.flatMap((bundle) => bundle.outputFiles);
 

@@ -12,6 +12,7 @@ import * as play from './commands/play.ts';
 import * as render from './commands/render.ts';
 import * as serve from './commands/serve.ts';
 import * as setup from './commands/setup.ts';
+import * as site from './commands/site.ts';
 import * as token from './commands/token.ts';
 import * as verify from './commands/verify.ts';
 
@@ -38,6 +39,7 @@ for (const command of [
   mcp,
   fingerprint,
   render,
+  site,
   verify,
   experiments,
   cluster,

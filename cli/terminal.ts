@@ -1,3 +1,5 @@
+import stringWidth from 'string-width';
+
 type Cell = string | number;
 
 /** Text from a user or a model cannot move the cursor or forge a row. */
@@ -7,11 +9,15 @@ export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Bidi_
 export function table(heading: readonly string[], rows: readonly Cell[][]): string {
   const lines = [heading, ...rows].map((row) => row.map((cell) => printable(String(cell))));
   const columns = heading.map((_, column) => ({
-    width: Math.max(...lines.map((line) => line[column]?.length ?? 0)),
+    width: Math.max(...lines.map((line) => stringWidth(line[column] ?? ''))),
     isNumeric: rows.some((row) => typeof row[column] === 'number'),
   }));
   const layOut = (line: string[]): string[] =>
-    columns.map(({ width, isNumeric }, column) => (line[column] ?? '')[isNumeric ? 'padStart' : 'padEnd'](width));
+    columns.map(({ width, isNumeric }, column) => {
+      const cell = line[column] ?? '';
+      const padding = ' '.repeat(width - stringWidth(cell));
+      return isNumeric ? padding + cell : cell + padding;
+    });
   return lines.map((line) => layOut(line).join('  ').trimEnd()).join('\n');
 }
 

@@ -14,6 +14,7 @@ export const experimentStatusSchema = z.object({
   voided: z.int().describe('Attempts that gave no result.'),
   abandoned: z.int().describe('Planned matches whose every attempt was void.'),
   spentUsd: z.number(),
+  forecastUsd: z.number().optional().describe('What all its matches are expected to have cost, once done.'),
   waitingFor: z.array(z.string()).describe('Player names with too few services.'),
   servicesNeeded: z.array(z.object({ player: z.string(), count: z.int() })).describe('To reach the parallelism.'),
 });

@@ -135,7 +135,8 @@ export async function runExperiment(given: Experiment, options: RunOptions): Pro
   const registry = new ServiceRegistry(redis.url);
   cleanUp.defer(() => registry.close());
 
-  say(`Playing ${name}. Watch it at ${server.url}/ and ${server.url}/leaderboard`);
+  say(`Playing ${name}. Watch it at ${server.url}/experiment/${name}`);
+  say(`That address ends with this run. Afterwards, "meerkat serve --data ${dataDirectory}" shows the same pages.`);
   for (const player of names.filter((one) => !profileOf(experiment, one))) {
     say(`${player} has no Player here, so it is left to services outside: MEERKAT_URL=${server.url} meerkat player`);
   }

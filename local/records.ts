@@ -38,6 +38,10 @@ export interface MatchRecord {
 export const SERVER_OWNER = 'serve';
 export const experimentOwner = (name: string): string => `run:${name}`;
 
+/** False in a cluster's data directory, which keeps no such records. */
+export const wasDeletedHere = (dataDirectory: string, id: string): boolean =>
+  existsSync(join(dataDirectory, 'local')) && !existsSync(join(dataDirectory, 'local', 'matches', `${id}.json`));
+
 export type LocalMatch = MatchRecord & MatchHandle;
 
 // Reading synchronously keeps an older read from landing on top of a newer one.

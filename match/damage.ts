@@ -55,9 +55,9 @@ const queues = { repair: new SerialQueue(), render: new SerialQueue() };
 const attempts = new LRUCache<string, Promise<unknown>>({ max: 10_000, ttl: 60_000 });
 
 /** Has `meerkat repair` or `meerkat render` write a match's files again. It never rejects: read the file to know. */
-export function rebuild(command: keyof typeof queues, root: string, damage: DamagedFile): Promise<unknown> {
+export function rebuild(command: keyof typeof queues, root: string, reason: string): Promise<unknown> {
   const run = async (): Promise<void> => {
-    warnOfDamage(`${damage.message}; rebuilding it`);
+    warnOfDamage(`${reason}; rebuilding it`);
     const failure = await startChild([command, root], { inherit: ['FFMPEG_PATH'], signal: NEVER }).failure;
     if (!failure) attempts.delete(key);
   };

@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { zstdDecompress } from 'node:zlib';
+import { inBatches } from '../lib/batches.ts';
 import { ifPresent } from '../lib/files.ts';
 import type { MoveAnswer } from '../seat/move.ts';
 import type { ChatMessage, Observation } from '../seat/observation.ts';
@@ -51,6 +52,8 @@ export function parseScoreboard(bytes: Buffer): Scoreboard {
   if (scoreboard?.rank?.length !== SEAT_COUNT) throw new Error('it is no scoreboard');
   return scoreboard;
 }
+
+const RECORDS_AT_ONCE = 16;
 
 const upTo = (last: number): number[] => Array.from({ length: last }, (_, index) => index + 1);
 
@@ -138,6 +141,16 @@ export class MatchDirectory {
     return this.derived(this.viewsPath(turn), decodeViews);
   }
 
+  async records(): Promise<TurnRecord[]> {
+    return inBatches(await this.recordedTurns(), RECORDS_AT_ONCE, (turn) => this.record(turn));
+  }
+
+  /** Replays a match of an older format, to add to its records what that format left out. False where it may not. */
+  async upgradeRecords(): Promise<boolean> {
+    if (this.rebuilds) await rebuild('repair', this.root, `${this.path('turns')} is of an older format`);
+    return this.rebuilds;
+  }
+
   async past(turn: number): Promise<Past> {
     const records: TurnRecord[] = [];
     for (const each of upTo(turn)) records.push(await this.record(each));
@@ -176,7 +189,7 @@ export class MatchDirectory {
       return await read();
     } catch (error) {
       if (!(this.rebuilds && error instanceof DamagedFile && existsSync(this.journalPath()))) throw error;
-      await rebuild('repair', this.root, error);
+      await rebuild('repair', this.root, error.message);
       return read();
     }
   }

@@ -2,6 +2,8 @@ import type { ChatMessage, Note } from '../seat/observation.ts';
 import type { Relation } from '../seat/relations.ts';
 import type { Counters } from './scoreboard.ts';
 
+export type RelationChange = 'met' | 'agreed' | 'broken' | 'lapsed';
+
 interface CityAt {
   city: string;
   size: number;
@@ -28,12 +30,26 @@ export type WorldEvent = { turn: number } & (
     }
   /** Killed in a battle against `by`; a whole stack may fall at once. */
   | { kind: 'unit_killed'; seat: number; by: number; unit: string }
-  /** First contact is a change from `no_contact` to `war`. */
-  | { kind: 'relation'; seats: [number, number]; from: Relation; to: Relation }
+  /** First contact is a change from `no_contact` to `war`. `by` is who broke a treaty. Format 1 has neither it nor `how`. */
+  | { kind: 'relation'; seats: [number, number]; from: Relation; to: Relation; how?: RelationChange; by?: number }
   | { kind: 'eliminated'; seat: number }
 );
 
-export interface SeatState {
+export const SCORE_PARTS = ['citizens', 'technologies', 'wonders', 'units'] as const;
+
+/** How an empire stands and is run. Format 1 has none of it. */
+export interface EmpireState {
+  /** The points from each source, which add up to the score. `units` is for those built and killed. */
+  scoreParts: Record<(typeof SCORE_PARTS)[number], number>;
+  citizens: number;
+  techs: number;
+  government: string;
+  rates: { tax: number; luxury: number; science: number };
+  /** Units that had no orders when the turn before closed. */
+  idleUnits: number;
+}
+
+export interface SeatState extends Partial<EmpireState> {
   seat: number;
   score: number;
   cities: number;
@@ -71,3 +87,5 @@ export interface TurnRecord {
   /** On turn 1 only. */
   starts?: Start[];
 }
+
+export const isOfFormat1 = ({ seats }: TurnRecord): boolean => seats[0]?.scoreParts === undefined;

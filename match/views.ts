@@ -33,6 +33,13 @@ export interface TurnViews {
   seats: MapView[];
 }
 
+/** A seat's view, or with null the whole world. */
+export function viewOf({ turn, world, seats }: TurnViews, seat: number | null): MapView {
+  const view = seat === null ? world : seats[seat];
+  if (!view) throw new Error(`turn ${turn} has no view of seat ${seat}`);
+  return view;
+}
+
 const LAYERS = {
   sight: Uint8Array,
   terrain: Uint8Array,

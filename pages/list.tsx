@@ -1,42 +1,50 @@
 import type { VNode } from 'preact';
 import { counted } from '../lib/counted.ts';
-import { follow } from './follow.ts';
 import type { Page } from './layout.tsx';
-import { Following, Live, scriptOf } from './live.tsx';
-import { PhaseTag, progressText, SeatName, When } from './parts.tsx';
+import { useLinks } from './links.ts';
+import { MatchTags, PhaseTag, progressText, SeatName, When } from './parts.tsx';
 import type { Summary } from './summary.ts';
+import { isLive } from './summary.ts';
 
-const STYLE = `
-.match { display: grid; grid-template-columns: minmax(0, 330px) minmax(0, 1fr); gap: 8px 24px; align-items: center; margin-top: 10px; padding: 12px 16px }
-.match a { font-weight: 600; text-decoration: none }
-.match p { margin: 0; font-size: 13px }
-.match ol { display: grid; grid-template-columns: repeat(auto-fill, minmax(270px, 1fr)); gap: 2px 28px; list-style: none; margin: 0; padding: 0 }
-.match li { display: flex; gap: 8px; min-width: 0 }
-.match .seat { flex: 1; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
-.match .place { width: 2.2em; text-align: right }
-.pages { justify-content: center; margin-top: 20px }
-@media (max-width: 760px) { .match { grid-template-columns: minmax(0, 1fr) } }
-`;
+export const MATCH_STATES = ['live', 'ended'] as const;
 
-function Match({ summary }: { summary: Summary }): VNode {
+export interface ListQuery {
+  q?: string | undefined;
+  experiment?: string | undefined;
+  state?: string | undefined;
+}
+
+function waitText({ scoreboard: { outage, waiting, rank } }: Summary): string {
+  const [slowest] = waiting.toSorted((a, b) => b.seconds - a.seconds);
+  const name = rank.find(({ seat }) => seat === (outage[0] ?? slowest?.seat))?.challenger;
+  if (name === undefined) return '';
+  return outage.length > 0 ? `, waiting for the provider of ${name}` : `, waiting for ${name}`;
+}
+
+export function MatchCard({ summary }: { summary: Summary }): VNode {
   const { match, rank } = summary.scoreboard;
   return (
-    <article class="card match">
+    <article
+      class="card match"
+      id={`match-${match}`}
+      data-words={summary.words}
+      data-experiment={summary.experiment ?? ''}
+      data-state={isLive(summary) ? 'live' : 'ended'}
+    >
       <div>
-        <a href={`/match/${match}`}>
-          <bdi>{summary.title}</bdi>
+        <a class="title" href={useLinks().match(match)}>
+          <bdi>{summary.title}</bdi> <code>{match.slice(0, 8)}</code>
         </a>
         <p class="dim">
-          <code>{match}</code> · <When time={summary.createdAt} />
-        </p>
-        <p class="dim">
           <PhaseTag summary={summary} /> {progressText(summary)}
+          {waitText(summary)} · <When time={summary.createdAt} />
         </p>
+        <MatchTags summary={summary} />
       </div>
       <ol>
         {rank.map((row) => (
           <li>
-            <span class="place dim">{row.dnf ? 'DNF' : row.rank || '–'}</span>
+            <span class={row.dnf ? 'place notice' : 'place dim'}>{row.dnf ? 'DNF' : row.rank || '–'}</span>
             <SeatName seat={row.seat} name={row.challenger} />
             <span class="num">{row.score}</span>
           </li>
@@ -46,47 +54,80 @@ function Match({ summary }: { summary: Summary }): VNode {
   );
 }
 
-export function listPage({
-  matches,
-  page,
-  pages,
-  total,
+function Choice({
+  name,
+  any,
+  choices,
+  chosen,
 }: {
+  name: string;
+  any: string;
+  choices: readonly string[];
+  chosen: string | undefined;
+}): VNode {
+  return (
+    <select name={name} aria-label={name}>
+      <option value="">{any}</option>
+      {choices.map((choice) => (
+        <option selected={choice === chosen}>{choice}</option>
+      ))}
+    </select>
+  );
+}
+
+/** The server filters its many matches. A site lists them all, and the browser hides the rest. */
+function Filters({ query, experiments }: Pick<MatchList, 'query' | 'experiments'>): VNode {
+  return (
+    <search>
+      <form class="row" data-filters={useLinks().home === 'site' ? '.match' : undefined} data-keep="">
+        <input type="search" name="q" value={query.q} aria-label="Search" placeholder="Challenger, scenario or id" />
+        <Choice name="experiment" any="Any experiment" choices={experiments} chosen={query.experiment} />
+        <Choice name="state" any="Live or ended" choices={MATCH_STATES} chosen={query.state} />
+        <button type="submit">Search</button>
+      </form>
+    </search>
+  );
+}
+
+export interface MatchList {
   matches: Summary[];
+  query: ListQuery;
+  experiments: string[];
   page: number;
   pages: number;
   total: number;
-}): Page {
+}
+
+export function listPage({ matches, query, experiments, page, pages, total }: MatchList): Page {
+  const given = Object.entries(query).filter((pair): pair is [string, string] => !!pair[1]);
+  const linkTo = (other: number): string => `?${new URLSearchParams([...given, ['page', `${other}`]])}`;
+  const none = given.length > 0 ? 'No match fits this search.' : 'No match yet. "meerkat play" plays one.';
   const body = (
     <>
       <h1>Matches</h1>
-      {page === 1 && <Following stage="list" />}
-      <Live id="matches">
-        <p class="dim">
-          {total > 0
-            ? `${counted(total, 'match', 'matches')}, newest first`
-            : 'No match yet. "meerkat play" plays one.'}
-        </p>
-        {matches.map((summary) => (
-          <Match summary={summary} />
-        ))}
-        {pages > 1 && (
-          <nav class="pages" aria-label="Pages">
-            {page > 1 && (
-              <a href={`/?page=${page - 1}`} rel="prev">
-                Newer
-              </a>
-            )}
-            <span class="dim">{`Page ${page} of ${pages}`}</span>
-            {page < pages && (
-              <a href={`/?page=${page + 1}`} rel="next">
-                Older
-              </a>
-            )}
-          </nav>
-        )}
-      </Live>
+      <Filters query={query} experiments={experiments} />
+      <p class="dim" id="found" role="status">
+        {total > 0 ? `${counted(total, 'match', 'matches')}, newest first` : none}
+      </p>
+      {matches.map((summary) => (
+        <MatchCard summary={summary} />
+      ))}
+      {pages > 1 && (
+        <nav class="pages" id="pages" aria-label="Pages">
+          {page > 1 && (
+            <a href={linkTo(page - 1)} rel="prev">
+              Newer
+            </a>
+          )}
+          <span class="dim">{`Page ${page} of ${pages}`}</span>
+          {page < pages && (
+            <a href={linkTo(page + 1)} rel="next">
+              Older
+            </a>
+          )}
+        </nav>
+      )}
     </>
   );
-  return { title: 'Matches', body, style: STYLE, script: scriptOf(follow) };
+  return { title: 'Matches', body, changes: true };
 }

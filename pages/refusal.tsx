@@ -7,6 +7,9 @@ export function refusalPage({ status, message }: Refusal): Page {
     <section class="card">
       <h1>{title}</h1>
       <p>{message}</p>
+      <p>
+        <a href="/">All matches</a>
+      </p>
     </section>
   );
   return { title, body };

@@ -1,12 +1,12 @@
-import { mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ifPresent } from '../lib/files.ts';
 import type { MatchDirectory } from '../match/directory.ts';
-import { Cast } from '../match/recap/cast.ts';
+import { Actors } from '../match/recap/cast.ts';
 import type { HistoryEntry, Recap } from '../match/recap/format.ts';
-import { frameName, POSTER, type Viewer, videoName } from '../match/recap/media.ts';
+import { frameName, POSTER, renderFolders, SCRATCH_PREFIX, type Viewer, videoName } from '../match/recap/media.ts';
 import { dateText } from '../match/recap/wording.ts';
 import type { MapView, TurnViews } from '../match/views.ts';
+import { viewOf } from '../match/views.ts';
 import { SEATS } from '../seat/seats.ts';
 import { plainMap } from './plain-map.ts';
 import type { Raster } from './raster.ts';
@@ -14,7 +14,7 @@ import { SeatScene } from './seat-scene.ts';
 import { openVideo, type Video } from './video.ts';
 import { WorldScene } from './world-scene.ts';
 
-const SCRATCH = { prefix: '.rendering-', abandonedAfterMs: 10 * 60_000 };
+const ABANDONED_AFTER_MS = 10 * 60_000;
 
 const remove = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true });
 
@@ -29,24 +29,16 @@ interface Reel extends Film {
 }
 
 export function filmsOf(directory: MatchDirectory, recap: Recap, { world: map }: TurnViews): Film[] {
-  const cast = new Cast(recap);
+  const actors = new Actors(recap);
   const world = new WorldScene(recap, map);
   const seats = SEATS.map((seat): Film => {
     const scene = new SeatScene(seat, map);
-    const paint: Film['paint'] = (view, entry) => scene.paint(view, cast.name(seat, entry.turn), dateText(entry));
+    const paint: Film['paint'] = (view, entry) => scene.paint(view, actors.name(seat, entry.turn), dateText(entry));
     return { viewer: seat, raster: scene.raster, paint };
   });
   const paint: Film['paint'] = async (view, entry) =>
     world.paint(view, entry, (await directory.record(entry.turn)).events);
   return [{ viewer: null, raster: world.raster, paint }, ...seats];
-}
-
-/** A render that was killed leaves its scratch folder. One that still runs writes to its own with every frame. */
-async function sweepScratch(directory: MatchDirectory): Promise<void> {
-  for (const name of await readdir(directory.root)) {
-    const folder = name.startsWith(SCRATCH.prefix) ? await ifPresent(stat(directory.path(name))) : undefined;
-    if (folder && Date.now() - folder.mtimeMs > SCRATCH.abandonedAfterMs) await remove(directory.path(name));
-  }
 }
 
 /**
@@ -57,8 +49,8 @@ export async function renderFilms(directory: MatchDirectory, recap: Recap): Prom
   const [first] = recap.history;
   if (!first) return;
   await using cleanUp = new AsyncDisposableStack();
-  await sweepScratch(directory);
-  const scratch = cleanUp.adopt(await mkdtemp(directory.path(SCRATCH.prefix)), remove);
+  for (const { path, idleMs } of await renderFolders(directory)) if (idleMs > ABANDONED_AFTER_MS) await remove(path);
+  const scratch = cleanUp.adopt(await mkdtemp(directory.path(SCRATCH_PREFIX)), remove);
   const publish = async (folder: string, name: string, bytes?: Buffer): Promise<void> => {
     if (bytes) await writeFile(join(scratch, name), bytes);
     await rename(join(scratch, name), directory.path(folder, name));
@@ -73,8 +65,7 @@ export async function renderFilms(directory: MatchDirectory, recap: Recap): Prom
 
   async function addFrame(reel: Reel, views: TurnViews, entry: HistoryEntry): Promise<void> {
     const { viewer, video, raster } = reel;
-    const view = viewer === null ? views.world : views.seats[viewer];
-    if (!view) throw new Error(`${directory.viewsPath(entry.turn)} has no view of seat ${viewer}`);
+    const view = viewOf(views, viewer);
     await reel.paint(view, entry);
     const [png] = await Promise.all([plainMap(view).png(), video.write(raster.bytes)]);
     await publish('saves', frameName(viewer, entry.turn), png);
@@ -82,9 +73,7 @@ export async function renderFilms(directory: MatchDirectory, recap: Recap): Prom
   }
 
   for (const entry of recap.history) {
-    const views = await directory.views(entry.turn).catch((error: Error) => {
-      throw new Error(`${directory.viewsPath(entry.turn)} cannot be read: ${error.message}`);
-    });
+    const views = await directory.views(entry.turn);
     await Promise.all(reels.map((reel) => addFrame(reel, views, entry)));
   }
   await Promise.all(reels.map(({ video }) => video.finish()));

@@ -1,7 +1,7 @@
 import { counted } from '../lib/counted.ts';
 import { Cast } from '../match/recap/cast.ts';
 import type { HistoryEntry, Recap } from '../match/recap/format.ts';
-import { type Placing, placingsAt } from '../match/recap/race.ts';
+import { type Placing, placingsAt, seriesOf } from '../match/recap/race.ts';
 import { turnText, yearText } from '../match/recap/wording.ts';
 import { SEATS, seatColour } from '../seat/seats.ts';
 import { type Box, colour, Raster } from './raster.ts';
@@ -19,6 +19,7 @@ export class Panel {
   private readonly cast: Cast;
   private readonly left: number;
   private readonly width: number;
+  private readonly scores: number[][];
   private readonly topScore: number;
 
   constructor(target: Raster, box: Box, recap: Recap) {
@@ -28,7 +29,8 @@ export class Panel {
     this.cast = new Cast(recap);
     this.left = box.x + PADDING;
     this.width = box.width - 2 * PADDING;
-    this.topScore = recap.history.reduce((top, { seats }) => Math.max(top, ...seats.map(({ score }) => score)), 1);
+    this.scores = SEATS.map((seat) => seriesOf(recap, seat).map(({ score }) => score));
+    this.topScore = Math.max(1, ...this.scores.map((scores) => Math.max(...scores)));
   }
 
   paint(entry: HistoryEntry): void {
@@ -80,7 +82,7 @@ export class Panel {
     const indices = [...Array.from({ length: Math.ceil(upTo / step) }, (_, count) => count * step), upTo];
     const at = (index: number, seat: number): [number, number] => [
       2 + (index / Math.max(1, history.length - 1)) * (this.width - 12),
-      CHART.height - 10 - ((history[index]?.seats[seat]?.score ?? 0) / this.topScore) * (CHART.height - 20),
+      CHART.height - 10 - ((this.scores[seat]?.[index] ?? 0) / this.topScore) * (CHART.height - 20),
     ];
     return Raster.drawn({ width: this.width, height: CHART.height }, (pen) => {
       pen.fillStyle = INK.line;
@@ -89,7 +91,7 @@ export class Panel {
       for (const seat of SEATS) {
         pen.strokeStyle = seatColour(seat);
         pen.beginPath();
-        for (const index of indices) pen.lineTo(...at(index, seat));
+        for (const index of indices) pen.lineTo(...at(Math.min(index, (this.scores[seat]?.length ?? 1) - 1), seat));
         pen.stroke();
       }
     });

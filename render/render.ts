@@ -5,7 +5,7 @@ import { ifPresent } from '../lib/files.ts';
 import type { MatchDirectory } from '../match/directory.ts';
 import type { Manifest } from '../match/manifest.ts';
 import type { Recap } from '../match/recap/format.ts';
-import { outputBytes, pagePath, type Receipt, receiptPath, renderErrorPath } from '../match/recap/media.ts';
+import { outputBytes, type Receipt, receiptPath, renderErrorPath } from '../match/recap/media.ts';
 import { recapOf } from '../match/recap/recap.ts';
 import type { Scoreboard } from '../match/scoreboard.ts';
 import { storedScoreboard } from '../match/stored-scoreboard.ts';
@@ -21,15 +21,16 @@ export async function yieldToMatches(): Promise<void> {
 export async function renderMatch(
   directory: MatchDirectory,
   manifest: Manifest,
-  pageOf: (recap: Recap, scoreboard: Scoreboard) => string,
+  writePage: (recap: Recap, scoreboard: Scoreboard, hasVideos: boolean) => Promise<void>,
 ): Promise<void> {
   try {
     const scoreboard = await storedScoreboard(directory, manifest);
     const recap = await recapOf(directory, manifest, scoreboard);
-    // The story comes first, so that it survives whatever befalls the videos.
+    // The recap and the page come first, so that they exist even if the videos fail.
     await writeFileAtomic(directory.recapPath(), JSON.stringify(recap));
-    await writeFileAtomic(pagePath(directory), pageOf(recap, scoreboard));
+    await writePage(recap, scoreboard, false);
     await renderFilms(directory, recap);
+    await writePage(recap, scoreboard, true);
     const { turn, done } = scoreboard;
     const receipt: Receipt = { turn, done, bytes: await outputBytes(directory) };
     await writeFileAtomic(receiptPath(directory), JSON.stringify(receipt));

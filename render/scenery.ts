@@ -1,4 +1,5 @@
 import type { SKRSContext2D } from '@napi-rs/canvas';
+import { terrainColour } from '../match/recap/terrain.ts';
 import { type Colour, colour, type Raster } from './raster.ts';
 import { fillPath, icon, strokePath } from './sprites.ts';
 
@@ -51,24 +52,25 @@ const peak: Drawing = (pen) => {
 };
 const marks = (path: string, paint: string): Drawing => scattered(PAIR, (pen) => strokePath(pen, path, paint, 0.9));
 
-const LOOKS: Record<string, TerrainLook> = {
-  'Deep Ocean': { colour: colour('#153350'), water: true },
-  Ocean: { colour: colour('#1d4a6d'), water: true },
-  Lake: { colour: colour('#2f6f94'), water: true },
-  Glacier: { colour: colour('#d5e1e8') },
-  Tundra: { colour: colour('#a6b0a2'), relief: marks('M-2 0h0.1M1.5 -1h0.1M1 1.5h0.1', '#7b877c') },
-  Desert: { colour: colour('#d9c48f'), relief: marks('M-3.5 1Q-1 -2 1 0T3.5 0.5', '#bda46c') },
-  Plains: { colour: colour('#b3b372') },
-  Grassland: { colour: colour('#84a662') },
-  Forest: { colour: colour('#628f57'), relief: conifers },
-  Jungle: { colour: colour('#4c8a5c'), relief: canopy },
-  Swamp: { colour: colour('#66897a'), relief: marks('M-3 1.5H3M0 1V-2.5M-1.2 1L-2 -1.3M1.2 1L2 -1.3', '#3c5f58') },
-  Hills: { colour: colour('#9ba069'), relief: knolls },
-  Mountains: { colour: colour('#8f8c78'), relief: peak },
+const LOOKS: Record<string, Omit<TerrainLook, 'colour'>> = {
+  'Deep Ocean': { water: true },
+  Ocean: { water: true },
+  Lake: { water: true },
+  Tundra: { relief: marks('M-2 0h0.1M1.5 -1h0.1M1 1.5h0.1', '#7b877c') },
+  Desert: { relief: marks('M-3.5 1Q-1 -2 1 0T3.5 0.5', '#bda46c') },
+  Forest: { relief: conifers },
+  Jungle: { relief: canopy },
+  Swamp: { relief: marks('M-3 1.5H3M0 1V-2.5M-1.2 1L-2 -1.3M1.2 1L2 -1.3', '#3c5f58') },
+  Hills: { relief: knolls },
+  Mountains: { relief: peak },
 };
-const INACCESSIBLE: TerrainLook = { colour: colour('#2b2f36') };
+const looks = new Map<string | undefined, TerrainLook>();
 
-export const terrainLook = (name: string | undefined): TerrainLook => LOOKS[name ?? ''] ?? INACCESSIBLE;
+export function terrainLook(name: string | undefined): TerrainLook {
+  const look = looks.get(name) ?? { ...LOOKS[name ?? ''], colour: colour(terrainColour(name)) };
+  looks.set(name, look);
+  return look;
+}
 
 /** Trees, hills or peaks, shifted up or down so that a forest is no wallpaper. */
 export function relief(terrain: string, raised: boolean, side: number): Raster | undefined {

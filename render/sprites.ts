@@ -47,7 +47,7 @@ export interface TextStyle {
   bold?: boolean;
   /** A dark edge, for text over the map. */
   halo?: boolean;
-  /** Longer text is cut, and ends in an ellipsis. */
+  /** Longer text loses its middle, since names often differ only at the end. */
   maxWidth?: number;
 }
 
@@ -57,7 +57,8 @@ const graphemes = new Intl.Segmenter();
 function fitted(words: string, maxWidth: number): string {
   if (ruler.measureText(words).width <= maxWidth) return words;
   const letters = Array.from(graphemes.segment(words), ({ segment }) => segment);
-  const cut = (count: number): string => `${letters.slice(0, count).join('').trimEnd()}…`;
+  const cut = (count: number): string =>
+    [...letters.slice(0, Math.ceil(count / 2)), '…', ...letters.slice(letters.length - (count >> 1))].join('');
   let count = Math.floor((letters.length * maxWidth) / ruler.measureText(words).width);
   while (count > 0 && ruler.measureText(cut(count)).width > maxWidth) count--;
   return cut(count);

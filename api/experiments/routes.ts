@@ -4,9 +4,15 @@ import type { BoardQuery } from '../../experiments/ratings/boards.ts';
 import { leaderboardCsv } from '../../experiments/ratings/csv.ts';
 import { readRecords } from '../../experiments/record.ts';
 import { Refusal } from '../../lib/refusal.ts';
+import { experimentPage } from '../../pages/experiment.tsx';
 import { sendPage } from '../../pages/layout.tsx';
+import { entryPage } from '../../pages/leaderboard/entry.tsx';
 import { leaderboardPage } from '../../pages/leaderboard/index.tsx';
+import type { PublicExperiment } from '../../pages/summary.ts';
+import { publicExperiment } from '../../pages/summary.ts';
 import type { ApiContext } from '../context.ts';
+import { refusalsAsPages } from '../results/refusal-pages.ts';
+import { summariseAll } from '../results/summary.ts';
 import { Rater } from './rater.ts';
 import { serviceRoutes } from './services.ts';
 
@@ -38,15 +44,39 @@ export function experimentRoutes(context: ApiContext): Router {
     ctx.body = format === 'csv' ? leaderboardCsv(boards) : boards;
   });
 
-  router.get('/leaderboard', async (ctx) => {
+  const publicExperiments = async (): Promise<PublicExperiment[]> =>
+    (await readRecords(context.dataDirectory)).flatMap((record) =>
+      record.deleted ? [] : publicExperiment(record, context.dataDirectory),
+    );
+
+  router.get('/leaderboard', refusalsAsPages, async (ctx) => {
     const asked = await boardQueryOf(ctx);
     const boards = await leaderboards.list({ isPublic: asked.isPublic });
     const found = asked.word || asked.reference ? await leaderboards.list(asked) : boards;
     // A name that fits several gets the list of them, to choose from.
     const isAmbiguous = asked.word !== undefined && found.length > 1;
     if (isAmbiguous) ctx.status = 300;
-    const entry = new URLSearchParams(ctx.querystring).get('entry');
-    sendPage(ctx, isAmbiguous ? leaderboardPage(undefined, found, entry) : leaderboardPage(found[0], boards, entry));
+    const board = isAmbiguous ? undefined : found[0];
+    const entry = board?.entries.find(({ id }) => id === ctx.query.entry);
+    if (board && entry) return sendPage(ctx, entryPage(board, entry));
+    sendPage(
+      ctx,
+      leaderboardPage({ board, boards: isAmbiguous ? found : boards, experiments: await publicExperiments() }),
+    );
+  });
+
+  router.get('/experiment/:name', refusalsAsPages, async (ctx) => {
+    const record = (await readRecords(context.dataDirectory)).find(({ name }) => name === ctx.params.name);
+    if (!record) throw new Refusal(404, 'no experiment of that name is stored here; /leaderboard lists them');
+    const live = (await context.runtime.list()).filter(
+      ({ experiment, scoreboard }) => experiment === record.name && !scoreboard.done,
+    );
+    const boards = await leaderboards.list({ isPublic: true });
+    const board = boards.find(({ experiments }) => experiments.includes(record.name));
+    sendPage(
+      ctx,
+      experimentPage(publicExperiment(record, context.dataDirectory), await summariseAll(context, live), board),
+    );
   });
 
   return router;

@@ -1,36 +1,34 @@
 import { bodyParser } from '@koa/bodyparser';
-import { Router } from '@koa/router';
-import type { Middleware } from 'koa';
+import { Router, type RouterContext } from '@koa/router';
 import * as z from 'zod';
 import { Refusal } from '../../lib/refusal.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
 import { MatchDirectory } from '../../match/directory.ts';
+import type { Recap } from '../../match/recap/format.ts';
 import { mendedRenderState } from '../../match/recap/media.ts';
+import { lastTurnOf } from '../../match/recap/race.ts';
+import { viewOf } from '../../match/views.ts';
+import type { Page } from '../../pages/layout.tsx';
 import { sendPage } from '../../pages/layout.tsx';
-import { listPage } from '../../pages/list.tsx';
-import { scoreboardPage, storyPage } from '../../pages/match/index.tsx';
-import { refusalPage } from '../../pages/refusal.tsx';
+import { mapSvg } from '../../pages/map.tsx';
+import { matchPage, scoreboardPage } from '../../pages/match/index.tsx';
+import { seatPage, turnPage } from '../../pages/seat/index.tsx';
+import { SeatRecord } from '../../pages/seat/record.ts';
+import type { Summary } from '../../pages/summary.ts';
+import { isLive } from '../../pages/summary.ts';
+import { SEAT_COUNT } from '../../seat/seats.ts';
 import type { ApiContext } from '../context.ts';
 import { findManifest } from '../matches.ts';
 import type { ResultsAccess } from './access.ts';
 import type { Recaps } from './recaps.ts';
+import { refusalsAsPages } from './refusal-pages.ts';
 import type { Sessions } from './session.ts';
 import { summarise } from './summary.ts';
 
-const PAGE_SIZE = 25;
-const listQuerySchema = z.object({ page: z.coerce.number().int().min(1).default(1) });
-const signInSchema = z.object({ token: z.string().trim().min(1) });
-
-/** A browser gets a refusal as a page; any other caller gets the usual JSON. */
-const refusalsAsPages: Middleware = async (ctx, next) => {
-  try {
-    await next();
-  } catch (error) {
-    if (!(error instanceof Refusal) || ctx.accepts('json', 'html') !== 'html') throw error;
-    ctx.status = error.status;
-    sendPage(ctx, refusalPage(error));
-  }
-};
+/** People paste the whole header's value. */
+const signInSchema = z.object({
+  token: z.string().transform((text) => text.trim().replace(/^(authorization:\s*)?bearer\s+/i, '')),
+});
 
 const formBody = bodyParser({
   enableTypes: ['form'],
@@ -40,6 +38,21 @@ const formBody = bodyParser({
   },
 });
 
+interface OpenMatch {
+  summary: Summary;
+  directory: MatchDirectory;
+  recap: Recap;
+}
+
+function numberIn({ params }: RouterContext, name: string, least: number, most: number): number {
+  const value = /^\d+$/.test(params[name] ?? '') ? Number(params[name]) : Number.NaN;
+  if (value >= least && value <= most) return value;
+  throw new Refusal(404, `this match has no such ${name}; they run from ${least} to ${most}`);
+}
+
+const seatIn = (ctx: RouterContext): number => numberIn(ctx, 'seat', 0, SEAT_COUNT - 1);
+
+/** A match's page, and its seats' turns. */
 export function pageRoutes(
   context: ApiContext,
   parts: { access: ResultsAccess; recaps: Recaps; sessions: Sessions },
@@ -48,41 +61,59 @@ export function pageRoutes(
 
   const router = new Router();
 
-  router.get('/', refusalsAsPages, async (ctx) => {
-    const { page } = parseOrRefuse(listQuerySchema, ctx.query, 'the query');
-    const stored = await context.store.list();
-    const pages = Math.max(1, Math.ceil(stored.length / PAGE_SIZE));
-    if (page > pages) throw new Refusal(404, `the list ends at page ${pages}`);
-    const shown = await Promise.allSettled(
-      stored.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map(({ id }) => summarise(context, id)),
-    );
-    // One damaged match must not take the list down; its own page says what is wrong.
-    const matches = shown.flatMap((result) => (result.status === 'fulfilled' ? [result.value.summary] : []));
-    sendPage(ctx, listPage({ matches, page, pages, total: stored.length }));
+  /** Answers with `pageOf`, or with the scoreboard and a way to sign in for a caller who may not see more. */
+  function matchRoute(path: string, pageOf: (ctx: RouterContext, match: OpenMatch) => Promise<Page>): void {
+    router.get(`/match/:id${path}`, refusalsAsPages, sessions.resume, async (ctx) => {
+      const { summary, manifest } = await summarise(context, ctx.params.id);
+      if (manifest && ((await context.isHarness(ctx)) || (await access.isPublic(manifest)))) {
+        const directory = MatchDirectory.of(context.dataDirectory, manifest.id);
+        return sendPage(ctx, await pageOf(ctx, { summary, directory, recap: await recaps.of(directory) }));
+      }
+      if (path) ctx.status = 401;
+      sendPage(ctx, scoreboardPage(summary));
+    });
+  }
+
+  matchRoute('', async (ctx, { summary, directory, recap }) => {
+    const videos = isLive(summary) ? 'live' : (await mendedRenderState(directory)).state;
+    return matchPage({ summary, recap, videos, signedIn: sessions.hasCookie(ctx) && (await context.isHarness(ctx)) });
   });
 
-  router.get('/match/:id', refusalsAsPages, sessions.resume, async (ctx) => {
-    const { summary, manifest } = await summarise(context, ctx.params.id);
-    const isHarness = await context.isHarness(ctx);
-    if (!manifest || !(isHarness || (await access.isPublic(manifest)))) return sendPage(ctx, scoreboardPage(summary));
+  matchRoute('/seat/:seat', async (ctx, { directory, recap }) =>
+    seatPage(await SeatRecord.read(directory, recap, seatIn(ctx))),
+  );
 
+  matchRoute('/seat/:seat/turn/:turn', async (ctx, { summary, directory, recap }) => {
+    const [seat, turn] = [seatIn(ctx), numberIn(ctx, 'turn', 1, lastTurnOf(recap))];
+    const [record, views] = await Promise.all([SeatRecord.read(directory, recap, seat), directory.views(turn)]);
+    return turnPage(record, turn, viewOf(views, seat), isLive(summary));
+  });
+
+  router.get('/match/:id/map/:seat/:turn.svg', sessions.resume, async (ctx) => {
+    const manifest = await findManifest(context, ctx.params.id);
+    await access.require(ctx, manifest);
     const directory = MatchDirectory.of(context.dataDirectory, manifest.id);
-    const [recap, render] = await Promise.all([recaps.of(directory), mendedRenderState(directory)]);
-    const over = summary.scoreboard.done || summary.stopped;
-    const unfilmed = isHarness ? 'stills' : render.state === 'failed' ? 'failed' : 'pending';
-    const pictures = over && render.state === 'rendered' ? 'videos' : unfilmed;
-    sendPage(ctx, storyPage({ summary, recap, pictures, signedIn: isHarness && sessions.hasCookie(ctx) }));
+    const views = await directory.views(numberIn(ctx, 'turn', 1, (await directory.recordedTurns()).length));
+    ctx.set({ 'Content-Security-Policy': "default-src 'none'", 'X-Content-Type-Options': 'nosniff' });
+    ctx.body = mapSvg(viewOf(views, ctx.params.seat === 'world' ? null : seatIn(ctx)));
+    ctx.type = 'svg';
   });
 
   router.post('/match/:id/sign-in', refusalsAsPages, formBody, async (ctx) => {
-    const { id } = await findManifest(context, ctx.params.id);
-    await sessions.signIn(ctx, parseOrRefuse(signInSchema, ctx.request.body, 'the form').token);
+    const { summary } = await summarise(context, ctx.params.id);
+    try {
+      await sessions.signIn(ctx, parseOrRefuse(signInSchema, ctx.request.body, 'the form').token);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      ctx.status = error.status;
+      return sendPage(ctx, scoreboardPage(summary, error.message));
+    }
     ctx.status = 303;
-    ctx.redirect(`/match/${id}`);
+    ctx.redirect(`/match/${summary.scoreboard.match}`);
   });
 
-  router.post('/sign-out', (ctx) => {
-    sessions.signOut(ctx);
+  router.post('/sign-out', async (ctx) => {
+    await sessions.signOut(ctx);
     ctx.status = 303;
     ctx.redirect('/');
   });

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { asJson, readStored } from '../../match/damage.ts';
 import type { MatchDirectory } from '../../match/directory.ts';
 import type { Recap } from '../../match/recap/format.ts';
+import { RECAP_FORMAT } from '../../match/recap/format.ts';
 import { buildRecap } from '../../match/recap/recap.ts';
 
 /** Serves recaps, building one again only when its match has moved on. */
@@ -12,7 +13,7 @@ export class Recaps {
     ignoreFetchAbort: true,
     fetchMethod: async (_key, _stale, { context: directory }) => {
       const stored = await readStored(directory.recapPath(), asJson<Recap | null>).catch(() => undefined);
-      return stored?.done ? stored : buildRecap(directory);
+      return stored?.done && stored.format === RECAP_FORMAT ? stored : buildRecap(directory);
     },
   });
 

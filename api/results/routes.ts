@@ -7,6 +7,7 @@ import type { ApiContext } from '../context.ts';
 import { findManifest } from '../matches.ts';
 import { ResultsAccess } from './access.ts';
 import { RenderWaiter, sendFile } from './files.ts';
+import { listRoutes } from './list-routes.ts';
 import { pageRoutes } from './page-routes.ts';
 import { Recaps } from './recaps.ts';
 import { createSessions } from './session.ts';
@@ -54,6 +55,7 @@ export function resultsRoutes(context: ApiContext): Router {
     ctx.type = 'png';
   });
 
+  router.use(listRoutes(context).routes());
   router.use(pageRoutes(context, { access, recaps, sessions }).routes());
   return router;
 }

@@ -1,16 +1,21 @@
-import { hkdfSync } from 'node:crypto';
-import { CompactEncrypt, compactDecrypt } from 'jose';
+import { hkdfSync, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { EncryptJWT, jwtDecrypt } from 'jose';
 import type { Context, Middleware } from 'koa';
 import type { ApiContext } from '../context.ts';
 
 const COOKIE = 'meerkat_viewer';
+const SESSION_SECONDS = 7 * 24 * 3600;
 
 export interface Sessions {
   /** Lets the cookie stand in for the Authorization header. Only for routes that change nothing. */
   resume: Middleware;
   /** Refuses a token that the harness plane would refuse. */
   signIn(ctx: Context, token: string): Promise<void>;
-  signOut(ctx: Context): void;
+  /** Voids every copy of the cookie, on every server that shares the data directory. */
+  signOut(ctx: Context): Promise<void>;
   hasCookie(ctx: Context): boolean;
 }
 
@@ -27,22 +32,35 @@ export function createSessions(context: ApiContext): Sessions {
     ctx.append('Set-Cookie', `${COOKIE}=${value}; Path=/; HttpOnly; SameSite=Lax${secure}${more}`);
   }
 
+  /** An empty file for each session that was ended before its time. */
+  const ended = join(context.dataDirectory, 'ended-sessions');
+
+  async function sessionOf(ctx: Context): Promise<{ token: string; jti: string } | undefined> {
+    const cookie = ctx.cookies.get(COOKIE);
+    const opened = cookie && (await jwtDecrypt<{ token: string; jti: string }>(cookie, key).catch(() => undefined));
+    return opened && !existsSync(join(ended, opened.payload.jti)) ? opened.payload : undefined;
+  }
+
   return {
     async resume(ctx, next) {
-      const sealed = ctx.cookies.get(COOKIE);
-      const opened = sealed && !ctx.get('authorization') && (await compactDecrypt(sealed, key).catch(() => undefined));
-      if (opened) ctx.req.headers.authorization = `Bearer ${Buffer.from(opened.plaintext)}`;
+      const session = !ctx.get('authorization') && (await sessionOf(ctx));
+      if (session) ctx.req.headers.authorization = `Bearer ${session.token}`;
       await next();
     },
     async signIn(ctx, token) {
       ctx.req.headers.authorization = `Bearer ${token}`;
       await context.requireHarness(ctx);
-      setCookie(
-        ctx,
-        await new CompactEncrypt(Buffer.from(token)).setProtectedHeader({ alg: 'dir', enc: 'A256GCM' }).encrypt(key),
-      );
+      const session = new EncryptJWT({ token }).setJti(randomUUID()).setExpirationTime(`${SESSION_SECONDS}s`);
+      setCookie(ctx, await session.setProtectedHeader({ alg: 'dir', enc: 'A256GCM' }).encrypt(key));
     },
-    signOut: (ctx) => setCookie(ctx, '', '; Max-Age=0'),
+    async signOut(ctx) {
+      const session = await sessionOf(ctx);
+      if (session) {
+        await mkdir(ended, { recursive: true });
+        await writeFile(join(ended, session.jti), '');
+      }
+      setCookie(ctx, '', '; Max-Age=0');
+    },
     hasCookie: (ctx) => Boolean(ctx.cookies.get(COOKIE)),
   };
 }

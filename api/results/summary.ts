@@ -3,6 +3,7 @@ import type { Manifest } from '../../match/manifest.ts';
 import { isMatchId } from '../../match/spec.ts';
 import { currentScoreboard, storedScoreboard } from '../../match/stored-scoreboard.ts';
 import type { Summary } from '../../pages/summary.ts';
+import { publicFacts, storedSummary } from '../../pages/summary.ts';
 import type { ApiContext } from '../context.ts';
 import { findManifest } from '../matches.ts';
 
@@ -15,14 +16,16 @@ export async function summarise(
   if (handle) {
     const manifest = await MatchDirectory.of(context.dataDirectory, handle.id).manifest();
     const scoreboard = await currentScoreboard(context.dataDirectory, handle);
-    const title = manifest?.scenario.name ?? scoreboard.scenario;
-    return {
-      manifest,
-      summary: { title, createdAt: manifest?.createdAt ?? handle.createdAt, scoreboard, stopped: false },
-    };
+    const facts = manifest ? publicFacts(manifest) : { title: scoreboard.scenario, createdAt: handle.createdAt };
+    return { manifest, summary: { ...facts, scoreboard, stopped: false } };
   }
   const manifest = await findManifest(context, id);
   const scoreboard = await storedScoreboard(MatchDirectory.of(context.dataDirectory, manifest.id), manifest);
-  const { scenario, createdAt } = manifest;
-  return { manifest, summary: { title: scenario.name, createdAt, scoreboard, stopped: !scoreboard.done } };
+  return { manifest, summary: storedSummary(manifest, scoreboard) };
+}
+
+/** One damaged match must not take a list down; its own page says what is wrong. */
+export async function summariseAll(context: ApiContext, matches: readonly { id: string }[]): Promise<Summary[]> {
+  const outcomes = await Promise.allSettled(matches.map(({ id }) => summarise(context, id)));
+  return outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value.summary] : []));
 }

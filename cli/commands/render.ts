@@ -5,7 +5,7 @@ async function render(path: string): Promise<void> {
   const { MatchDirectory } = await import('../../match/directory.ts');
   const { pagePath } = await import('../../match/recap/media.ts');
   const { renderMatch, yieldToMatches } = await import('../../render/render.ts');
-  const { offlinePage } = await import('../../pages/match/index.tsx');
+  const { writeDirectoryPage } = await import('../../pages/match/directory-page.ts');
 
   const directory = new MatchDirectory(path, { rebuilds: true });
   const manifest = await directory.manifest();
@@ -13,7 +13,7 @@ async function render(path: string): Promise<void> {
     throw new Error(`${path} holds no match.json; name one match's directory, DATA/matches/ID`);
   }
   await yieldToMatches();
-  await renderMatch(directory, manifest, offlinePage);
+  await renderMatch(directory, manifest, (...page) => writeDirectoryPage(directory, manifest, ...page));
   console.log(pagePath(directory));
 }
 

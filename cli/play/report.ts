@@ -25,7 +25,7 @@ function costLines(rank: Row[]): string {
 }
 
 export function standingsText({ match, scenario, turn, turns, ending, rank }: Scoreboard): string {
-  const outcome = ending === 'conquest' ? `won by conquest on turn ${turn}` : `${turns} turns`;
+  const outcome = ending === 'conquest' ? `won by conquest on turn ${turn}` : counted(turns, 'turn');
   const costs = costLines(rank);
   const rows = rank.map((row) => [
     ...[row.rank || '-', row.seat, row.challenger, row.score, row.cities, row.units, row.gold],

@@ -1,10 +1,19 @@
-import type { WorldEvent } from '../../match/turn-record.ts';
+import type { RelationChange, WorldEvent } from '../../match/turn-record.ts';
+import type { Relation } from '../../seat/relations.ts';
 import { RELATIONS } from '../../seat/relations.ts';
 import { ExtraFlag } from '../freeciv/constants.ts';
 import { hasBit } from '../freeciv/wire/fields.ts';
 import type { Incoming, Info } from '../freeciv/wire/incoming.ts';
 import type { City, World } from '../freeciv/world.ts';
 import type { CityNames } from './seat/city-names.ts';
+
+/** A treaty that runs out has no turns left. Cancelling one sets that count afresh, even for a war. */
+function changeOf(from: Relation, to: Relation, turnsLeft: number): RelationChange {
+  if (from === 'no_contact') return 'met';
+  if (from === 'alliance') return 'broken';
+  if (to === 'war') return turnsLeft > 0 ? 'broken' : 'lapsed';
+  return from === 'armistice' && to === 'peace' ? 'lapsed' : 'agreed';
+}
 
 /** Notes what happens in the world, from the observer's packets as they arrive. */
 export class EventRecorder {
@@ -44,13 +53,22 @@ export class EventRecorder {
         .find(({ owner }) => owner !== city.owner && world.relation(owner, city.owner) === 'war');
       if (conqueror) this.capture(city, conqueror.owner, true);
       else this.events.push({ turn, kind: 'city_vanished', seat: city.owner, ...this.place(city) });
-    } else if (name === 'PLAYER_DIPLSTATE' && body.player < body.other) {
-      const [from, to] = [world.relation(body.other, body.player), RELATIONS[body.type]];
-      if (to && to !== from) this.events.push({ turn, kind: 'relation', seats: [body.player, body.other], from, to });
-    } else if (name === 'PLAYER_INFO' && !body.alive && world.player(body.id).alive) {
+    } else if (name === 'PLAYER_DIPLSTATE') this.pact(body);
+    else if (name === 'PLAYER_INFO' && !body.alive && world.player(body.id).alive) {
       this.eliminations.set(body.id, turn);
       this.events.push({ turn, kind: 'eliminated', seat: body.id });
     }
+  }
+
+  /** The engine reports a change from both sides, and first from that of whoever cancelled the treaty. */
+  private pact({ player, other, type, turnsLeft }: Info<'PLAYER_DIPLSTATE'>): void {
+    const { world } = this;
+    const [from, to] = [world.relation(other, player), RELATIONS[type]];
+    if (player >= other || !to || to === from) return;
+    const isFirstReport = world.relation(player, other) !== to;
+    const how = changeOf(from, to, turnsLeft);
+    const by = how === 'broken' ? { by: isFirstReport ? player : other } : {};
+    this.events.push({ turn: world.turn, kind: 'relation', seats: [player, other], from, to, how, ...by });
   }
 
   private place({ name, size, tile }: City): { city: string; size: number; x: number; y: number } {

@@ -11,6 +11,7 @@ import { entry as item } from '../freeciv/ruleset.ts';
 import { Session } from '../freeciv/session.ts';
 import { watchForUnitsThatCrashAi } from './ai-crash-workaround.ts';
 import { DelegationCounter } from './delegation-counter.ts';
+import { EmpireStates } from './empire-state.ts';
 import { EventRecorder } from './event-recorder.ts';
 import type { GameEntry, MoveEntry, OrdersEntry, TurnEntry } from './journal-entries.ts';
 import type { Inheritance } from './origin.ts';
@@ -39,6 +40,7 @@ export class Game {
   private readonly views: SeatView[];
   private readonly names = new CityNames();
   private readonly eventRecorder: EventRecorder;
+  private readonly empires: EmpireStates;
   private readonly delegation: DelegationCounter;
 
   private constructor(manifest: Manifest, session: Session, inherited: Inheritance | undefined) {
@@ -46,6 +48,7 @@ export class Game {
     this.session = session;
     this.accounts = manifest.seats.map((spec) => new SeatAccount(spec));
     this.views = SEATS.map((seat) => new SeatView(this, seat, { world: session.seat(seat).world, names: this.names }));
+    this.empires = new EmpireStates(session.observer.world);
     this.eventRecorder = new EventRecorder(session.observer.world);
     this.unitsThatCrashAi = watchForUnitsThatCrashAi(session);
     this.delegation = new DelegationCounter(session.observer.world);
@@ -191,6 +194,7 @@ export class Game {
     const playedBy = accounts.map((account) => (account.playedByEngine ? null : account.spec.challenger));
     for (const seat of SEATS) this.account(seat).closeTurn(this.delegation.of(seat));
     if (this.turn >= this.manifest.turns || this.survivors <= 1) for (const view of this.views) await view.freeze();
+    this.empires.countIdleUnits();
     await session.endTurn();
     this.noteEliminations();
     this.record = this.takeRecord(playedBy);
@@ -249,6 +253,7 @@ export class Game {
       seats: SEATS.map((seat) => ({
         ...figuresOf(world, seat),
         known: this.session.seat(seat).world.tiles.knownCount(),
+        ...this.empires.of(seat),
       })),
       events: this.eventRecorder.take(this.names),
       chat,

@@ -1,4 +1,5 @@
 import type { DnfCause } from '../../match/scoreboard.ts';
+import type { LoggedAction } from '../../match/seat-log.ts';
 import type { ActionOf } from '../../seat/actions.ts';
 import type { ActionResult, MoveAnswer } from '../../seat/move.ts';
 import type { PlayerRecord, Usage } from '../../seat/report.ts';
@@ -35,6 +36,8 @@ export interface MoveEntry extends Effects {
   sent: number;
   actions: number;
   illegal: number;
+  /** One for each action sent. A journal of format 1 has none. */
+  log?: LoggedAction[];
   lottery?: number;
   notes?: string[];
   /** In a sealed turn: the orders that it added, and the ids of those that it replaced or cancelled. */

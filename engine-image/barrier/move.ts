@@ -12,6 +12,14 @@ import type { SeatAccount } from './seat-account.ts';
 
 const UNCOUNTED: readonly Action['type'][] = ['end_turn', 'say', 'note', 'cancel'];
 
+const LOGGED_LENGTH = 2000;
+
+/** Anything may be sent as an action, and the journal must not grow by it. */
+function shortened(input: unknown): unknown {
+  const json = JSON.stringify(input) ?? '';
+  return json.length > LOGGED_LENGTH ? `${json.slice(0, LOGGED_LENGTH)}…` : input;
+}
+
 /** Plays one move's actions in order, and builds its journal entry. */
 export class MoveInProgress {
   readonly entry: MoveEntry;
@@ -31,6 +39,7 @@ export class MoveInProgress {
   async play(input: unknown): Promise<ActionResult> {
     const { entry, game } = this;
     entry.sent++;
+    const stored = entry.stored?.at(-1);
     const { result, refused } = await attempt(game, entry.seat, async () => {
       const action = parseAction(input);
       const outcome = await guardAgainstCrashes(game, entry.seat, action, () => this.apply(action));
@@ -38,6 +47,9 @@ export class MoveInProgress {
       return outcome;
     });
     if (refused) entry.illegal++;
+    const order = entry.stored?.at(-1) === stored ? undefined : entry.stored?.at(-1)?.id;
+    entry.log ??= [];
+    entry.log.push({ action: shortened(input), ...result, order });
     return result;
   }
 

@@ -3,6 +3,7 @@ import { constants, zstdCompress } from 'node:zlib';
 import { DamagedFile } from '../../match/damage.ts';
 import type { MatchDirectory, SeatClosing } from '../../match/directory.ts';
 import type { Scoreboard } from '../../match/scoreboard.ts';
+import { isOfFormat1 } from '../../match/turn-record.ts';
 import { encodeViews } from '../../match/views.ts';
 import { SEATS } from '../../seat/seats.ts';
 import type { Game } from './game.ts';
@@ -62,12 +63,18 @@ export class TurnFiles {
     });
   }
 
-  /** Call as a replay opens a turn. Writes its files again unless all can be read, and gives those that could not. */
+  /**
+   * Call as a replay opens a turn. Writes its files again unless all can be read, and gives those that could not.
+   * A record of format 1 gains the fields that it lacks. */
   async mendTurn(game: Game): Promise<string[]> {
     const { directory } = this;
     const { turn, final } = game.record;
-    const damaged = await unreadable([directory.record(turn), directory.views(turn), final || directory.save(turn)]);
+    const record = directory.record(turn);
+    const damaged = await unreadable([record, directory.views(turn), final || directory.save(turn)]);
     if (damaged.length > 0) this.turn(game, Promise.resolve());
+    else if (isOfFormat1(await record) && turn !== game.manifest.resumedTurn) {
+      this.queue(() => publishJson(directory.recordPath(turn), game.record));
+    }
     await this.written();
     return damaged;
   }

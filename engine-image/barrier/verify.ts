@@ -65,7 +65,9 @@ async function checkRecap(directory: MatchDirectory, manifest: Manifest, scorebo
   const stored = await ifPresent(readJson(directory.recapPath())).catch((error: Error) => {
     throw new Error(`recap.json cannot be read: ${error.message}`);
   });
-  const difference = stored !== undefined && recapDifference(stored, await recapOf(directory, manifest, scoreboard));
+  const difference =
+    stored !== undefined &&
+    recapDifference(stored, await recapOf(directory, manifest, scoreboard, Object(stored).format));
   if (!difference) return;
   const turn =
     difference.turn ?? (difference.field === 'standings' ? scoreboard.turn + 1 : (manifest.resumedTurn ?? 1));

@@ -47,7 +47,7 @@ export interface LeaderboardEntry extends Strength, Tally {
   outages: number;
   style: Style | null;
   /** Its rank in each match, where 0 is a DNF. */
-  results: { match: string; seat: number; rank: number }[];
+  results: { match: string; seat: number; rank: number; score: number }[];
 }
 
 /** Entry `a` against entry `b`. */
@@ -200,7 +200,7 @@ export function leaderboardOf(
         ...tally(own, (match) => winners.get(match)?.length ?? 1),
         outages: outages.filter((other) => other === id).length,
         style: styleOf(own),
-        results: own.map(({ match, row }) => ({ match, seat: row.seat, rank: row.rank })),
+        results: own.map(({ match, row }) => ({ match, seat: row.seat, rank: row.rank, score: row.score })),
       };
     });
     return { entries, pairs: pairs.flat() };

@@ -1,4 +1,5 @@
-import { ANCHOR, playerName } from '../../seat/seats.ts';
+import { ANCHOR, isAnchor, playerName } from '../../seat/seats.ts';
+import type { Row } from '../scoreboard.ts';
 import type { TurnRecord } from '../turn-record.ts';
 import type { Recap, RecapSeat, Stint } from './format.ts';
 
@@ -17,7 +18,7 @@ export function stintsOf(records: readonly TurnRecord[], seat: number): Stint[] 
 
 /** Names the seats in a story. Before a resume, a seat may have had another challenger. */
 export class Cast {
-  private readonly seats: readonly RecapSeat[];
+  protected readonly seats: readonly RecapSeat[];
   private readonly resumedTurn: number;
 
   constructor({ seats, resumedTurn = 0 }: Pick<Recap, 'seats' | 'resumedTurn'>) {
@@ -36,5 +37,29 @@ export class Cast {
     const challenger = this.challenger(seat, turn);
     const shared = this.seats.some((other) => other.seat !== seat && this.challenger(other.seat, turn) === challenger);
     return shared ? `${challenger} (${playerName(seat)})` : challenger;
+  }
+}
+
+/** Names whoever acted. What the engine did in a seat, after a DNF or under `magic`, is not its challenger's doing. */
+export class Actors extends Cast {
+  private readonly standings: readonly Row[];
+
+  constructor(recap: Pick<Recap, 'seats' | 'resumedTurn' | 'standings'>) {
+    super(recap);
+    this.standings = recap.standings;
+  }
+
+  override name(seat: number, turn: number): string {
+    return this.isTakenOver(seat, turn) ? `the engine's AI (${playerName(seat)})` : super.name(seat, turn);
+  }
+
+  actor(seat: number, turn: number): string {
+    return this.isTakenOver(seat, turn) ? ANCHOR : this.challenger(seat, turn);
+  }
+
+  isTakenOver(seat: number, turn: number): boolean {
+    const stint = this.seats[seat]?.playedBy.find(({ from, to }) => from <= turn && turn <= to);
+    const dnfTurn = this.standings.find((row) => row.seat === seat)?.dnfTurn ?? Number.POSITIVE_INFINITY;
+    return !isAnchor(this.challenger(seat, turn)) && (stint?.challenger === null || turn >= dnfTurn);
   }
 }

@@ -21,6 +21,7 @@ export const MOMENT_KINDS = [
   'victory',
   'war',
   'say',
+  'dnf',
 ] as const;
 export type MomentKind = (typeof MOMENT_KINDS)[number];
 
@@ -31,7 +32,7 @@ export interface Moment {
   shownOn: number;
   kind: MomentKind;
   seat: number;
-  /** Who held the seat at the time. */
+  /** Who was playing the seat at the time. */
   challenger: string;
   text: string;
   /** From 1 to 100. */

@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { ifPresent } from '../../lib/files.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { asJson, DamagedFile, readStored, rebuild } from '../damage.ts';
@@ -37,7 +37,9 @@ export async function outputBytes(directory: MatchDirectory): Promise<Record<str
 }
 
 export type RenderState =
-  { state: 'pending' | 'rendered' } | { state: 'failed'; error: string } | { state: 'damaged'; damage: DamagedFile };
+  | { state: 'pending' | 'rendering' | 'rendered' }
+  | { state: 'failed'; error: string }
+  | { state: 'damaged'; damage: DamagedFile };
 
 /** Undefined unless the match has been rendered as it now stands. */
 async function stateByReceipt(directory: MatchDirectory): Promise<RenderState | undefined> {
@@ -59,9 +61,22 @@ async function stateByReceipt(directory: MatchDirectory): Promise<RenderState | 
   return { state: 'damaged', damage: new DamagedFile(directory.path(wrong), new Error('its length has changed')) };
 }
 
+/** A render works in a folder of its own, and writes to it with every frame. One that was killed leaves it behind. */
+export const SCRATCH_PREFIX = '.rendering-';
+
+/** Each such folder, with the milliseconds since it was written to. */
+export async function renderFolders(directory: MatchDirectory): Promise<{ path: string; idleMs: number }[]> {
+  const names = ((await ifPresent(readdir(directory.root))) ?? []).filter((name) => name.startsWith(SCRATCH_PREFIX));
+  const idleMs = async (path: string) => Date.now() - ((await ifPresent(stat(path)))?.mtimeMs ?? 0);
+  return Promise.all(
+    names.map((name) => directory.path(name)).map(async (path) => ({ path, idleMs: await idleMs(path) })),
+  );
+}
+
 export async function renderState(directory: MatchDirectory): Promise<RenderState> {
   const state = await stateByReceipt(directory);
   if (state?.state === 'rendered') return state;
+  if ((await renderFolders(directory)).some(({ idleMs }) => idleMs < 30_000)) return { state: 'rendering' };
   const error = await ifPresent(readFile(renderErrorPath(directory), 'utf8'));
   return error === undefined ? (state ?? { state: 'pending' }) : { state: 'failed', error };
 }
@@ -69,6 +84,6 @@ export async function renderState(directory: MatchDirectory): Promise<RenderStat
 /** The same, and it has the match rendered again if a file is damaged. */
 export async function mendedRenderState(directory: MatchDirectory): Promise<RenderState> {
   const render = await renderState(directory);
-  if (render.state === 'damaged') void rebuild('render', directory.root, render.damage);
+  if (render.state === 'damaged') void rebuild('render', directory.root, render.damage.message);
   return render;
 }

@@ -1,12 +1,13 @@
 import { relative } from 'node:path';
 import { playerName, ROLES, SEATS, seatColour } from '../../seat/seats.ts';
 import type { MatchDirectory } from '../directory.ts';
+import { momentsOfFormat1 } from '../formats/moments-1.ts';
 import type { Manifest } from '../manifest.ts';
 import type { Row, Scoreboard } from '../scoreboard.ts';
 import { storedScoreboard } from '../stored-scoreboard.ts';
 import { transcriptFile } from '../transcript/reader.ts';
 import type { TurnRecord } from '../turn-record.ts';
-import { Cast, stintsOf } from './cast.ts';
+import { Actors, Cast, stintsOf } from './cast.ts';
 import { RECAP_FORMAT, type Recap, type RecapSeat } from './format.ts';
 import { videoName } from './media.ts';
 import { momentsOf } from './moments/index.ts';
@@ -45,20 +46,34 @@ function seatsOf(manifest: Manifest, records: TurnRecord[], reports: RecapSeat['
   });
 }
 
-export async function recapOf(directory: MatchDirectory, manifest: Manifest, scoreboard: Scoreboard): Promise<Recap> {
+const lacksBetrayer = ({ turn, events }: TurnRecord, { resumedTurn = 0 }: Manifest): boolean =>
+  turn > resumedTurn &&
+  events.some((event) => event.kind === 'relation' && event.to === 'war' && event.from !== 'no_contact' && !event.how);
+
+/** An earlier `format` is for verifying what was stored in it. */
+export async function recapOf(
+  directory: MatchDirectory,
+  manifest: Manifest,
+  scoreboard: Scoreboard,
+  format: number = RECAP_FORMAT,
+): Promise<Recap> {
   const { id, turns, ...spec } = manifest;
   const { phase, done, ending, error, rank: standings } = scoreboard;
 
-  const records: TurnRecord[] = [];
-  for (const turn of await directory.recordedTurns()) records.push(await directory.record(turn));
+  let records = await directory.records();
+  // Only a replay shows who broke a treaty in a match of format 1.
+  if (records.some((record) => lacksBetrayer(record, manifest)) && (await directory.upgradeRecords()))
+    records = await directory.records();
   const latest = records.at(-1);
   if (latest && !latest.final) latest.chat.push(...(await directory.chatOfOpenTurn(latest.turn)));
   const seats = seatsOf(manifest, records, await reportsOf(directory, standings));
   const history = records.map(({ turn, year, final, seats }) => ({ turn, year, ...(final && { final }), seats }));
 
+  const cast = { ...spec, seats, standings };
+  const story = { phase, ending, standings, history, records, cast: new Cast(cast), actors: new Actors(cast) };
   return {
     ...spec,
-    format: RECAP_FORMAT,
+    format,
     match: id,
     phase,
     done,
@@ -69,10 +84,10 @@ export async function recapOf(directory: MatchDirectory, manifest: Manifest, sco
     standings,
     seats,
     history,
-    moments: momentsOf({ phase, ending, standings, history, records, cast: new Cast({ ...spec, seats }) }),
+    moments: format === 1 ? momentsOfFormat1(story) : momentsOf(story),
     relations: records
       .flatMap(({ events }) => events.filter((event) => event.kind === 'relation'))
-      .map(({ turn, seats, from, to }) => ({ turn, seats, from, to })),
+      .map(({ kind, ...change }) => change),
     chat: records.flatMap(({ chat }) => chat),
     media: { world: videoName(null), seats: SEATS.map(videoName) },
   };

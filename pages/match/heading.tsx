@@ -1,49 +1,47 @@
 import type { VNode } from 'preact';
 import type { Scoreboard } from '../../match/scoreboard.ts';
-import { Live } from '../live.tsx';
-import { PhaseTag, progressText, SeatName, When } from '../parts.tsx';
-import { isLive, type Summary } from '../summary.ts';
+import { isAnchor } from '../../seat/seats.ts';
+import { duration, MatchTags, PhaseTag, progressText, SeatName, When } from '../parts.tsx';
+import type { Summary } from '../summary.ts';
+import { isLive } from '../summary.ts';
 
-function duration(seconds: number): string {
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  if (hours > 0) return `${hours} h ${minutes} min`;
-  return minutes > 0 ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
-}
-
+/** A place for every seat that a driver plays, waited for or not, so that nothing on the page moves. */
 function Pending({ scoreboard: { waiting, rank, outage } }: { scoreboard: Scoreboard }): VNode {
+  const played = rank.filter(({ challenger }) => !isAnchor(challenger)).sort((a, b) => a.seat - b.seat);
   return (
-    <ul class="pending">
-      {waiting.map(({ seat, seconds, deadlineSeconds }) => (
-        <li>
-          Waiting for <SeatName seat={seat} name={rank.find((row) => row.seat === seat)?.challenger ?? ''} />{' '}
-          <b>{duration(seconds)}</b> <span class="dim">{`· ${duration(deadlineSeconds)} to its deadline`}</span>{' '}
-          {outage.includes(seat) && <span class="tag warn">reports a provider outage</span>}
-        </li>
-      ))}
+    <ul class="clocks">
+      {played.map(({ seat, challenger, dnf, alive }) => {
+        const clock = waiting.find((one) => one.seat === seat);
+        const waited = clock && `Waiting for ${duration(clock.seconds)}`;
+        const left = clock && (outage.includes(seat) ? 'provider outage' : `${duration(clock.deadlineSeconds)} left`);
+        return (
+          <li class={clock ? 'pending' : 'dim'}>
+            <SeatName seat={seat} name={challenger} />
+            <p class={outage.includes(seat) ? 'notice' : undefined}>
+              {clock ? `${waited} · ${left}` : dnf || !alive ? 'Out of the match' : 'Not waited for'}
+            </p>
+          </li>
+        );
+      })}
     </ul>
   );
 }
 
-export function Heading({ summary, offline }: { summary: Summary; offline: boolean }): VNode {
+export function Heading({ summary }: { summary: Summary }): VNode {
   const { scoreboard } = summary;
-  const { match, resumedFrom, resumedTurn, error } = scoreboard;
+  const { match, error, done } = scoreboard;
   return (
-    <Live id="heading">
+    <section id="heading">
       <h1>
         <bdi>{summary.title}</bdi> <PhaseTag summary={summary} />
       </h1>
       <p class="dim">
-        <code>{match}</code> · {progressText(summary)} · <When time={summary.createdAt} />
-        {resumedFrom && (
-          <>
-            {` · resumed at turn ${resumedTurn} from `}
-            <a href={offline ? `../${resumedFrom}/index.html` : `/match/${resumedFrom}`}>{resumedFrom}</a>
-          </>
-        )}
+        <code>{match}</code> · {progressText(summary)} · <When time={summary.createdAt} />{' '}
+        <MatchTags summary={summary} />
       </p>
-      {error && <p class="notice">{`This match could not go on, so it ranks nobody: ${error}`}</p>}
+      {error && <p class="notice">{done ? `This match could not go on, so it ranks nobody: ${error}` : error}</p>}
       {summary.stopped && <p class="notice">This match was deleted before its end, so its standings are no result.</p>}
       {isLive(summary) && <Pending scoreboard={scoreboard} />}
-    </Live>
+    </section>
   );
 }

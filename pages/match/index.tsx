@@ -1,105 +1,107 @@
+import type { VNode } from 'preact';
 import type { Recap } from '../../match/recap/format.ts';
-import type { Scoreboard } from '../../match/scoreboard.ts';
-import { follow } from '../follow.ts';
-import { type Page, pageHtml } from '../layout.tsx';
-import { Following, scriptOf } from '../live.tsx';
-import { isLive, type Summary } from '../summary.ts';
+import type { Page } from '../layout.tsx';
+import { useLinks } from '../links.ts';
+import { Card } from '../parts.tsx';
+import type { Summary } from '../summary.ts';
+import { isLive } from '../summary.ts';
 import { Chart } from './chart.tsx';
 import { Chat, Moments } from './feeds.tsx';
 import { Heading } from './heading.tsx';
 import { inheritance, MatchRecord } from './record.tsx';
-import { replay } from './replay.ts';
-import { FoggedViews, type Pictures, Screen, Transport } from './screens.tsx';
+import type { Videos } from './screens.tsx';
+import { FoggedViews, Screen, Transport } from './screens.tsx';
 import { Standings } from './standings.tsx';
-import { MATCH_STYLE } from './style.ts';
 
-/** For the public, while the match's world is in play. */
-export function scoreboardPage(summary: Summary): Page {
+function SignIn({ match, refusal }: { match: string; refusal: string | undefined }): VNode | null {
+  if (useLinks().home !== 'server') return null;
+  return (
+    <form class="row" id="sign-in" method="post" action={`/match/${match}/sign-in`} data-keep="">
+      <input
+        type="password"
+        name="token"
+        aria-label="Harness token"
+        placeholder="Harness token: gsvc1.…"
+        autocomplete="off"
+        required
+      />
+      <button type="submit">Sign in to watch now</button>
+      {refusal && <p class="notice" role="alert">{`That did not work: ${refusal}`}</p>}
+    </form>
+  );
+}
+
+/** For the public, while the match's world is in play. `refusal` says why a token was not taken. */
+export function scoreboardPage(summary: Summary, refusal?: string): Page {
   const { match, rank } = summary.scoreboard;
   const body = (
     <>
-      <Heading summary={summary} offline={false} />
-      <Following stage={`scoreboard ${isLive(summary)}`} />
+      <Heading summary={summary} />
       <Standings rows={rank} />
-      <section class="card">
-        <h2>Map, moments and chat</h2>
+      <Card id="withheld" title="Map, moments and chat">
         <p class="dim">
           {isLive(summary)
             ? 'They would show a player what its fog hides, so they open when the match is over.'
-            : 'Another match is using this world, so they open when that is over.'}{' '}
-          Sign in with a harness token to watch now.
+            : 'Another match or an unfinished experiment is using this world, so they open when that is over.'}
         </p>
-        <form class="sign-in" method="post" action={`/match/${match}/sign-in`}>
-          <input
-            type="password"
-            name="token"
-            aria-label="Harness token"
-            placeholder="gsvc1.…"
-            autocomplete="off"
-            required
-          />
-          <button type="submit">Sign in</button>
-        </form>
-      </section>
+        <SignIn match={match} refusal={refusal} />
+      </Card>
     </>
   );
-  return { title: `Match ${match}`, body, style: MATCH_STYLE, script: scriptOf(follow) };
+  // A refusal answers a form, and its address cannot be loaded again.
+  return { title: `Match ${match}`, body, changes: !refusal };
 }
 
-interface Story {
+export interface MatchView {
   summary: Summary;
   recap: Recap;
-  pictures: Pictures;
+  videos: Videos;
   signedIn?: boolean;
-  offline?: boolean;
 }
 
-export function storyPage({ summary, recap, pictures, signedIn = false, offline = false }: Story): Page {
-  const { match } = recap;
-  const links = offline
-    ? { media: 'media/', files: '' }
-    : { media: `/media/${match}/`, files: `/bench/matches/${match}/` };
-  const started = recap.history.length > 0;
+function Replay({ recap, videos, children }: Pick<MatchView, 'recap' | 'videos'> & { children: VNode }): VNode {
+  const hasPictures = useLinks().home !== 'directory' || videos === 'rendered';
+  return (
+    <>
+      <Transport recap={recap} videos={videos} />
+      <div class={hasPictures ? 'stage' : undefined} id="stage">
+        {hasPictures && (
+          <div class="card world">
+            <Screen recap={recap} videos={videos} viewer={null} />
+          </div>
+        )}
+        <Moments recap={recap} />
+      </div>
+      <div class="results" id="results">
+        <Chart recap={recap} />
+        {children}
+      </div>
+      {hasPictures && <FoggedViews recap={recap} videos={videos} />}
+      <Chat recap={recap} />
+    </>
+  );
+}
+
+export function matchPage({ summary, recap, videos, signedIn = false }: MatchView): Page {
   const notes = recap.seats.map((seat) => inheritance(seat, recap.resumedTurn));
   const standings = <Standings rows={summary.scoreboard.rank} notes={notes} />;
   const body = (
     <>
-      <Heading summary={summary} offline={offline} />
-      {pictures !== 'videos' && <Following stage={`${pictures} ${started}`} />}
-      {started ? (
-        <>
-          <Transport recap={recap} pictures={pictures} links={links} />
-          <div class="stage">
-            <section class="card world">
-              <Screen viewer={null} pictures={pictures} links={links} />
-            </section>
-            <Moments recap={recap} />
-          </div>
-          <div class="results">
-            <Chart recap={recap} />
-            {standings}
-          </div>
-          {(pictures === 'videos' || pictures === 'stills') && (
-            <FoggedViews recap={recap} pictures={pictures} links={links} />
-          )}
-          <Chat recap={recap} />
-        </>
+      <Heading summary={summary} />
+      {recap.history.length > 0 ? (
+        <Replay recap={recap} videos={videos}>
+          {standings}
+        </Replay>
       ) : (
         standings
       )}
-      <MatchRecord recap={recap} links={links} recapLink={offline ? 'recap.json' : `${links.files}recap`} />
+      <MatchRecord recap={recap} />
       {signedIn && (
-        <form class="sign-in" method="post" action="/sign-out">
+        <form class="row" id="sign-out" method="post" action="/sign-out">
           <button type="submit">Sign out</button>
         </form>
       )}
     </>
   );
-  return { title: `Match ${match}`, body, style: MATCH_STYLE, script: scriptOf(replay, follow), offline };
-}
-
-/** The page that a match's directory keeps, which needs no server. */
-export function offlinePage(recap: Recap, scoreboard: Scoreboard): string {
-  const summary = { title: recap.scenario.name, createdAt: recap.createdAt, scoreboard, stopped: !scoreboard.done };
-  return pageHtml(storyPage({ summary, recap, pictures: 'videos', offline: true }));
+  return { title: `Match ${recap.match}`, body, changes: videos !== 'rendered' };
 }

@@ -1,12 +1,11 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { counted } from '../../lib/counted.ts';
 import type { Recap, RecapSeat, Stint } from '../../match/recap/format.ts';
 import { costText } from '../../match/usage.ts';
 import type { PlayerRecord, Usage } from '../../seat/report.ts';
 import { isAnchor, ROLES, type Role } from '../../seat/seats.ts';
-import { Live } from '../live.tsx';
-import { figure, SeatName } from '../parts.tsx';
-import type { Links } from './screens.tsx';
+import { useLinks } from '../links.ts';
+import { Card, Fact, figure, SeatName } from '../parts.tsx';
 
 const ISOLATION = {
   namespace: 'in its own namespace',
@@ -40,15 +39,6 @@ function usageText(usage: Usage): string {
     .join(' · ');
 }
 
-function Fact({ name, children }: { name: string; children: ComponentChildren }): VNode {
-  return (
-    <>
-      <dt>{name}</dt>
-      <dd>{children}</dd>
-    </>
-  );
-}
-
 function Player({ player: { name, model, fingerprint, identity, capabilities } }: { player: PlayerRecord }): VNode {
   return (
     <details>
@@ -60,10 +50,12 @@ function Player({ player: { name, model, fingerprint, identity, capabilities } }
   );
 }
 
-function RoleFacts({ seat, of: role, links }: { seat: RecapSeat; of: Role; links: Links }): VNode | null {
+function RoleFacts({ match, seat, of: role }: { match: string; seat: RecapSeat; of: Role }): VNode | null {
+  const links = useLinks();
   const protocol = seat.protocols[role];
   if (!protocol) return null;
-  const { player: claimed, usage, transcript, transcriptFile = transcript } = seat.reportedByDriver[role] ?? {};
+  const reported = seat.reportedByDriver[role] ?? {};
+  const { player: claimed, usage, transcript } = reported;
   const seated = seat.players?.[role];
   const terms = [
     seat.protocols.expert ? `${protocol.communicationStyle} team` : 'solo',
@@ -79,7 +71,7 @@ function RoleFacts({ seat, of: role, links }: { seat: RecapSeat; of: Role; links
       {(usage || transcript || (claimed && !seated)) && (
         <div class="reported">
           <span class="tag">reported by the driver</span>{' '}
-          {transcript && <a href={links.files ? links.files + transcript : transcriptFile}>Transcript</a>}
+          {transcript && <a href={links.transcript(match, reported)}>Transcript</a>}
           {claimed && claimed.fingerprint !== seated?.fingerprint && <Player player={claimed} />}
           {usage && <p>{usageText(usage)}</p>}
         </div>
@@ -88,7 +80,7 @@ function RoleFacts({ seat, of: role, links }: { seat: RecapSeat; of: Role; links
   );
 }
 
-function Seat({ seat, links }: { seat: RecapSeat; links: Links }): VNode {
+function Seat({ match, seat }: { match: string; seat: RecapSeat }): VNode {
   const { start, playedBy } = seat;
   return (
     <div>
@@ -102,7 +94,7 @@ function Seat({ seat, links }: { seat: RecapSeat; links: Links }): VNode {
           <>
             <Fact name="driver">{ISOLATION[seat.isolation]}</Fact>
             {ROLES.map((role) => (
-              <RoleFacts seat={seat} of={role} links={links} />
+              <RoleFacts seat={seat} of={role} match={match} />
             ))}
           </>
         )}
@@ -112,22 +104,22 @@ function Seat({ seat, links }: { seat: RecapSeat; links: Links }): VNode {
 }
 
 /** Who played under which terms, and what it takes to play this world again. */
-export function MatchRecord({ recap, links, recapLink }: { recap: Recap; links: Links; recapLink: string }): VNode {
+export function MatchRecord({ recap }: { recap: Recap }): VNode {
   return (
-    <Live id="record" class="card">
-      <h2>Seats</h2>
+    <Card id="record" title="Seats">
       <div class="seats">
         {recap.seats.map((seat) => (
-          <Seat seat={seat} links={links} />
+          <Seat match={recap.match} seat={seat} />
         ))}
       </div>
+      <p class="dim small">
+        {`Seed ${recap.seed} · engine ${recap.engine} · meerkat ${recap.meerkat} · `}
+        <a href={useLinks().recap(recap.match)}>recap as JSON</a>
+      </p>
       <details class="dim small">
-        <summary>
-          {`Seed ${recap.seed} · engine ${recap.engine} · meerkat ${recap.meerkat} · `}
-          <a href={recapLink}>recap as JSON</a>
-        </summary>
+        <summary>The engine's settings</summary>
         <pre>{Object.entries(recap.settings).map(([name, value]) => `${name} ${value}\n`)}</pre>
       </details>
-    </Live>
+    </Card>
   );
 }

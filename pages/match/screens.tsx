@@ -1,95 +1,112 @@
 import type { VNode } from 'preact';
 import { Cast } from '../../match/recap/cast.ts';
 import type { Recap } from '../../match/recap/format.ts';
-import { FRAMES_PER_SECOND, POSTER, type Viewer, videoName } from '../../match/recap/media.ts';
+import type { RenderState, Viewer } from '../../match/recap/media.ts';
+import { FRAMES_PER_SECOND, POSTER, videoName } from '../../match/recap/media.ts';
+import { lastTurnOf } from '../../match/recap/race.ts';
 import { SEATS } from '../../seat/seats.ts';
-import { SeatName } from '../parts.tsx';
+import { ANY_TURN, useLinks } from '../links.ts';
+import { Card, SeatName } from '../parts.tsx';
 
-/** What there is to watch: the videos, pictures painted on request, or the reason for neither. */
-export type Pictures = 'videos' | 'stills' | 'pending' | 'failed';
+/** How far the videos have got. Until they exist, the page shows plain maps. */
+export type Videos = RenderState['state'] | 'live' | 'unpublished';
 
-/** Where a page finds its match's files. Each ends in a slash, or is empty. */
-export interface Links {
-  media: string;
-  files: string;
-}
+const NO_VIDEOS: Partial<Record<Videos, string>> = {
+  rendering: 'The videos are being rendered.',
+  damaged: 'The videos are being rendered again.',
+  failed: 'The videos could not be rendered. "meerkat render" tries again.',
+  pending: 'This match has no videos. They appear once it is rendered, which "meerkat render" does.',
+};
 
 interface Props {
   recap: Recap;
-  pictures: Pictures;
-  links: Links;
+  videos: Videos;
 }
 
-export function Screen({ viewer, pictures, links }: Omit<Props, 'recap'> & { viewer: Viewer }): VNode {
+export function Screen({ recap: { match }, videos, viewer }: Props & { viewer: Viewer }): VNode | null {
+  const links = useLinks();
   const label = viewer === null ? 'The whole world' : `What seat ${viewer} knew`;
-  if (pictures === 'videos') {
-    const poster = viewer === null ? links.media + POSTER : undefined;
+  if (videos === 'rendered') {
+    const poster = viewer === null ? links.media(match, POSTER) : undefined;
     return (
       <video
-        src={links.media + videoName(viewer)}
+        src={links.media(match, videoName(viewer))}
         poster={poster}
         aria-label={label}
         preload="auto"
         muted
         playsinline
+        data-keep=""
       />
     );
   }
-  if (pictures === 'stills')
-    return <img data-still={`${links.files}map.png?${viewer === null ? '' : `seat=${viewer}&`}`} alt={label} />;
-  return (
-    <p class="dim">
-      {pictures === 'pending' ? 'The videos are being rendered…' : 'Rendering failed. "meerkat render" tries again.'}
-    </p>
-  );
+  const map = links.map(match, viewer, ANY_TURN);
+  return map ? <img data-map={map} alt={label} data-keep="" /> : null;
 }
 
-export function Transport({ recap: { history }, pictures, links }: Props): VNode {
+export function Transport({ recap: { match, history }, videos }: Props): VNode {
+  const links = useLinks();
   const latest = history.at(-1)?.turn;
   return (
-    <div class="transport">
-      {pictures === 'videos' && (
-        <button type="button" id="play">
-          Play
-        </button>
+    <>
+      {NO_VIDEOS[videos] && (
+        <p id="no-videos" class="dim">
+          {NO_VIDEOS[videos]}
+        </p>
       )}
-      <input
-        id="turn"
-        type="range"
-        aria-label="Turn"
-        min={history[0]?.turn}
-        max={latest}
-        value={latest}
-        data-rate={FRAMES_PER_SECOND}
-      />
-      <span id="date" class="num" />
-      {pictures === 'videos' && (
-        <a href={links.media + videoName(null)} title="The world video on its own, to share or save">
-          Video
-        </a>
-      )}
-    </div>
+      <div class="transport" id="transport">
+        {videos === 'rendered' && (
+          <button type="button" id="play" data-keep="">
+            Play
+          </button>
+        )}
+        <span id="date" class="num" />
+        {videos === 'rendered' && (
+          <a href={links.media(match, videoName(null))} title="The world video on its own, to share or save">
+            Video
+          </a>
+        )}
+        <input
+          id="turn"
+          type="range"
+          aria-label="Turn"
+          min={history[0]?.turn}
+          max={latest}
+          value={latest}
+          autocomplete="off"
+          data-rate={FRAMES_PER_SECOND}
+        />
+      </div>
+    </>
   );
 }
 
-export function FoggedViews({ recap, pictures, links }: Props): VNode {
+export function FoggedViews({ recap, videos }: Props): VNode {
+  const links = useLinks();
+  const { match, turnLimit } = recap;
   const cast = new Cast(recap);
   return (
-    <section class="card">
-      <h2>What each seat knew</h2>
+    <Card id="views" title="What each seat knew">
       <div class="views">
         {SEATS.map((seat) => (
           <figure>
-            <Screen viewer={seat} pictures={pictures} links={links} />
-            {pictures === 'stills' && (
-              <figcaption>
-                <SeatName seat={seat} name={cast.name(seat, recap.turnLimit)} />
-              </figcaption>
-            )}
+            <Screen recap={recap} videos={videos} viewer={seat} />
+            <figcaption>
+              <SeatName seat={seat} name={cast.name(seat, turnLimit)} />{' '}
+              {links.seat(match, seat) && (
+                <a
+                  href={links.turn(match, seat, 1)}
+                  data-turn-link={links.turn(match, seat, ANY_TURN)}
+                  data-last={lastTurnOf(recap)}
+                >
+                  Open this turn
+                </a>
+              )}
+            </figcaption>
           </figure>
         ))}
       </div>
       <p class="dim small">Dark is unexplored. Dimmed is remembered, and may be out of date.</p>
-    </section>
+    </Card>
   );
 }

@@ -1,23 +1,17 @@
 import type { VNode } from 'preact';
 import { counted } from '../../lib/counted.ts';
-import type { DnfCause, Row } from '../../match/scoreboard.ts';
+import { dnfText } from '../../match/recap/wording.ts';
+import type { Row } from '../../match/scoreboard.ts';
 import { lostTurnsOf } from '../../match/usage.ts';
 import { isAnchor } from '../../seat/seats.ts';
-import { Live } from '../live.tsx';
-import { figure, SeatName } from '../parts.tsx';
+import { Card, figure, Scrolling, SeatName } from '../parts.tsx';
 
-const CAUSES: Record<DnfCause, string> = {
-  deadline: 'missed the deadline',
-  forfeit: 'forfeited',
-  outage: 'provider outage',
-  withdrawn: 'withdrawn by the organiser',
-};
 /** From these shares on, a figure is flagged. */
 const NOTABLE = { illegalPct: 20, delegatedPct: 25 };
 
 function caveats(row: Row): string[] {
   return [
-    row.dnf && `${CAUSES[row.dnfCause ?? 'deadline']}${row.dnfTurn ? ` on turn ${row.dnfTurn}` : ''}`,
+    row.dnf && `${dnfText(row.dnfCause ?? 'deadline')}${row.dnfTurn ? ` on turn ${row.dnfTurn}` : ''}`,
     !row.alive && `eliminated on turn ${row.elimTurn}`,
     lostTurnsOf(row) > 0 && `${counted(lostTurnsOf(row), 'turn')} lost to failures`,
     row.magic > 0 && `magic: ${counted(row.magic, 'turn')}`,
@@ -59,9 +53,8 @@ function Standing({ row, notes }: { row: Row; notes: string[] }): VNode {
 /** `notes` has further caveats for each seat. */
 export function Standings({ rows, notes = [] }: { rows: Row[]; notes?: string[][] }): VNode {
   return (
-    <Live id="standings" class="card">
-      <h2>Standings</h2>
-      <div class="scroll">
+    <Card id="standings" title="Standings">
+      <Scrolling label="Standings, which scroll">
         <table>
           <thead>
             <tr>
@@ -78,11 +71,12 @@ export function Standings({ rows, notes = [] }: { rows: Row[]; notes?: string[][
             ))}
           </tbody>
         </table>
-      </div>
+      </Scrolling>
       <p class="dim small">
         Illegal: actions that were refused. Delegated: the share of unit-turns that the engine played.
-        {rows.some(({ dnf }) => dnf) && " DNF: the seat went to the engine's AI, and its result is void."}
+        {rows.some(({ dnf }) => dnf) &&
+          " DNF: the seat went to the engine's AI, so it has no rank, and its figures are those of that moment."}
       </p>
-    </Live>
+    </Card>
   );
 }

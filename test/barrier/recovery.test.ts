@@ -1,8 +1,8 @@
-import { appendFile, readFile, rm, writeFile } from 'node:fs/promises';
+import { appendFile, readFile, rm } from 'node:fs/promises';
 import { expect, test } from 'vitest';
-import { Journal, readJournal } from '../../engine-image/barrier/journal.ts';
 import { verifyMatch } from '../../engine-image/barrier/verify.ts';
 import { END_TURN, seatsNamed, startMatch } from '../support/barrier.ts';
+import { forgeJournal } from '../support/forgery.ts';
 import { playScripted } from '../support/policies.ts';
 
 const TWO = seatsNamed('a', 'b');
@@ -75,11 +75,8 @@ test('a replay that diverges fails the match, which can still be resumed', async
   await match.act(0, { type: 'found_city', unit: (await match.observe(0)).units[0].id });
   await match.endTurns(2);
   await match.kill('SIGTERM');
-  const { entries } = await readJournal(match.directory);
-  await writeFile(match.directory.journalPath(), '');
-  const { journal } = await Journal.open(match.directory);
-  for (const entry of entries) journal.append(entry.type === 'move' ? { ...entry, steps: [] } : entry);
-  await journal.close();
+  await forgeJournal(match.directory, ({ type }) => type === 'move' && { steps: [] });
+  await rm(match.directory.journalLengthPath());
 
   await match.start();
   const status = await match.status();

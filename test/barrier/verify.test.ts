@@ -2,10 +2,10 @@ import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { zstdCompressSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Journal, readJournal } from '../../engine-image/barrier/journal.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { buildRecap } from '../../match/recap/recap.ts';
 import { seatsNamed, startMatch } from '../support/barrier.ts';
+import { forgeJournal } from '../support/forgery.ts';
 import { playScripted } from '../support/policies.ts';
 import { meerkat } from '../support/server.ts';
 
@@ -27,17 +27,6 @@ const editJson = (path, change) =>
     change(value);
     return JSON.stringify(value);
   });
-
-/** As a forger would: with every link recomputed. */
-async function forgeJournal(directory, change) {
-  const { entries } = await readJournal(directory);
-  const forged = new MatchDirectory(directory.path('forged'));
-  await cp(directory.manifestPath(), forged.manifestPath());
-  const { journal } = await Journal.open(forged);
-  for (const entry of entries) journal.append({ ...entry, ...change(entry) });
-  await journal.close();
-  await cp(forged.journalPath(), directory.journalPath());
-}
 
 test('an untouched match passes', async () => {
   expect(await meerkat(['verify', match.directory.root])).toMatchObject({

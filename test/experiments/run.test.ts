@@ -1,6 +1,6 @@
 import { chmod, mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { MatchArchive } from '../../experiments/archive.ts';
 import { areFair } from '../../experiments/planning/fair-starts.ts';
@@ -9,6 +9,7 @@ import { readRecord } from '../../experiments/record.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { POLICY_NAMES } from '../../match/profile/policies.ts';
 import { inBackground } from '../support/background.ts';
+import { expectUsable, PHONE, startBrowser } from '../support/browser.ts';
 import { descendants, isRunning } from '../support/processes.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 import { experimentDocument, playerDocument, storedMatch, storeMatch, writeDocuments } from './fixtures.ts';
@@ -92,23 +93,41 @@ test('the command, the API and the page give those ratings, apart from any other
   expect(boards).toContainEqual(leaderboard);
   expect((await server.call('GET', '/bench/ratings?format=csv')).body).toBe(await printed('--csv'));
 
-  const browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+  const browser = await startBrowser();
   onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
-  await page.goto(`${server.url}/leaderboard?suite=other`);
-  expect(await page.locator('.plot bdi').first().textContent()).toBe(hostile);
-  expect(await page.locator('.note').textContent()).toContain('Too few seeds');
+  const page = await browser.open(`${server.url}/leaderboard?suite=other`, PHONE);
+  expect(await page.locator('.intervals bdi').first().textContent()).toBe(hostile);
+  expect(await page.locator('.notice').first().textContent()).toContain('Too few seeds');
 
   await page.getByRole('link', { name: 'test, revision 1' }).click();
-  const row = (name) => page.locator('.plot a', { hasText: name });
+  const row = (name) => page.locator('.intervals .line', { hasText: name });
   const [scripted, idle] = [
     await row('scripted').locator('.span').boundingBox(),
     await row('idle').locator('.span').boundingBox(),
   ];
   expect(idle.x + idle.width).toBeLessThan(scripted.x);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-  await row('idle').click();
-  await expect.poll(() => page.locator('#matches h2').textContent()).toBe('Matches of idle');
-  expect(await page.locator('#matches dd a').count()).toBe(30);
-  expect((await server.call('GET', await page.locator('#matches dd a').first().getAttribute('href'))).status).toBe(200);
+  expect(await page.textContent('#board')).toMatch(/Each player plays alone.*speed does not matter/);
+  expect(await page.locator('.pairs tbody tr').first().locator('td').last().textContent()).toMatch(/^>?9\d%\d+–0–0$/);
+  // The names stay in view while the figures scroll.
+  const name = page.locator('.pinned tbody th').first();
+  const { x } = await name.boundingBox();
+  await page.$eval('.pinned', (box) => box.scrollTo(1000, 0));
+  expect((await name.boundingBox()).x).toBe(x);
+  await expectUsable(page, 'leaderboard');
+
+  await row('idle').getByRole('link').click();
+  await page.waitForSelector('h1:has-text("idle")');
+  expect(await page.locator('tbody tr').count()).toBe(30);
+  expect(await page.locator('.rivals').first().textContent()).toMatch(/scripted \d+/);
+  await expectUsable(page, 'entry');
+  await page.locator('tbody a').first().click();
+  await page.getByRole('link', { name: 'experiment trial' }).click();
+  expect(await page.textContent('#progress')).toContain('30 of 30 finished');
+
+  const out = join(data, 'site');
+  expect((await meerkat(['site', 'trial', '--data', data, '--out', out])).stdout).toContain('wrote 30 matches');
+  await page.goto(pathToFileURL(join(out, 'leaderboard', 'index.html')).href);
+  await row('idle').getByRole('link').click();
+  await page.locator('tbody a').first().click();
+  await page.waitForSelector('#standings');
 });

@@ -1,59 +1,41 @@
 import { beforeAll, expect, test } from 'vitest';
+import { Cast } from '../../match/recap/cast.ts';
 import { recapDifference } from '../../match/recap/difference.ts';
 import { MOMENT_KINDS } from '../../match/recap/format.ts';
+import { leadChanges } from '../../match/recap/moments/scores.ts';
 import { buildRecap } from '../../match/recap/recap.ts';
 import { seatsNamed, startMatch } from '../support/barrier.ts';
 import { stageMatch } from '../support/staged.ts';
+import { emptyStrip, playBetrayal } from '../support/war.ts';
 
-/** The west end of three tiles of open land in a row, out of sight of every unit. */
-function emptyStrip({ width, height, terrain, terrainNames, units }) {
-  const isOpen = (x, y) => ['Grassland', 'Plains'].includes(terrainNames[terrain[y * width + x]]);
-  const isFar = (x, y) => units.every((unit) => Math.max(Math.abs(unit.x - x), Math.abs(unit.y - y)) > 2);
-  const tiles = Array.from({ length: width * height }, (_, at) => ({ x: at % width, y: Math.floor(at / width) }));
-  return tiles.find(({ x, y }) => x + 2 < width && [0, 1, 2].every((dx) => isOpen(x + dx, y) && isFar(x + dx, y)));
-}
-
-let recap, strip;
+let recap;
 const ofKind = (wanted) => recap.moments.filter(({ kind }) => kind === wanted);
 
-/** Blue grows Troy and leads. Red breaks their ceasefire, kills Blue's workers and takes Troy. The rest disband. */
 beforeAll(async () => {
-  const stage = (world) => {
-    strip = emptyStrip(world);
-    const { x, y } = strip;
-    return `city(1, "Troy", ${x + 2}, ${y}) clear(1)
-      for i = 1, 6 do unit(1, "Settlers", ${x + 2}, ${y}) end
-      for i = 1, 2 do unit(1, "Workers", ${x + 1}, ${y}) unit(0, "Armor", ${x}, ${y}) end`;
-  };
-  await using match = await stageMatch(stage, { seats: seatsNamed('Red', 'Blue', 'c', 'd', 'twin', 'twin') });
-  const idsOf = async (seat, type = undefined) =>
-    (await match.observe(seat)).units.filter((unit) => !type || unit.type === type).map(({ id }) => id);
-  const play = async (seat, ...actions) =>
-    expect((await match.move(seat, ...actions)).results).toEqual(
-      actions.map(() => expect.objectContaining({ ok: true })),
-    );
-
-  const [[settlers], [tank, reserve]] = [await idsOf(0, 'Settlers'), await idsOf(0, 'Armor')];
-  await play(0, { type: 'found_city', unit: settlers, name: 'Rome' }, { type: 'say', text: 'Beware' });
-  await play(1, ...(await idsOf(1, 'Settlers')).map((unit) => ({ type: 'join_city', unit })));
-  await play(0, { type: 'propose_treaty', seat: 1, clauses: [{ type: 'ceasefire' }] });
-  await play(1, { type: 'accept_treaty', seat: 0 });
-  for (const seat of [2, 3, 4, 5]) await play(seat, ...(await idsOf(seat)).map((unit) => ({ type: 'disband', unit })));
-  await match.endTurns();
-
-  await play(0, { type: 'declare_war', seat: 1 }, { type: 'attack', unit: tank, x: strip.x + 1, y: strip.y });
-  await play(
-    0,
-    { type: 'move', unit: reserve, dir: 'E' },
-    { type: 'attack', unit: reserve, x: strip.x + 2, y: strip.y },
-  );
-  await match.endTurns();
-  await match.untilDone();
+  await using match = await playBetrayal({ red: 0, blue: 1 });
   recap = await buildRecap(match.directory);
 });
 
-test('a short war holds every kind of moment', () => {
-  expect(new Set(recap.moments.map(({ kind }) => kind))).toEqual(new Set(MOMENT_KINDS));
+test('a short war holds every kind of moment but a DNF', () => {
+  expect(new Set([...recap.moments.map(({ kind }) => kind), 'dnf'])).toEqual(new Set(MOMENT_KINDS));
+});
+
+test('each score is the sum of its parts', () => {
+  for (const { score, scoreParts } of recap.history.flatMap(({ seats }) => seats)) {
+    expect(Object.values(scoreParts).reduce((sum, points) => sum + points)).toBe(score);
+  }
+  const { citizens, scoreParts } = recap.history[1].seats[1];
+  expect([citizens > 5, scoreParts.citizens]).toEqual([true, citizens]);
+});
+
+test('two who tie take the lead together from a leader that is behind them both', () => {
+  const entry = (turn, ...scores) => ({ turn, seats: scores.map((score, seat) => ({ seat, score, alive: true })) });
+  const history = [entry(1, 0, 0, 0), entry(2, 2, 1, 1), entry(3, 2, 2, 1), entry(4, 2, 3, 3), entry(5, 2, 3, 4)];
+  expect(leadChanges({ history, standings: [], cast: new Cast(recap) }).map(({ text }) => text)).toEqual([
+    'Red took the lead',
+    'Blue and c took the lead from Red',
+    'c took the lead from Blue',
+  ]);
 });
 
 test.each([
@@ -67,7 +49,7 @@ test.each([
   ['lead_change', { turn: 2, seat: 0, text: 'Red took the lead from Blue', weight: 90 }],
   ['eliminated', { turn: 2, seat: 1, text: 'Blue was eliminated' }],
   ['eliminated', { turn: 1, seat: 5, challenger: 'twin', text: 'twin (Agent5) was eliminated' }],
-  ['war', { turn: 2, text: 'Red and Blue went from ceasefire to war' }],
+  ['war', { turn: 2, seat: 0, victim: 1, text: 'Red broke its ceasefire with Blue, and declared war' }],
   ['war', { turn: 2, seat: 0, victim: 1, text: 'War: Red struck first against Blue' }],
   ['victory', { turn: 2, shownOn: 3, seat: 0, text: 'Red won by conquest' }],
 ])('%s: %j', (kind, moment) => {
@@ -91,6 +73,20 @@ test('among the engine’s own AIs, first contacts weigh least and a seat has on
   expect(new Set(attacks.map(({ seat, turn }) => `${seat} ${turn}`)).size).toBe(attacks.length);
   expect([contacts.length > 0, attacks.some(({ text }) => text.includes('times'))]).toEqual([true, true]);
   expect(moments.at(-1)).toMatchObject({ kind: 'victory', seat: standings[0].seat, turn: 60 });
+});
+
+test('a ceasefire that runs out has no betrayer', async () => {
+  const meeting = (world) => {
+    const { x, y } = emptyStrip(world);
+    return `unit(0, "Explorer", ${x}, ${y}) unit(1, "Explorer", ${x + 1}, ${y})`;
+  };
+  await using match = await stageMatch(meeting, { seats: seatsNamed('Red', 'Blue'), turns: 19 });
+  await match.act(1, { type: 'propose_treaty', seat: 0, clauses: [{ type: 'ceasefire' }] });
+  expect(await match.act(0, { type: 'accept_treaty', seat: 1 })).toMatchObject({ ok: true });
+  await match.endTurns(19);
+  const lapse = (await buildRecap(match.directory)).moments.find(({ text }) => text.includes('Red and Blue ran out'));
+  expect(lapse).toMatchObject({ kind: 'war', text: 'The ceasefire between Red and Blue ran out' });
+  expect(lapse).not.toHaveProperty('victim');
 });
 
 test('an edit to a stored recap is found, at its first turn', () => {

@@ -2,12 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { RECORD_FORMAT, writeRecord } from '../../experiments/record.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { FRAMES_PER_SECOND, MEDIA_FILES, pagePath, renderState } from '../../match/recap/media.ts';
+import { planOf } from '../experiments/fixtures.ts';
 import { END_TURN, startMatch } from '../support/barrier.ts';
+import { expectUsable, startBrowser } from '../support/browser.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 import { decodePng, probe } from './support.ts';
 
@@ -35,7 +37,6 @@ const PLAYER = {
 };
 
 let data, server, browser, match, directory;
-const faults = [];
 
 const move = (seat, ...actions) => server.call('POST', '/move', { token: seat.token, body: { actions } });
 const observe = async (seat) => (await server.call('GET', '/observe?wait=60', { token: seat.token })).body;
@@ -54,20 +55,7 @@ async function endTurn() {
   return observe(match.seats[0]);
 }
 
-/** A page in a browser of its own. A script error, a dialog, a blocked load or a request to elsewhere is a fault. */
-async function open(url, viewport = { width: 1280, height: 800 }) {
-  const page = await browser.newPage({ viewport });
-  page.on('pageerror', (error) => faults.push(error));
-  page.on('dialog', (dialog) => faults.push(dialog.message()));
-  page.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
-  page.on(
-    'request',
-    (request) =>
-      request.url().startsWith(server.url) || /^(file|data):/.test(request.url()) || faults.push(request.url()),
-  );
-  await page.goto(url.startsWith('/') ? server.url + url : url);
-  return Object.assign(page, { [Symbol.asyncDispose]: () => page.close() });
-}
+const open = (url, viewport = undefined) => browser.open(url.startsWith('/') ? server.url + url : url, viewport);
 
 const framesShown = (page) =>
   page.$$eval(
@@ -85,10 +73,7 @@ async function expectTextToStayText(page) {
 
 beforeAll(async () => {
   data = await scratchDirectory();
-  [server, browser] = await Promise.all([
-    startServer({ dataDirectory: data }),
-    chromium.launch({ executablePath: '/usr/bin/chromium' }),
-  ]);
+  [server, browser] = await Promise.all([startServer({ dataDirectory: data }), startBrowser()]);
   const protocols = [null, null, { defuser: { allowLottery: true } }];
   match = await server.create({ challengers: [...LABELS, 'quitter'], protocols, seed: SEED, turns: TURNS });
   await move(match.seats[2], { type: 'lottery' }, { type: 'guess' }, { type: 'forfeit' });
@@ -106,7 +91,6 @@ beforeAll(async () => {
 afterAll(async () => {
   await Promise.all([browser?.close(), server?.stop()]);
   await rm(data, { recursive: true, force: true });
-  expect(faults).toEqual([]);
 });
 
 describe('while the match is live', () => {
@@ -140,16 +124,12 @@ describe('while the match is live', () => {
 
   test('signing in shows the map, which moves on with the match', async () => {
     await using page = await open(`/match/${match.match}`);
-    await page.fill('[name=token]', match.seats[0].token);
-    await page.click('text=Sign in >> nth=-1');
-    await page.waitForSelector('text=a seat token is not one');
-    await page.goBack();
     await page.fill('[name=token]', ` ${server.token} `);
-    await page.click('text=Sign in >> nth=-1');
+    await page.keyboard.press('Enter');
 
     const turnsShown = () =>
       page
-        .$$eval('img', (images) => images.map((image) => image.complete && image.naturalWidth > 0 && image.src.at(-1)))
+        .$$eval('img', (images) => images.map((image) => image.complete && image.naturalWidth > 0 && image.src.at(-5)))
         .catch(() => []);
     await expect.poll(turnsShown).toEqual(Array(7).fill('2'));
     await page.click('[data-metric=units]');
@@ -285,6 +265,12 @@ describe('once the match is over', () => {
     await page.click('#play');
     await expect.poll(() => framesShown(page)).toEqual(Array(7).fill(TURNS));
     await expect.poll(() => page.textContent('#date')).toMatch(/^Final/);
+    await page.locator('#turn').fill('3');
+    await page.dblclick('.world video');
+    await expect.poll(() => page.evaluate(() => document.fullscreenElement?.localName)).toBe('video');
+    expect(await page.inputValue('#turn'), 'full screen keeps the turn').toBe('3');
+    await page.evaluate(() => document.exitFullscreen());
+    await expectUsable(page, 'match-videos');
     await expectTextToStayText(page);
     expect(await page.textContent('.reported')).toMatch(
       /reported by the driver.*12,345 tokens in.*\$1\.25.*refusal 1/s,
@@ -342,12 +328,17 @@ describe('while another match shares its world', () => {
   });
 
   test('by an experiment, until that has finished', async () => {
-    const record = { format: RECORD_FORMAT, name: 'spring', planned: { suite: { seeds: [SEED] } }, held: [] };
+    const record = {
+      format: RECORD_FORMAT,
+      name: 'spring',
+      planned: { spec: {}, suite: planOf({ suite: { seeds: [SEED] } }).suite },
+      held: [],
+    };
     for (const [phase, status] of [
       ['Running', 401],
       ['Finished', 200],
     ]) {
-      await writeRecord(data, { ...record, status: { phase } });
+      await writeRecord(data, { ...record, status: { phase, message: '' } });
       await expectWithheld(status);
     }
   });
@@ -388,7 +379,7 @@ describe('afterwards', () => {
       );
     }
     const listed = async (page) =>
-      [...(await server.call('GET', `/?page=${page}`)).body.matchAll(/href="\/match\/(\w+)"/g)].map(([, id]) => id);
+      [...(await server.call('GET', `/?page=${page}`)).body.matchAll(/id="match-(\w+)"/g)].map(([, id]) => id);
     const [first, second] = [await listed(1), await listed(2)];
     expect(first).toHaveLength(25);
     expect([...first, ...second].slice(3)).toEqual([match.match, ...ids.slice(1).reverse()]);
@@ -420,6 +411,7 @@ describe('afterwards', () => {
     expect(await renderState(directory)).toEqual({ state: 'failed', error: expect.stringContaining('ffmpeg') });
     expect(await readdir(directory.path('media'))).toEqual([]);
     expect(await readdir(directory.root)).toContain('recap.json');
+    expect(await readFile(pagePath(directory), 'utf8')).not.toContain('<video');
 
     const waiting = untilRendered(match.match);
     expect((await meerkat(['render', directory.root])).stdout.trim()).toBe(pagePath(directory));

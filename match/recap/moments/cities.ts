@@ -5,7 +5,7 @@ export function foundings(story: Story): Draft[] {
   return eventsOf(story, 'city_founded').map(({ turn, shownOn, seat, city, x, y }) => {
     const first = !founders.has(seat);
     founders.add(seat);
-    const text = `${story.cast.name(seat, turn)} founded ${first ? 'its first city, ' : ''}${city}`;
+    const text = `${story.actors.name(seat, turn)} founded ${first ? 'its first city, ' : ''}${city}`;
     return { turn, shownOn, kind: 'city_founded', seat, text, weight: first ? 20 : 10, city, x, y };
   });
 }
@@ -14,7 +14,7 @@ export function foundings(story: Story): Draft[] {
 export function captures(story: Story): Draft[] {
   return eventsOf(story, 'city_captured').flatMap((event): Draft[] => {
     const { turn, shownOn, seat, victim, city, size, x, y, destroyed, peaceful } = event;
-    const [capturer, loser] = [story.cast.name(seat, turn), story.cast.name(victim, turn)];
+    const [capturer, loser] = [story.actors.name(seat, turn), story.actors.name(victim, turn)];
     const verb = peaceful ? 'acquired' : 'captured';
     const text = `${capturer} ${verb} ${city} from ${loser}${destroyed ? ' and razed it' : ''}`;
     // Conquest razes only a city of size 1, which seldom decides anything.
@@ -29,7 +29,7 @@ export function captures(story: Story): Draft[] {
 
 export function vanishings(story: Story): Draft[] {
   return eventsOf(story, 'city_vanished').map(({ turn, shownOn, seat, city, x, y }) => {
-    const text = `${story.cast.name(seat, turn)} lost ${city}, which starved or was disbanded`;
+    const text = `${story.actors.name(seat, turn)} lost ${city}, which starved or was disbanded`;
     return { turn, shownOn, kind: 'city_lost', seat, text, weight: 35, city, x, y };
   });
 }

@@ -1,15 +1,23 @@
 import type { Moment } from '../format.ts';
 import { captures, foundings, vanishings } from './cities.ts';
-import { leadChanges, swings, victories } from './scores.ts';
+import { handOffs, leadChanges, swings, victories } from './scores.ts';
 import type { Draft, Story } from './story.ts';
 import { attacks, eliminations, losses, wars } from './warfare.ts';
 
-function speeches({ records, cast }: Story): Draft[] {
+export function speeches({ records, cast }: Story): Draft[] {
   return records.flatMap(({ turn: shownOn, chat }) =>
     chat.map(({ turn, from, to, text }): Draft => {
       const audience = to === null ? 'everyone' : cast.name(to, turn);
       const said = `${cast.name(from, turn)} to ${audience}: “${text}”`;
-      return { turn, shownOn, kind: 'say', seat: from, text: said, weight: to === null ? 15 : 12 };
+      return {
+        turn,
+        shownOn,
+        kind: 'say',
+        seat: from,
+        challenger: cast.challenger(from, turn),
+        text: said,
+        weight: to === null ? 15 : 12,
+      };
     }),
   );
 }
@@ -17,6 +25,7 @@ function speeches({ records, cast }: Story): Draft[] {
 /** In the order in which one turn's moments are told. */
 const TELLERS = [
   speeches,
+  handOffs,
   foundings,
   wars,
   attacks,
@@ -29,13 +38,14 @@ const TELLERS = [
   victories,
 ];
 
-export function momentsOf(story: Story): Moment[] {
-  return TELLERS.flatMap((tell) => tell(story))
+export function momentsOf(story: Story, tellers: ((story: Story) => Draft[])[] = TELLERS): Moment[] {
+  return tellers
+    .flatMap((tell) => tell(story))
     .map(({ turn, kind, seat, ...rest }) => ({
       turn,
       kind,
       seat,
-      challenger: story.cast.challenger(seat, turn),
+      challenger: story.actors.actor(seat, turn),
       ...rest,
     }))
     .sort((a, b) => a.turn - b.turn);

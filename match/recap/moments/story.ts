@@ -1,14 +1,18 @@
 import type { TurnRecord, WorldEvent } from '../../turn-record.ts';
-import type { Cast } from '../cast.ts';
+import type { Actors, Cast } from '../cast.ts';
 import type { Moment, Recap } from '../format.ts';
 
 /** What moments are drawn from. */
 export interface Story extends Pick<Recap, 'standings' | 'history' | 'ending' | 'phase'> {
   records: readonly TurnRecord[];
+  /** Names a seat by its challenger. */
   cast: Cast;
+  /** Names a seat by who was playing it. */
+  actors: Pick<Actors, 'name' | 'actor'>;
 }
 
-export type Draft = Omit<Moment, 'challenger'>;
+/** Without `challenger`, it is whoever was playing the seat. */
+export type Draft = Omit<Moment, 'challenger'> & { challenger?: string };
 
 export type Seen<Kind extends WorldEvent['kind']> = Extract<WorldEvent, { kind: Kind }> & { shownOn: number };
 

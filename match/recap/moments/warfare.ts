@@ -8,8 +8,8 @@ function bySeatAndTurn<Event extends { seat: number; turn: number }>(events: Eve
   return [...groups].flatMap((group) => group.slice(-1).map((last): [Event, Event[]] => [last, group]));
 }
 
-const names = (story: Story, seats: number[], turn: number): string =>
-  listed([...new Set(seats)].map((seat) => story.cast.name(seat, turn)));
+export const names = (story: Story, seats: number[], turn: number): string =>
+  listed([...new Set(seats)].map((seat) => story.actors.name(seat, turn)));
 
 export function attacks(story: Story): Draft[] {
   return bySeatAndTurn(eventsOf(story, 'combat')).map(([last, battles]) => {
@@ -23,7 +23,7 @@ export function attacks(story: Story): Draft[] {
       battles.length === 1
         ? `: ${last.attacker} ${last.won ? 'beat' : 'lost to'} ${last.defender}`
         : ` ${battles.length} times and won ${battles.filter(({ won }) => won).length}`;
-    const text = `${story.cast.name(seat, turn)} attacked ${targets}${outcome}`;
+    const text = `${story.actors.name(seat, turn)} attacked ${targets}${outcome}`;
     return { turn, shownOn, kind: 'attack', seat, victim, text, weight: weigh(22, battles.length * 4, 54), x, y };
   });
 }
@@ -31,7 +31,7 @@ export function attacks(story: Story): Draft[] {
 export function losses(story: Story): Draft[] {
   return bySeatAndTurn(eventsOf(story, 'unit_killed')).map(([{ turn, shownOn, seat, by, unit }, fallen]) => {
     const lost = `${counted(fallen.length, 'unit')}${fallen.length === 1 ? ` (${unit})` : ''}`;
-    const text = `${story.cast.name(seat, turn)} lost ${lost} to ${names(
+    const text = `${story.actors.name(seat, turn)} lost ${lost} to ${names(
       story,
       fallen.map((one) => one.by),
       turn,
@@ -67,23 +67,33 @@ function warsOf(story: Story): War[] {
   return all;
 }
 
+export type WarOpening = (story: Story, opening: Seen<'relation'>) => Pick<Draft, 'seat' | 'victim' | 'text'>;
+
+/** Only a broken treaty has a victim. */
+const warOpening: WarOpening = (story, { turn, from, seats, how, by }) => {
+  const pair = names(story, seats, turn);
+  const victim = seats.find((seat) => seat !== by);
+  if (by !== undefined && victim !== undefined) {
+    const [betrayer, betrayed] = [by, victim].map((seat) => story.actors.name(seat, turn));
+    return { seat: by, victim, text: `${betrayer} broke its ${from} with ${betrayed}, and declared war` };
+  }
+  const [seat] = seats;
+  if (from === 'no_contact') return { seat, text: `${pair} met, with no treaty between them` };
+  return { seat, text: how === 'lapsed' ? `The ${from} between ${pair} ran out` : `${pair} went from ${from} to war` };
+};
+
 /** First contact is war to the engine, so a war weighs by how much of it was fought. */
-export function wars(story: Story): Draft[] {
-  const { cast } = story;
+export function wars(story: Story, tellOpening: WarOpening = warOpening): Draft[] {
+  const { actors } = story;
   return warsOf(story).flatMap(({ opening, blows }) => {
     const drafts: Draft[] = [];
     if (opening) {
-      const { turn, shownOn, from, seats } = opening;
-      const [seat, victim] = seats;
-      const pair = names(story, seats, turn);
-      const [text, weight] =
-        from === 'no_contact'
-          ? [`${pair} met, with no treaty between them`, 5]
-          : [`${pair} went from ${from} to war`, blows.length > 0 ? 56 : 30];
-      drafts.push({ turn, shownOn, kind: 'war', seat, victim, text, weight });
+      const { turn, shownOn, from } = opening;
+      const weight = from === 'no_contact' ? 5 : blows.length > 0 ? 56 : 30;
+      drafts.push({ turn, shownOn, kind: 'war', ...tellOpening(story, opening), weight });
     }
     for (const { turn, shownOn, seat, victim, x, y } of blows.slice(0, 1)) {
-      const text = `War: ${cast.name(seat, turn)} struck first against ${cast.name(victim, turn)}`;
+      const text = `War: ${actors.name(seat, turn)} struck first against ${actors.name(victim, turn)}`;
       const taken = blows.filter(({ kind }) => kind === 'city_captured').length;
       const weight = weigh(50, blows.length + taken * 4, 71);
       drafts.push({ turn, shownOn, kind: 'war', seat, victim, text, weight, x, y });
@@ -94,7 +104,7 @@ export function wars(story: Story): Draft[] {
 
 export function eliminations(story: Story): Draft[] {
   return eventsOf(story, 'eliminated').map(({ turn, shownOn, seat }) => {
-    const text = `${story.cast.name(seat, turn)} was eliminated`;
+    const text = `${story.actors.name(seat, turn)} was eliminated`;
     return { turn, shownOn, kind: 'eliminated', seat, text, weight: 95 };
   });
 }

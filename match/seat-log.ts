@@ -1,0 +1,97 @@
+// What each seat did in each turn, read from the journal without an engine. It holds for every kind of driver.
+
+import { readFile, stat } from 'node:fs/promises';
+import { LRUCache } from 'lru-cache';
+import { ifPresent } from '../lib/files.ts';
+import { parseJsonOrUndefined } from '../lib/json.ts';
+import type { ActionResult } from '../seat/move.ts';
+import type { Usage } from '../seat/report.ts';
+import type { Role } from '../seat/seats.ts';
+import { SEATS } from '../seat/seats.ts';
+import type { MatchDirectory } from './directory.ts';
+
+/** One action as it was sent, with what came of it. */
+export interface LoggedAction extends ActionResult {
+  /** Anything at all, if it was refused as malformed. */
+  action: unknown;
+  /** In a sealed turn, the id under which it was stored. */
+  order?: number | undefined;
+  /** What came of a stored order when the turn closed. `ok` beside it only says that it was accepted. */
+  outcome?: ActionResult | 'cancelled';
+}
+
+export interface SeatTurn {
+  /** Empty in a match of format 1, which kept only the counts. */
+  actions: LoggedAction[];
+  accepted: number;
+  illegal: number;
+  /** Between the seat's two roles. */
+  messages: { role: Role; text: string }[];
+  /** By role, its totals before this turn and at its last report in it. */
+  usage: Partial<Record<Role, { before: Usage | undefined; after: Usage }>>;
+}
+
+/** The fields of a journal entry that are read here. */
+interface Entry {
+  type: string;
+  turn: number;
+  seat?: number;
+  role?: Role;
+  text?: string;
+  usage?: Usage;
+  actions?: number;
+  illegal?: number;
+  log?: LoggedAction[];
+  dropped?: number[];
+  results?: ActionResult[];
+}
+
+/** What an action came to in the end. */
+export function resultOf({ outcome, ...accepted }: LoggedAction): ActionResult {
+  return outcome === 'cancelled'
+    ? { ok: true, detail: 'Replaced or cancelled before the turn closed.' }
+    : (outcome ?? accepted);
+}
+
+export const NOTHING_DONE: Readonly<SeatTurn> = { actions: [], accepted: 0, illegal: 0, messages: [], usage: {} };
+
+/** By seat, then by turn. */
+export type SeatLog = Map<number, SeatTurn>[];
+
+export async function readSeatLog(directory: MatchDirectory): Promise<SeatLog> {
+  const log: SeatLog = SEATS.map(() => new Map());
+  const totals = new Map<string, Usage>();
+  for (const line of (await ifPresent(readFile(directory.journalPath(), 'utf8')))?.split('\n') ?? []) {
+    const entry: Entry | undefined = Object(parseJsonOrUndefined(line)).entry;
+    const turns = log[entry?.seat ?? -1];
+    if (!entry || !turns) continue;
+    const done = turns.get(entry.turn) ?? structuredClone(NOTHING_DONE as SeatTurn);
+    turns.set(entry.turn, done);
+    const { type, seat, role, text, usage } = entry;
+    done.actions.push(...(entry.log ?? []));
+    const waiting = done.actions.filter(({ order, outcome }) => order !== undefined && !outcome);
+    for (const [index, logged] of waiting.entries()) {
+      if (entry.dropped?.includes(logged.order ?? 0)) logged.outcome = 'cancelled';
+      if (type === 'orders') logged.outcome = entry.results?.[index];
+    }
+    done.accepted += entry.actions ?? 0;
+    done.illegal += entry.illegal ?? 0;
+    if (role && type === 'message') done.messages.push({ role, text: text ?? '' });
+    if (!role || !usage) continue;
+    done.usage[role] = { before: (done.usage[role] ?? { before: totals.get(`${seat} ${role}`) }).before, after: usage };
+    totals.set(`${seat} ${role}`, usage);
+  }
+  return log;
+}
+
+const recent = new LRUCache<string, SeatLog, MatchDirectory>({
+  max: 4,
+  ignoreFetchAbort: true,
+  fetchMethod: (_key, _stale, { context }) => readSeatLog(context),
+});
+
+/** The same, read again only when the journal has grown. */
+export async function cachedSeatLog(directory: MatchDirectory): Promise<SeatLog> {
+  const size = (await ifPresent(stat(directory.journalPath())))?.size;
+  return recent.forceFetch(`${directory.root} ${size}`, { context: directory });
+}
