@@ -3,6 +3,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { ifPresent } from '../lib/files.ts';
 import { parseJsonOrUndefined } from '../lib/json.ts';
 import { type CheckResult, checkSummary } from '../match/profile/check-result.ts';
+import { rememberPlayers } from '../match/profile/known-players.ts';
 import type { Profile } from '../match/profile/schema.ts';
 import { printable } from './terminal.ts';
 
@@ -31,13 +32,25 @@ export async function runChecks(profiles: readonly Profile[], resultFile?: strin
 export const summaryLine = (result: CheckResult): string => printable(checkSummary(result));
 
 /** Before a match: says what each model's check cost, and throws with every problem together. */
-export async function checkModels(profiles: readonly (Profile | undefined)[], resultFile?: string): Promise<void> {
+export async function checkModels(
+  profiles: readonly (Profile | undefined)[],
+  resultFile?: string,
+): Promise<CheckResult[]> {
   const models = profiles.flatMap((profile) => (profile?.spec.model ? profile : []));
-  if (models.length === 0) return;
+  if (models.length === 0) return [];
   console.error('meerkat: checking each model on one practice turn');
   const { passed = [], failed = [] } = Object.groupBy(await runChecks(models, resultFile), ({ problem }) =>
     problem ? 'failed' : 'passed',
   );
   for (const result of passed) console.error(`meerkat: ${summaryLine(result)}`);
   if (failed.length > 0) throw new Error(failed.map(summaryLine).join('\n'));
+  return passed;
+}
+
+/** The same, and keeps the players and what their checks took, for `fork` and `plan`. */
+export async function checkAndRemember(
+  profiles: readonly (Profile | undefined)[],
+  dataDirectory: string,
+): Promise<void> {
+  await rememberPlayers(dataDirectory, profiles, await checkModels(profiles));
 }

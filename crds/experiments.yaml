@@ -257,6 +257,9 @@ spec:
                   type: number
                   minimum: 0
                   maximum: 604800
+                stopEarly:
+                  description: Start no more matches once the order by score margin is settled.
+                  type: boolean
                 reference:
                   description: The entry whose rating is 0, as the leaderboard names it.
                   type: string
@@ -302,6 +305,9 @@ spec:
                   type: integer
                   description: Planned matches whose every attempt was void.
                 spentUsd:
+                  type: number
+                forecastUsd:
+                  description: What all its matches are expected to have cost, once done.
                   type: number
                 waitingFor:
                   type: array

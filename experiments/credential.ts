@@ -5,7 +5,7 @@ import type { SeatSpec } from '../match/spec.ts';
 export type Isolation = SeatSpec['isolation'];
 
 /** Weakest first. */
-export const ISOLATIONS: readonly Isolation[] = ['external', 'process', 'namespace'];
+export const ISOLATIONS: readonly Isolation[] = ['external', 'process', 'sandbox', 'namespace'];
 
 export const CREDENTIAL_DAYS = 365;
 

@@ -84,7 +84,7 @@ export class Matcher {
 
     const statuses = new Map<string, ExperimentStatus>();
     for (const experiment of prepared) {
-      const { name, spec, plan, needs, fault } = experiment;
+      const { name, spec, plan, needs, fault, verdict } = experiment;
       const decision = decisions.get(name);
       if (!decision) continue;
       const refused = this.refusedStarts.get(name);
@@ -96,6 +96,7 @@ export class Matcher {
         suiteDigest: plan?.suiteDigest,
         needs,
         trouble,
+        verdict,
       });
       // Stored first: the record is what keeps the seeds secret, and what owns a stopped clock.
       await this.store(experiment, status, decision);

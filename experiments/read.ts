@@ -1,24 +1,42 @@
-import { hasKind, parseDocument, readDocuments } from '../lib/documents.ts';
+import { dirname } from 'node:path';
+import { hasKind, parseDocument, readDocuments, type UserDocument } from '../lib/documents.ts';
 import { foldName } from '../lib/names.ts';
+import { withAgentFiles } from '../match/profile/agent.ts';
 import { type Profile, profileSchema } from '../match/profile/schema.ts';
 import type { Experiment } from './planning/plan.ts';
 import { experimentSchema } from './schema.ts';
 
-/** One experiment from users' files, with every Player in them. Among several, `name` chooses. */
-export async function readExperiment(files: readonly string[], name?: string): Promise<Experiment> {
-  const documents = (await Promise.all(files.map(readDocuments))).flat();
+type UserFile = { file: string; documents: UserDocument[] };
+
+const readAll = (files: readonly string[]): Promise<UserFile[]> =>
+  Promise.all(files.map(async (file) => ({ file, documents: await readDocuments(file) })));
+
+async function playersIn(files: readonly UserFile[]): Promise<Profile[]> {
   const profiles: Profile[] = [];
-  const experiments: Experiment[] = [];
-  for (const document of documents) {
-    if (hasKind(document, 'Player')) {
+  for (const { file, documents } of files) {
+    for (const document of documents.filter((one) => hasKind(one, 'Player'))) {
       const profile = parseDocument(profileSchema, document);
       const { playerName } = profile.spec.capabilities;
       if (profiles.some(({ spec }) => spec.capabilities.playerName === playerName)) {
         const place = document.locate(['spec', 'capabilities', 'playerName']);
         throw new Error(`${place}: another Player has the playerName ${playerName}; give each its own`);
       }
-      profiles.push(profile);
-    } else if (!hasKind(document, 'Secret')) {
+      profiles.push(await withAgentFiles(profile, dirname(file)));
+    }
+  }
+  return profiles;
+}
+
+/** Every Player in users' files. */
+export const readPlayers = async (files: readonly string[]): Promise<Profile[]> => playersIn(await readAll(files));
+
+/** One experiment from users' files, with every Player in them. Among several, `name` chooses. */
+export async function readExperiment(files: readonly string[], name?: string): Promise<Experiment> {
+  const read = await readAll(files);
+  const profiles = await playersIn(read);
+  const experiments: Experiment[] = [];
+  for (const document of read.flatMap(({ documents }) => documents)) {
+    if (!hasKind(document, 'Player') && !hasKind(document, 'Secret')) {
       // A file for kubectl may hold the players' Secrets. Any other kind is a mistake, which this names.
       const { metadata, spec } = parseDocument(experimentSchema, document);
       if (experiments.some((other) => other.name === metadata.name)) {

@@ -91,6 +91,7 @@ export const experimentSpecSchema = withRules(
       .max(7 * 24 * 3600)
       .default(DEFAULT_OUTAGE_GRACE_SECONDS)
       .describe("How long a seat's provider may be down before its match is parked, or an outside seat's clock runs."),
+    stopEarly: z.boolean().optional().describe('Start no more matches once the order by score margin is settled.'),
     reference: z
       .string()
       .min(1)

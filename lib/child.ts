@@ -33,12 +33,21 @@ function killGroup({ pid }: ChildProcess): void {
 }
 
 /** Runs `meerkat ARGS…`. The child has an IPC channel, whose closing tells it that this process is gone. */
-export function startChild(args: string[], { env, inherit = [], signal, background = false }: ChildOptions): Child {
+export function startChild(args: string[], options: ChildOptions): Child {
+  return startProgram([process.execPath, ...nodeArguments(...args)], options, { name: args[0], ipc: true });
+}
+
+/** Runs any command line. `name` is for the error that `ended` aborts with. */
+export function startProgram(
+  words: readonly string[],
+  { env, inherit = [], signal, background = false }: ChildOptions,
+  { name = words[0], ipc = false } = {},
+): Child {
   const inherited = Object.fromEntries([...INHERITED, ...inherit].map((name) => [name, process.env[name]]));
-  const [command, before] = background ? ['nice', ['-n', '19', process.execPath]] : [process.execPath, []];
-  const child = spawn(command, [...before, ...nodeArguments(...args)], {
+  const [command = '', ...args] = background ? ['nice', '-n', '19', ...words] : words;
+  const child = spawn(command, args, {
     env: { ...inherited, ...env },
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    stdio: ['ignore', 'ignore', 'pipe', ipc ? 'ipc' : 'ignore'],
     // Detaching shields a child from Ctrl-C. A background one stays attached, or Linux would ignore its niceness.
     detached: !background,
   });
@@ -64,6 +73,6 @@ export function startChild(args: string[], { env, inherit = [], signal, backgrou
     });
   }).finally(() => signal.removeEventListener('abort', stop));
   const ended = new AbortController();
-  void failure.then((how) => ended.abort(new Error(`the ${args[0]} ended: ${how}`)));
+  void failure.then((how) => ended.abort(new Error(`the ${name} ended: ${how}`)));
   return { process: child, failure, ended: ended.signal };
 }

@@ -14,6 +14,7 @@ import { loadScenarios } from '../match/scenario-file.ts';
 import { claim } from './claim.ts';
 import { experimentOwner } from './records.ts';
 import { startPrivateRedis } from './redis.ts';
+import { isolationOf } from './sandbox.ts';
 import type { LocalServer } from './server.ts';
 
 export interface RunOptions {
@@ -55,7 +56,7 @@ class LocalPlayers {
       const profile = profileOf(experiment, player);
       const more = count - (this.counts.get(player) ?? 0);
       if (!profile || more <= 0) continue;
-      const credential = await mintPlayerCredential(keys.issuer, player, 'process');
+      const credential = await mintPlayerCredential(keys.issuer, player, isolationOf(profile));
       const serving = servePlayer(profile, more, { url, credential: () => credential }, this.stopping.signal);
       this.running.push(serving.catch((error) => this.stopping.abort(error)));
       this.counts.set(player, count);
@@ -121,6 +122,7 @@ export async function runExperiment(given: Experiment, options: RunOptions): Pro
   cleanUp.defer(release);
 
   const names = playersOf(plan);
+  for (const profile of names.flatMap((player) => profileOf(experiment, player) ?? [])) isolationOf(profile);
   say(reuseText(planning));
   // A check costs money, so a player with nothing left to play gets none.
   const playing = new Set(planning.unfinished.flatMap((match) => rolesOf(plan, match)).map(({ player }) => player));

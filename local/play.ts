@@ -6,6 +6,7 @@ import type { Scoreboard } from '../match/scoreboard.ts';
 import { currentScoreboard } from '../match/stored-scoreboard.ts';
 import { SeatClient } from '../seat/client.ts';
 import { LIMITS } from '../seat/limits.ts';
+import type { Role } from '../seat/seats.ts';
 import { mintMatchToken } from '../seat/token.ts';
 import { startDriver } from './driver.ts';
 import type { LocalServer } from './server.ts';
@@ -19,6 +20,7 @@ export interface PlayOptions {
   id: string;
   /** By seat; undefined where the engine plays. */
   roster: readonly (Profile | undefined)[];
+  experts?: readonly (Profile | undefined)[] | undefined;
   signal: AbortSignal;
   say(line: string): void;
   /** Told of the scoreboard several times a second. */
@@ -26,12 +28,18 @@ export interface PlayOptions {
 }
 
 /** A seat whose driver cannot run is given up, so that the others do not wait out its deadline. */
-async function driveSeat({ server, id, signal, say }: PlayOptions, seat: number, profile: Profile): Promise<void> {
-  const token = await mintMatchToken(server.keys.match, { match: id, seat, role: 'defuser', generation: 0 });
+async function driveSeat(
+  { server, dataDirectory, id, signal, say }: PlayOptions,
+  seat: number,
+  role: Role,
+  profile: Profile,
+): Promise<void> {
+  const token = await mintMatchToken(server.keys.match, { match: id, seat, role, generation: 0 });
   const access = { url: server.url, token, signal };
   try {
-    await startDriver({ ...access, profile });
+    await startDriver({ ...access, profile, dataDirectory });
   } catch (error) {
+    if (role === 'expert') return say(`seat ${seat} has lost its expert, because ${(error as Error).message}`);
     say(`seat ${seat} forfeits, because ${(error as Error).message}`);
     await new SeatClient(access).move({ actions: [{ type: 'forfeit' }] });
   }
@@ -61,7 +69,10 @@ export async function playToEnd(given: PlayOptions): Promise<Scoreboard> {
   const over = new AbortController();
   const options = { ...given, signal: AbortSignal.any([given.signal, over.signal]) };
   setMaxListeners(0, options.signal);
-  const drivers = Promise.allSettled(given.roster.map((profile, seat) => profile && driveSeat(options, seat, profile)));
+  const drivers = Promise.allSettled([
+    ...given.roster.map((profile, seat) => profile && driveSeat(options, seat, 'defuser', profile)),
+    ...(given.experts ?? []).map((profile, seat) => profile && driveSeat(options, seat, 'expert', profile)),
+  ]);
   try {
     const scoreboard = await followToEnd(options);
     await Promise.race([drivers, delay(LEAVE_MS, undefined, { ref: false })]);

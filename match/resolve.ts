@@ -70,7 +70,15 @@ async function resumedMatch(request: MatchRequest, directory: MatchDirectory, wa
       throw new Refusal(422, `${error.message}, and cannot be rebuilt; resume from another turn`);
     });
   const settings = { ...settingsOf(source), ...settingsOf(request), turns };
-  return { ...settings, scenario, seed, seats: seatsOf(request, source), resumedFrom: id, resumedTurn: turn };
+  return {
+    ...settings,
+    scenario,
+    seed,
+    seats: seatsOf(request, source),
+    resumedFrom: id,
+    resumedTurn: turn,
+    forkedSeat: request.forkedSeat,
+  };
 }
 
 /** Settles all that a request leaves open, whichever interface it came through. Throws a Refusal if it cannot work. */

@@ -45,7 +45,7 @@ export type MatchSettings = z.output<typeof matchSettingsSchema>;
 export const seatSpecSchema = z.strictObject({
   challenger: challengerSchema,
   protocols: seatProtocolsSchema.prefault({}),
-  isolation: z.enum(['namespace', 'process', 'external']).default('external'),
+  isolation: z.enum(['namespace', 'sandbox', 'process', 'external']).default('external'),
   players: z.partialRecord(z.enum(ROLES), playerRecordSchema).optional(),
 });
 export type SeatSpec = z.output<typeof seatSpecSchema>;
@@ -58,6 +58,7 @@ export const matchSpecSchema = z.object({
   seats: z.array(seatSpecSchema).length(SEAT_COUNT),
   resumedFrom: matchIdSchema.optional(),
   resumedTurn: z.int().min(1).optional(),
+  forkedSeat: z.int().optional().describe('The seat that `meerkat fork` compares.'),
   experiment: z.string().max(253).optional().describe('The experiment that this match belongs to.'),
   trial: trialSchema.optional(),
 });
@@ -70,7 +71,7 @@ export const resumeSchema = z.strictObject({
 
 /** What a caller asks for: a scenario or a resume, and whatever else it cares to say. */
 export interface MatchRequest
-  extends Partial<MatchSettings & Pick<MatchSpec, 'scenario' | 'seed' | 'experiment' | 'trial'>> {
+  extends Partial<MatchSettings & Pick<MatchSpec, 'scenario' | 'seed' | 'forkedSeat' | 'experiment' | 'trial'>> {
   resume?: z.output<typeof resumeSchema>;
   /** By seat. What one leaves unsaid is as in the match that is resumed, or else that of an anchor. */
   seats?: Partial<z.input<typeof seatSpecSchema>>[];

@@ -1,4 +1,5 @@
 import type { Usage } from '../seat/report.ts';
+import type { Prices } from './profile/schema.ts';
 import type { Row } from './scoreboard.ts';
 
 export const usagesOf = ({ reported = {} }: Pick<Row, 'reported'>): Usage[] => Object.values(reported);
@@ -7,6 +8,20 @@ export const lostTurnsOf = ({ reported }: Pick<Row, 'reported'>): number => repo
 
 export const totalCostUsd = (usages: readonly Usage[]): number =>
   usages.reduce((sum, { costUsd = 0 }) => sum + costUsd, 0);
+
+const CACHE_WRITE_MARKUP = 1.25;
+
+/** In US dollars. */
+export function priced(
+  tokens: Pick<Usage, 'inputTokens' | 'cachedInputTokens' | 'cacheWriteTokens' | 'outputTokens'>,
+  { input, output, cachedInput = input, cacheWrite = input * CACHE_WRITE_MARKUP }: Prices,
+): number {
+  const { inputTokens, cachedInputTokens, cacheWriteTokens = 0, outputTokens } = tokens;
+  const uncached = Math.max(0, inputTokens - cachedInputTokens - cacheWriteTokens);
+  return (
+    (uncached * input + cachedInputTokens * cachedInput + cacheWriteTokens * cacheWrite + outputTokens * output) / 1e6
+  );
+}
 
 export const isUnpriced = ({ calls, costUsd }: Usage): boolean => calls > 0 && costUsd === undefined;
 

@@ -33,6 +33,7 @@ export const playerRecordSchema = z.strictObject({
   model: z.string().max(200).optional(),
   fingerprint: z.string().max(128),
   driver: z.enum(DRIVER_KINDS).optional().describe('Whose code played. meerkat sets it.'),
+  image: z.string().max(512).optional(),
   identity: z.record(z.string(), z.unknown()),
   capabilities: z.record(z.string(), z.unknown()),
 });

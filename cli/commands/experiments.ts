@@ -1,14 +1,20 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { dataOption, folder, wholeNumber } from '../options.ts';
 
 const FILES = 'an Experiment and its Players, as YAML or JSON';
 const experimentOption = (): Option => new Option('--experiment <name>', 'which one, if the files hold several');
 
+function ratingGap(text: string): number {
+  if (Number(text) >= 0.01 && Number(text) <= 100) return Number(text);
+  throw new InvalidArgumentError('Give a number from 0.01 to 100, such as 0.5.');
+}
+
 export function register(program: Command): void {
   program
     .command('plan')
-    .description("show an experiment's matches and estimated model calls, spending nothing")
+    .description("show an experiment's new matches, and their cost and time, spending nothing")
     .argument('<files...>', FILES)
+    .option('--gap <rating>', 'say how many seeds show a gap of this size', ratingGap, 0.5)
     .option('--json', 'print the whole plan as JSON')
     .addOption(dataOption())
     .addOption(experimentOption())
@@ -55,6 +61,30 @@ Environment:
     .option('--reference <entry>', 'the entry whose rating is 0')
     .addOption(dataOption())
     .action(async (suite, flags) => (await import('../experiments/ratings.ts')).ratings(suite, flags));
+
+  program
+    .command('compare')
+    .description('print the difference between two entries, paired by seed')
+    .argument('<a>', 'as the leaderboard names it; NAME@SUITE takes it from that suite or experiment')
+    .argument('<b>', 'likewise')
+    .option('--suite <name>', 'the suite of both')
+    .option('--json', 'print JSON')
+    .addOption(dataOption())
+    .action(async (a, b, flags) => (await import('../experiments/compare.ts')).compare(a, b, flags));
+
+  program
+    .command('fork')
+    .description('play a stored position again with one seat changed, and compare it with the original players')
+    .argument('<match>', 'its id')
+    .requiredOption('--turn <n>', 'the turn to play on from', wholeNumber(1, 9999))
+    .requiredOption('--seat <n>', 'the seat to change, from 0', wholeNumber(0, 5))
+    .requiredOption('--with <challenger>', 'a built-in policy, a Player file, provider/model or ai-anchor')
+    .option('--repeats <k>', 'matches with the change, and as many without', wholeNumber(1, 100), 3)
+    .option('--parallelism <n>', 'matches at once', wholeNumber(1, 256), 2)
+    .option('--players <files...>', 'Players of the other seats that have not played from this data directory')
+    .option('--json', 'print JSON')
+    .addOption(dataOption())
+    .action(async (match, flags) => (await import('../experiments/fork.ts')).fork(match, flags));
 
   program
     .command('rater', { hidden: true })

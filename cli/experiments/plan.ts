@@ -1,54 +1,95 @@
-import { estimate, type PlayerEstimate } from '../../experiments/planning/estimate.ts';
-import { planExperiment } from '../../experiments/planning/history.ts';
+import { MatchArchive } from '../../experiments/archive.ts';
+import { type SeedsForGap, seedsForGap, warningsOn } from '../../experiments/forecast/advice.ts';
+import { type Forecast, forecastOf } from '../../experiments/forecast/forecast.ts';
+import type { Range } from '../../experiments/forecast/range.ts';
+import { type Planning, planExperiment, readHistory, reuseText } from '../../experiments/planning/history.ts';
 import { teamLabel } from '../../experiments/planning/pairings.ts';
-import { type Plan, teamsOf } from '../../experiments/planning/plan.ts';
-import { FEWEST_SEEDS } from '../../experiments/ratings/estimates.ts';
+import { teamsOf } from '../../experiments/planning/plan.ts';
 import { suiteTitle } from '../../experiments/ratings/wording.ts';
 import { readExperiment } from '../../experiments/read.ts';
 import { counted } from '../../lib/counted.ts';
 import { loadScenarios } from '../../match/scenario-file.ts';
+import { dollars } from '../../match/usage.ts';
 import { ANCHOR, SEATS } from '../../seat/seats.ts';
-import { table } from '../terminal.ts';
+import { printable, table } from '../terminal.ts';
 
-const MATCHES_SHOWN = 36;
+const MATCHES_SHOWN = 12;
 
-type Calls = PlayerEstimate['modelCalls'];
+const rangeText = ({ low, expected, high }: Range, text: (value: number) => string): string =>
+  high === 0 ? text(0) : `${text(expected)} (${text(low)} to ${text(high)})`;
+const hoursText = (hours: number): string =>
+  hours < 1 ? `${Math.ceil(hours * 60)} min` : `${hours.toFixed(hours < 10 ? 1 : 0)} h`;
 
-const callsText = ({ least, most }: Calls): string =>
-  most === 0 ? 'none' : `${least.toLocaleString('en')} to ${most.toLocaleString('en')}`;
-
-function planText({ suite, suiteDigest, pairings, matches }: Plan, players: PlayerEstimate[], calls: Calls): string {
-  const seatings = matches
+function planText(planning: Planning, { players, costUsd, hours }: Forecast, power: SeedsForGap): string[] {
+  const { suite, suiteDigest, pairings, matches } = planning.plan;
+  const fresh = matches.filter(({ key }) => !planning.reused.has(key));
+  const seatings = fresh
     .slice(0, MATCHES_SHOWN)
     .map(({ seed, seats }) => [seed, ...teamsOf(pairings, seats).map((team) => (team ? teamLabel(team) : ANCHOR))]);
-  const hidden = matches.length - seatings.length;
-  const paragraphs = [
-    `Suite ${suiteTitle(suite)}: ${suite.scenario.id}, ${counted(suite.scenario.turns, 'turn')}, ${suite.pairing}\nDigest ${suiteDigest}`,
+  const hidden = fresh.length - seatings.length;
+  const rows = players.map((one) => [
+    one.player,
+    one.playedBy,
+    one.roles,
+    one.services,
+    one.costUsd ? rangeText(one.costUsd, dollars) : 'unknown',
+    rangeText(one.hours, hoursText),
+    one.playedBy === 'policy' ? '' : one.basis,
+  ]);
+  const heading = `Suite ${suiteTitle(suite)}: ${suite.scenario.id}, ${counted(suite.scenario.turns, 'turn')}, ${suite.turnMode}, ${suite.pairing}\nDigest ${suiteDigest}`;
+  const size = `${counted(pairings.filter(({ former }) => !former).length, 'pairing')}, ${counted(suite.seeds.length, 'seed')}, ${reuseText(planning)}`;
+  if (fresh.length === 0) return [heading, size];
+  return [
+    heading,
     table(['seed', ...SEATS.map((seat) => `seat ${seat}`)], seatings) +
       (hidden > 0 ? `\nand ${counted(hidden, 'more', 'more')}; --json lists them all` : ''),
-    table(
-      ['player', 'played by', 'roles', 'services', 'model calls'],
-      players.map(({ player, playedBy, roles, services, modelCalls }) => [
-        player,
-        playedBy,
-        roles,
-        services,
-        callsText(modelCalls),
-      ]),
-    ),
-    `${counted(pairings.length, 'pairing')}, ${counted(suite.seeds.length, 'seed')}, ${counted(matches.length, 'match', 'matches')}. Estimated model calls: ${callsText(calls)}.`,
-    suite.seeds.length < FEWEST_SEEDS && `The ratings will have no intervals: those take ${FEWEST_SEEDS} seeds.`,
+    table(['player', 'played by', 'roles', 'services', 'cost', 'its own time', 'forecast from'], rows),
+    [
+      size,
+      `The new ones should cost ${players.some((one) => !one.costUsd) ? 'at least ' : ''}${rangeText(costUsd, dollars)} and take ${rangeText(hours, hoursText)}.`,
+      `To show a rating gap of ${power.gap} four times in five takes about ${counted(power.seeds, 'seed')}.`,
+    ].join('\n'),
   ];
-  return paragraphs.filter(Boolean).join('\n\n');
 }
 
-export async function plan(files: string[], flags: { json?: boolean; experiment?: string }): Promise<void> {
+interface Flags {
+  data: string;
+  gap: number;
+  json?: boolean;
+  experiment?: string;
+}
+
+export async function plan(files: string[], flags: Flags): Promise<void> {
   const experiment = await readExperiment(files, flags.experiment);
-  const { plan: planned } = planExperiment(experiment, await loadScenarios());
-  const players = estimate(experiment, planned);
-  const total = (bound: keyof Calls): number => players.reduce((sum, { modelCalls }) => sum + modelCalls[bound], 0);
-  const modelCalls = { least: total('least'), most: total('most') };
+  const archive = new MatchArchive(flags.data);
+  const stored = await archive.matches();
+  const planning = planExperiment(
+    experiment,
+    await loadScenarios(),
+    await readHistory(archive, experiment.name, stored),
+  );
+  const forecast = await forecastOf(experiment, planning, stored, flags.data);
+  const power = seedsForGap(flags.gap, planning, stored);
+  const warnings = warningsOn(experiment, planning, forecast, stored);
+  if (!flags.json) {
+    console.log(
+      [...planText(planning, forecast, power), ...warnings.map((text) => `Warning: ${printable(text)}`)].join('\n\n'),
+    );
+    return;
+  }
+  const { plan, reused } = planning;
+  const calls = (bound: 'least' | 'most'): number =>
+    forecast.players.reduce((sum, one) => sum + one.modelCalls[bound], 0);
   console.log(
-    flags.json ? JSON.stringify({ ...planned, players, modelCalls }) : planText(planned, players, modelCalls),
+    JSON.stringify({
+      ...plan,
+      matches: plan.matches.map((match) => ({ ...match, reused: reused.has(match.key) })),
+      reused: reused.size,
+      new: plan.matches.length - reused.size,
+      ...forecast,
+      modelCalls: { least: calls('least'), most: calls('most') },
+      seedsForGap: power,
+      warnings,
+    }),
   );
 }

@@ -3,7 +3,7 @@ import { Leaderboards } from '../../experiments/ratings/boards.ts';
 import { readExperiment } from '../../experiments/read.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
 import { runExperiment } from '../../local/experiment.ts';
-import { checkModels } from '../check-models.ts';
+import { checkAndRemember } from '../check-models.ts';
 import { startLocalServer } from '../local-server.ts';
 import { stopSignal } from '../signals.ts';
 import { printable, showProgress } from '../terminal.ts';
@@ -63,9 +63,10 @@ export async function run(files: string[], { data, json, yes, experiment: name, 
     yes,
     dataDirectory: data,
     signal,
-    checkPlayers: checkModels,
+    checkPlayers: (profiles) => checkAndRemember(profiles, data),
     startServer: (settings) => startLocalServer({ ...flags, ...settings, dataDirectory: data }),
-    servePlayer: (profile, count, access, stop) => serve(profile, count, { ...access, quiet: true }, stop),
+    servePlayer: (profile, count, access, stop) =>
+      serve(profile, count, { ...access, quiet: true, dataDirectory: data }, stop),
     say,
     onStatus: progressPrinter(),
   });
@@ -74,7 +75,10 @@ export async function run(files: string[], { data, json, yes, experiment: name, 
   const [leaderboard = null] = await new Leaderboards(new MatchArchive(data)).list({ word: status.suiteDigest });
   if (json) console.log(JSON.stringify({ status, leaderboard }));
   else if (leaderboard) console.log(leaderboardText(leaderboard));
-  if (status.finished === status.planned) return;
+  if (status.finished === status.planned) {
+    if (status.message.includes(';')) say(status.message);
+    return;
+  }
   say(signal.aborted ? `Stopped with ${tallyText(status)}; the same command continues.` : status.message);
   process.exitCode = signal.aborted ? 130 : 1;
 }

@@ -10,7 +10,7 @@ import type { Scoreboard } from '../../match/scoreboard.ts';
 import type { MatchRequest, MatchSettings } from '../../match/spec.ts';
 import { resumeSchema, settingsOf } from '../../match/spec.ts';
 import { SEATS } from '../../seat/seats.ts';
-import { checkModels } from '../check-models.ts';
+import { checkAndRemember } from '../check-models.ts';
 import { startLocalServer } from '../local-server.ts';
 import { stopSignal } from '../signals.ts';
 import { commandLine, showProgress } from '../terminal.ts';
@@ -45,7 +45,12 @@ async function requestOf(flags: PlayFlags, roster: Roster): Promise<MatchRequest
   const origin = resume
     ? { resume: parseOrRefuse(resumeSchema, { match: resume, turn: fromTurn }, '--resume') }
     : { scenario: scenarioNamed(await loadScenarios(), scenario), seed };
-  return { ...origin, ...settingsOf(flags), seats: seatsOf(roster), ownDrivers: true };
+  return {
+    ...origin,
+    ...settingsOf(flags),
+    seats: seatsOf(roster),
+    ownDrivers: !roster.some((profile) => profile?.agent),
+  };
 }
 
 /** A resume keeps its source's other settings by itself. */
@@ -103,7 +108,7 @@ export async function play(flags: PlayFlags): Promise<void> {
   const request = await requestOf(flags, roster);
   // What cannot start is refused before any model is paid for its check.
   await resolve(request, flags.data);
-  if (flags.check) await checkModels(roster);
+  if (flags.check) await checkAndRemember(roster, flags.data);
 
   process.env.MEERKAT_LOG_LEVEL ??= 'warn';
   const interrupted = stopSignal();

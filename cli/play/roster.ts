@@ -1,3 +1,4 @@
+import { isolationOf } from '../../local/sandbox.ts';
 import { playerRecord } from '../../match/profile/fingerprint.ts';
 import { profileOfChallenger } from '../../match/profile/read.ts';
 import type { Profile } from '../../match/profile/schema.ts';
@@ -20,6 +21,11 @@ export function seatsOf(roster: Roster): MatchRequest['seats'] {
     const profile = roster[seat];
     if (!profile) return { challenger: ANCHOR };
     const { playerName: challenger } = profile.spec.capabilities;
-    return { challenger, protocols: SOLO, isolation: 'process', players: { defuser: playerRecord(profile) } };
+    return {
+      challenger,
+      protocols: SOLO,
+      isolation: isolationOf(profile),
+      players: { defuser: playerRecord(profile) },
+    };
   });
 }

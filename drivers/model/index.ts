@@ -16,7 +16,8 @@ export async function playWithModel(
   env: NodeJS.ProcessEnv = process.env,
 ): Promise<void> {
   const { model } = profile.spec;
-  if (!model) throw new Error(`${profile.metadata.name} names no model`);
+  if (!model)
+    throw new Error(`${profile.metadata.name} names no model; an agent of your own is started by play, run or player`);
   const capabilities = effectiveCapabilities(profile);
   const connection = await connect(model, capabilities.modelSettings, env, (text) => client.redact(text));
   try {

@@ -1,6 +1,7 @@
 import type { UsageLimits } from '../../match/profile/capabilities.ts';
 import type { Prices } from '../../match/profile/schema.ts';
 import type { Spend } from '../../match/transcript/entries.ts';
+import { priced } from '../../match/usage.ts';
 import type { Usage } from '../../seat/report.ts';
 import type { Reply, Request } from './provider/connection.ts';
 
@@ -10,7 +11,6 @@ const CHARACTERS_PER_TOKEN = 3.1;
 const MOST_CHARACTERS_PER_TOKEN = 5;
 /** No server's context is this small, so a lower count is a wrong figure and not a cut prompt. */
 const SMALLEST_CONTEXT = 1024;
-const CACHE_WRITE_MARKUP = 1.25;
 
 /** What a call's spend is worked out from, besides the provider's reply. */
 export interface Pricing {
@@ -45,14 +45,6 @@ export function estimateInputTokens(request: Request, tokensPerImage: number): n
 /** Whether the server counted too few tokens to have read the whole prompt. */
 export function wasCut(request: Request, countedTokens = 0): boolean {
   return countedTokens >= SMALLEST_CONTEXT && countedTokens * MOST_CHARACTERS_PER_TOKEN < measure(request).text;
-}
-
-function priced(spend: Spend, { input, output, cachedInput = input, cacheWrite = input * CACHE_WRITE_MARKUP }: Prices) {
-  const { inputTokens, cachedInputTokens, cacheWriteTokens, outputTokens } = spend;
-  const uncached = Math.max(0, inputTokens - cachedInputTokens - cacheWriteTokens);
-  return (
-    (uncached * input + cachedInputTokens * cachedInput + cacheWriteTokens * cacheWrite + outputTokens * output) / 1e6
-  );
 }
 
 /** With no prices, a call whose cost the provider did not state is taken to cost as much a token as the earlier ones. */

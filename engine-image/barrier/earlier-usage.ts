@@ -10,9 +10,11 @@ import { readJournal } from './journal.ts';
  */
 export async function earlierUsage(
   dataDirectory: string,
-  { resumedFrom, resumedTurn = 1 }: Manifest,
+  { resumedFrom, resumedTurn = 1, forkedSeat }: Manifest,
   who: { seat: number; role: Role; fingerprint: string },
 ): Promise<Usage | undefined> {
+  // A fork is a new trial of the position, with costs and limits of its own.
+  if (forkedSeat !== undefined) return undefined;
   const { seat, role, fingerprint } = who;
   const source = resumedFrom === undefined ? undefined : MatchDirectory.of(dataDirectory, resumedFrom);
   const manifest = await source?.manifest();

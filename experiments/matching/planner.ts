@@ -8,12 +8,13 @@ export interface CurrentPlan {
   plan: Plan | undefined;
   /** Why there is no plan. */
   fault?: string;
+  verdict?: string | undefined;
   /** By player, the services that the parallelism takes. */
   needs: ReadonlyMap<string, number>;
   fingerprints: ReadonlyMap<string, string>;
 }
 
-/** Plans each experiment again only when it is edited, or a match appears that its plan did not know of. */
+/** Plans each experiment again only when it is edited, a match appears that its plan lacks, or a result may stop it. */
 export class Planner {
   private readonly scenarios: readonly Scenario[];
   private readonly planned = new LRUCache<string, { of: string; keys: Set<string>; current: CurrentPlan }>({
@@ -26,7 +27,13 @@ export class Planner {
 
   planOf(experiment: Experiment, history: History): CurrentPlan {
     const { name, spec, profiles } = experiment;
-    const of = digestOf([spec, profiles.map((profile) => profile.spec), history.record?.status.phase === 'Finished']);
+    const results = spec.stopEarly ? history.matches.filter(({ scoreboard }) => scoreboard?.done).length : 0;
+    const of = digestOf([
+      spec,
+      results,
+      profiles.map((profile) => profile.spec),
+      history.record?.status.phase === 'Finished',
+    ]);
     const attempted = history.matches.map(({ manifest }) => manifest.trial.planned);
     const known = this.planned.get(name);
     if (known?.of === of && attempted.every((key) => known.keys.has(key))) return known.current;
@@ -39,9 +46,9 @@ export class Planner {
   private plan(experiment: Experiment, history: History): CurrentPlan {
     const fingerprints = fingerprintsOf(experiment);
     try {
-      const { plan, unfinished, loss } = planExperiment(experiment, this.scenarios, history);
+      const { plan, unfinished, verdict, loss } = planExperiment(experiment, this.scenarios, history);
       if (loss) throw new Error(lossText(loss));
-      return { plan, fingerprints, needs: servicesNeeded(plan, unfinished, experiment.spec.parallelism) };
+      return { plan, verdict, fingerprints, needs: servicesNeeded(plan, unfinished, experiment.spec.parallelism) };
     } catch (error) {
       return { plan: undefined, fingerprints, needs: new Map(), fault: (error as Error).message };
     }

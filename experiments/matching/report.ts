@@ -10,6 +10,8 @@ export interface Circumstances {
   needs: ReadonlyMap<string, number>;
   /** What is wrong with the spec, or in the way just now. */
   trouble: string | undefined;
+  /** What the stopping rule has settled. */
+  verdict?: string | undefined;
 }
 
 function phaseOf({ halt, progress, start }: Decision): ExperimentPhase {
@@ -43,7 +45,7 @@ function remarkOn(
 
 export function statusOf(decision: Decision, circumstances: Circumstances): ExperimentStatus {
   const { planned, suiteDigest, needs } = circumstances;
-  const { finished, voided, abandoned, spentUsd, running, parked } = decision.progress;
+  const { finished, voided, abandoned, spentUsd, running, parked, matchUsd, committedUsd, pending } = decision.progress;
   const phase = phaseOf(decision);
   const remark = remarkOn(phase, decision, circumstances);
   const tally = phase === 'Invalid' ? undefined : `${finished} of ${planned} matches finished`;
@@ -55,7 +57,7 @@ export function statusOf(decision: Decision, circumstances: Circumstances): Expe
   }
   return {
     phase,
-    message: [tally, remark].filter(Boolean).join('; '),
+    message: [tally, circumstances.verdict, remark].filter(Boolean).join('; '),
     ...(suiteDigest && { suiteDigest }),
     planned,
     finished,
@@ -64,6 +66,7 @@ export function statusOf(decision: Decision, circumstances: Circumstances): Expe
     voided,
     abandoned,
     spentUsd: Math.round(spentUsd * 100) / 100,
+    ...(matchUsd > 0 && { forecastUsd: Math.round(100 * (committedUsd + pending.length * matchUsd)) / 100 }),
     waitingFor: [...decision.waitingFor].sort(),
     servicesNeeded: atRest ? [] : [...counts].map(([player, count]) => ({ player, count })),
   };

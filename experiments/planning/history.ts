@@ -16,6 +16,7 @@ import {
   planSuite,
   playersOf,
 } from './plan.ts';
+import { earlyVerdict } from './stop-early.ts';
 import { digestOf, honestlyNamed, misusesShippedName, resolveSuite, type Suite } from './suite.ts';
 
 /** What a data directory holds of one experiment. */
@@ -41,6 +42,8 @@ export interface Planning {
   /** Those without a result. */
   unfinished: PlannedMatch[];
   loss: Loss | undefined;
+  /** What the stopping rule has settled. The plan then has no match that was not begun. */
+  verdict: string | undefined;
 }
 
 /** `all` saves listing the archive again. */
@@ -137,13 +140,16 @@ export function planExperiment(
   const planned = new Set(plan.matches.map(({ key }) => key));
   const reused = new Set(earlier.flatMap(({ key, isVoid }) => (!isVoid && planned.has(key) ? key : [])));
   const loss = lossOf(history, plan, fingerprints);
+  const { stopEarly, replays, confirmEdit } = experiment.spec;
+  const verdict = stopEarly ? earlyVerdict(plan, usable, replays) : undefined;
+  if (verdict) plan.matches = plan.matches.filter(({ key }) => reused.has(key));
   const ended = new Set(usable.filter(hasResult).map(({ manifest }) => manifest.trial.planned));
   const unfinished = plan.matches.filter(({ key }) => !ended.has(key));
-  return { plan, reused, unfinished, loss: loss?.confirmation === experiment.spec.confirmEdit ? undefined : loss };
+  return { plan, reused, unfinished, verdict, loss: loss?.confirmation === confirmEdit ? undefined : loss };
 }
 
 export const lossText = ({ reason, confirmation }: Loss): string =>
   `${reason}. Undo the edit, give the experiment a new name, or accept this with "meerkat run --yes" or confirmEdit: ${confirmation}`;
 
-export const reuseText = ({ plan, reused }: Planning): string =>
-  `${counted(plan.matches.length, 'match', 'matches')}: ${reused.size} reused, ${plan.matches.length - reused.size} new.`;
+export const reuseText = ({ plan, reused, verdict }: Planning): string =>
+  `${counted(plan.matches.length, 'match', 'matches')}: ${reused.size} reused, ${plan.matches.length - reused.size} new${verdict ? `; ${verdict}` : ''}.`;

@@ -25,6 +25,7 @@ const PACKAGES: readonly SystemPackage[] = [
   { name: 'fonts-noto-core', purpose: 'play', provides: `${FONTS}/noto/NotoSans-Regular.ttf`, optional: true },
   { name: 'fonts-wqy-microhei', purpose: 'play', provides: `${FONTS}/wqy/wqy-microhei.ttc`, optional: true },
   { name: 'redis-server', purpose: 'experiments', provides: 'redis-server', service: true },
+  { name: 'bubblewrap', purpose: 'experiments', provides: 'bwrap' },
   { name: 'chromium', purpose: 'tests', provides: 'chromium' },
   { name: 'prometheus', purpose: 'tests', provides: 'promtool', service: true },
   { name: 'python3', purpose: 'tests', provides: 'python3' },

@@ -7,8 +7,8 @@ export function keyEnvNames(model: ModelChoice): readonly string[] {
 }
 
 /** The variables that this profile's driver reads: its own provider's, and no other player's. */
-export function driverEnvNames({ spec: { model } }: Profile): string[] {
-  if (!model) return [];
+export function driverEnvNames({ spec: { model, env = [] } }: Profile): string[] {
+  if (!model) return env;
   return [
     ...keyEnvNames(model),
     PROVIDERS[model.provider].baseUrlEnv,

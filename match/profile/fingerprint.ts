@@ -36,8 +36,15 @@ function generationSettings({ timeout, extraHeaders, promptCaching, extraBody = 
 /** SHA-256 of what makes this player the participant that it is: its model's name and its capabilities. */
 export function fingerprint(profile: Profile): string {
   const { usageLimits, modelSettings, ...capabilities } = effectiveCapabilities(profile);
-  const { model, policy } = profile.spec;
-  const participant = { ...capabilities, modelSettings: generationSettings(modelSettings), model: model?.name, policy };
+  const { model, policy, image, command } = profile.spec;
+  const agent = image ? { image, command } : profile.agent?.digest;
+  const participant = {
+    ...capabilities,
+    modelSettings: generationSettings(modelSettings),
+    model: model?.name,
+    policy,
+    agent,
+  };
   return hash('sha256', canonicalize(participant) ?? '');
 }
 
@@ -56,6 +63,7 @@ export function playerRecord(profile: Profile): PlayerRecord {
     name: capabilities.playerName,
     ...(profile.spec.model && { model: profile.spec.model.name }),
     fingerprint: fingerprint(profile),
+    ...((profile.spec.command ?? profile.spec.image) && { driver: 'agent', image: profile.spec.image }),
     identity: profile.spec.identity,
     capabilities: {
       ...capabilities,

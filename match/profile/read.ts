@@ -1,5 +1,7 @@
 import { stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { hasKind, parseDocument, readDocuments, splitDocuments, type UserDocument } from '../../lib/documents.ts';
+import { withAgentFiles } from './agent.ts';
 import { POLICY_NAMES, policyNamed } from './policies.ts';
 import { PROVIDER_NAMES } from './providers.ts';
 import { API_VERSION, type Profile, profileSchema } from './schema.ts';
@@ -13,7 +15,7 @@ function onlyProfile(documents: UserDocument[], source: string): Profile {
 }
 
 export async function readProfile(file: string): Promise<Profile> {
-  return onlyProfile(await readDocuments(file), file);
+  return withAgentFiles(onlyProfile(await readDocuments(file), file), dirname(file));
 }
 
 /** A profile given as text, as in MEERKAT_PROFILE. */
@@ -25,7 +27,7 @@ export function parseProfile(text: string, source: string): Profile {
 export async function givenProfile(file: string | undefined): Promise<Profile | undefined> {
   const { MEERKAT_PROFILE: text } = process.env;
   if (file) return readProfile(file);
-  return text ? parseProfile(text, 'MEERKAT_PROFILE') : undefined;
+  return text ? withAgentFiles(parseProfile(text, 'MEERKAT_PROFILE'), '.') : undefined;
 }
 
 function defaultProfile(playerName: string, choice: object): Profile {

@@ -10,6 +10,7 @@ export const MODALITIES = ['text', 'image'] as const;
 export type Modality = (typeof MODALITIES)[number];
 
 const label = z.string().min(1).max(200);
+const words = z.array(z.string().min(1).max(4096)).max(64);
 const price = z.number().min(0);
 
 const identitySchema = z.strictObject({
@@ -67,6 +68,19 @@ export const playerSpecSchema = withRules(
     identity: identitySchema.prefault({}).describe('For attribution alone.'),
     model: modelSchema.optional(),
     policy: z.enum(POLICY_NAMES).optional().describe('A built-in policy, in place of model.'),
+    command: words.min(1).optional().describe('Your own agent, on one machine. With image, its entry point.'),
+    files: words.optional().describe("The command's files and folders, besides those that it names."),
+    image: z.string().min(1).max(512).optional().describe('Your own agent, on Kubernetes.'),
+    env: z
+      .array(
+        z
+          .string()
+          .max(100)
+          .regex(/^[A-Z_][A-Z0-9_]*$/, 'write the name of an environment variable in capitals'),
+      )
+      .max(64)
+      .optional()
+      .describe('The variables that an agent is given, by name.'),
     credentials: z.string().min(1).max(253).optional().describe('On Kubernetes, the Secret that holds the key.'),
     modalities: z.array(z.enum(MODALITIES)).min(1).max(MODALITIES.length).optional(),
     capabilities: capabilitiesSchema,
@@ -74,9 +88,22 @@ export const playerSpecSchema = withRules(
   [
     {
       field: 'model',
-      message: 'give either model or policy',
-      holds: (self) => (self.model === undefined) !== (self.policy === undefined),
-      cel: 'has(self.model) != has(self.policy)',
+      message: 'give either model or policy, or for an agent of your own, command or image',
+      holds: ({ model, policy, command, image }) => [model, policy, command ?? image].filter(Boolean).length === 1,
+      cel: '[has(self.model), has(self.policy), has(self.command) || has(self.image)].exists_one(given, given)',
+    },
+    {
+      field: 'env',
+      message: "env is for a command or an image, and cannot name meerkat's own variables",
+      holds: ({ env, command, image }) =>
+        !env || (!!(command ?? image) && !env.some((name) => name.startsWith('MEERKAT_'))),
+      cel: "!has(self.env) || ((has(self.command) || has(self.image)) && self.env.all(name, !name.startsWith('MEERKAT_')))",
+    },
+    {
+      field: 'files',
+      message: 'files goes with a command on one machine; remove it',
+      holds: ({ files, command, image }) => !files || (!!command && !image),
+      cel: '!has(self.files) || (has(self.command) && !has(self.image))',
     },
     {
       field: 'modalities',
@@ -115,7 +142,17 @@ export const profileSchema = z.strictObject({
   metadata: z.looseObject({ name: z.string().min(1).max(253) }),
   spec: playerSpecSchema,
 });
-export type Profile = z.output<typeof profileSchema>;
+
+/** Where a command's files are on this machine. */
+export interface Agent {
+  folder: string;
+  program: string;
+  paths: string[];
+  /** Of the command and the contents of its files. */
+  digest: string;
+}
+
+export type Profile = z.output<typeof profileSchema> & { agent?: Agent };
 export type ProfileInput = z.input<typeof profileSchema>;
 
 /** The capabilities as played: `imageSize` is there exactly when the model is shown a picture. */

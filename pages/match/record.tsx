@@ -9,6 +9,7 @@ import { Card, Fact, figure, SeatName } from '../parts.tsx';
 
 const ISOLATION = {
   namespace: 'in its own namespace',
+  sandbox: 'in a sandbox',
   process: 'in its own process',
   external: 'outside meerkat',
 };

@@ -28,7 +28,7 @@ test("the manual's example plans, as text and as JSON", async () => {
   expect(matches[0]).toMatchObject({ seed: 11, seats: expect.arrayContaining([0, 1, 2, 3, null]) });
   const { stdout } = await meerkat(['plan', file]);
   expect(stdout).toContain(suiteDigest);
-  expect(stdout).toContain('4 pairings, 5 seeds, 30 matches. Estimated model calls: 3,600 to 57,600.');
+  expect(stdout).toContain('4 pairings, 5 seeds, 30 matches: 0 reused, 30 new.');
 });
 
 test.each([

@@ -12,6 +12,8 @@ import { experiment, numbered, profile, recordOf, storedMatch } from './fixtures
 const planAfter = (matches, fields, scenarios = BUILT_IN_SCENARIOS) =>
   planExperiment(experiment(fields), scenarios, { matches, damaged: [] });
 
+const SCORES = { strong: 9, twin: 4, other: 4 };
+
 /** The archive after so many more of the plan's matches have finished. */
 function play(matches, fields, count = Infinity) {
   const { plan, unfinished } = planAfter(matches, fields);
@@ -21,7 +23,8 @@ function play(matches, fields, count = Infinity) {
     const serviceOf = (name) => ({ player: known.get(name) ?? recordOf(name), isolation: 'process' });
     const roles = rolesOf(plan, match).map((role) => ({ ...role, service: serviceOf(role.player) }));
     const request = requestOf(plan, spec, { experiment: 'trial', match, attempt: 1, roles });
-    return storedMatch([], { ...request, turns: request.scenario.turns, digest: plan.conditions });
+    const scored = request.seats.map(({ challenger }) => ({ name: challenger, score: SCORES[challenger] ?? 0 }));
+    return storedMatch(scored, { ...request, turns: request.scenario.turns, digest: plan.conditions });
   });
   return [...matches, ...played];
 }
@@ -104,4 +107,15 @@ describe('an edit that makes paid results unusable', () => {
     expect(counts(planAfter(done, retuned))).toEqual([6, 6]);
     expect(planAfter(play(done, retuned, 1), retuned).loss).toBeUndefined();
   });
+});
+
+test('with stopEarly, no more is planned once every two neighbours are settled, until a newcomer joins', () => {
+  const fields = { roster: ['twin', 'strong', 'other'], suite: { seeds: numbered(20) }, stopEarly: true };
+  expect(counts(planAfter(play([], fields, 29), fields))).toEqual([29, 91]);
+  const done = play([], fields, 31);
+  const settled = planAfter(done, fields);
+  expect(counts(settled)).toEqual([31, 0]);
+  expect(settled.verdict).toContain('after 5 seeds: strong > twin ≈ other');
+  expect(counts(planAfter(done, { ...fields, stopEarly: false }))).toEqual([31, 89]);
+  expect(planAfter(done, { ...fields, roster: [...fields.roster, 'late'] }).verdict).toBeUndefined();
 });

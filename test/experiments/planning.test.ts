@@ -1,12 +1,9 @@
 import { assert, integer, property } from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { deal } from '../../experiments/planning/deal.ts';
-import { estimate } from '../../experiments/planning/estimate.ts';
-import { planExperiment } from '../../experiments/planning/history.ts';
 import { servicesNeeded } from '../../experiments/planning/plan.ts';
 import { suiteDigest } from '../../experiments/planning/suite.ts';
-import { BUILT_IN_SCENARIOS } from '../../match/scenario.ts';
-import { experiment, numbered, planOf, profile } from './fixtures.ts';
+import { numbered, planOf, profile } from './fixtures.ts';
 
 const model = { provider: 'openai-compatible', baseUrl: 'http://127.0.0.1:1/v1', name: 'm' };
 
@@ -145,16 +142,6 @@ describe('a plan', () => {
     const plan = planOf({ suite: { pairing: 'with_self' } });
     expect(Object.fromEntries(servicesNeeded(plan, plan.matches, 1))).toEqual({ a: 2, b: 2 });
     expect(Object.fromEntries(servicesNeeded(plan, plan.matches, 100))).toEqual({ a: 12, b: 12 });
-  });
-
-  test('estimates calls for models and outside players, and none for policies', () => {
-    const profiles = [profile('a', { model, capabilities: { stepsPerTurn: 3 } }), profile('b')];
-    const fields = experiment({ roster: ['a', 'b', 'c'], profiles, suite: { pairing: 'with_self', turns: 10 } });
-    expect(estimate(fields, planExperiment(fields, BUILT_IN_SCENARIOS).plan)).toMatchObject([
-      { player: 'a', playedBy: 'model', roles: 12, modelCalls: { least: 60, most: 360 } },
-      { player: 'b', playedBy: 'policy', modelCalls: { least: 0, most: 0 } },
-      { player: 'c', playedBy: 'outside', modelCalls: { least: 60, most: 960 } },
-    ]);
   });
 });
 

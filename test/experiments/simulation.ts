@@ -9,6 +9,8 @@ export function uniform(seed) {
   };
 }
 
+export const normalFrom = (random) => () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
+
 /** Abramowitz and Stegun's 7.1.26, good to 1.5e-7. */
 function normalCdf(z) {
   const x = Math.abs(z) / Math.SQRT2;
@@ -28,7 +30,7 @@ function normalCdf(z) {
  * position keeps. So each match alone follows the model with the known strengths, while those of a seed are related.
  */
 export function simulate(random, strengths, seatings, { affinity = 0, land = 0 } = {}) {
-  const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
+  const normal = normalFrom(random);
   return seatings.flatMap((matches, seed) => {
     const affinities = Array.from({ length: strengths.length + 6 }, normal);
     const lands = Array.from({ length: 6 }, normal);

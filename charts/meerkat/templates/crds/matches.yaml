@@ -444,6 +444,7 @@ spec:
                         type: string
                         enum:
                           - namespace
+                          - sandbox
                           - process
                           - external
                       players:
@@ -473,6 +474,9 @@ spec:
                                 - built-in
                                 - agent
                                 - outside
+                            image:
+                              type: string
+                              maxLength: 512
                             identity:
                               type: object
                               x-kubernetes-preserve-unknown-fields: true

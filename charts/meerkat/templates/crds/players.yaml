@@ -56,9 +56,15 @@ spec:
               required:
                 - capabilities
               x-kubernetes-validations:
-                - rule: has(self.model) != has(self.policy)
-                  message: give either model or policy
+                - rule: "[has(self.model), has(self.policy), has(self.command) || has(self.image)].exists_one(given, given)"
+                  message: give either model or policy, or for an agent of your own, command or image
                   fieldPath: .model
+                - rule: "!has(self.env) || ((has(self.command) || has(self.image)) && self.env.all(name, !name.startsWith('MEERKAT_')))"
+                  message: env is for a command or an image, and cannot name meerkat's own variables
+                  fieldPath: .env
+                - rule: "!has(self.files) || (has(self.command) && !has(self.image))"
+                  message: files goes with a command on one machine; remove it
+                  fieldPath: .files
                 - rule: self.capabilities.locations == 'absolute' || !has(self.modalities) || 'image' in self.modalities
                   message: normalised and set-of-marks locations point into a picture; add image to modalities
                   fieldPath: .modalities
@@ -158,6 +164,36 @@ spec:
                     - scripted
                     - random
                     - idle
+                command:
+                  description: Your own agent, on one machine. With image, its entry point.
+                  minItems: 1
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                files:
+                  description: The command's files and folders, besides those that it names.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 4096
+                image:
+                  description: Your own agent, on Kubernetes.
+                  type: string
+                  minLength: 1
+                  maxLength: 512
+                env:
+                  description: The variables that an agent is given, by name.
+                  maxItems: 64
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 100
+                    pattern: ^[A-Z_][A-Z0-9_]*$
                 credentials:
                   description: On Kubernetes, the Secret that holds the key.
                   type: string
