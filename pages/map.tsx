@@ -161,7 +161,7 @@ export function mapSvg(view: MapView): string {
       </defs>
       <g transform={`scale(${TILE})`} shape-rendering="crispEdges">
         {areas(map, (at) => isKnown(at) && terrainColour(terrainNames[terrain[at] ?? NONE]))}
-        <g opacity={0.22}>{areas(map, (at) => isKnown(at) && owner[at] !== NONE && seatColour(owner[at] ?? NONE))}</g>
+        <g opacity={0.12}>{areas(map, (at) => isKnown(at) && owner[at] !== NONE && seatColour(owner[at] ?? NONE))}</g>
         <Borders map={map} view={view} />
         <g opacity={0.5}>{areas(map, (at) => sight[at] === Sight.remembered && NIGHT)}</g>
       </g>

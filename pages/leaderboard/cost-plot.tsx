@@ -32,7 +32,7 @@ export function CostPlot({ board }: { board: Leaderboard }): VNode | null {
         {Array.from({ length: last - first + 1 }, (_, step) => 10 ** (first + step)).map((cost) => (
           <span class="tick" style={{ left: left(cost) }}>{`$${Number(cost.toPrecision(1))}`}</span>
         ))}
-        {priced.map(({ entry: { rating, interval, place }, cost }) => [
+        {priced.map(({ entry: { rating, interval }, cost }, index) => [
           interval && (
             <i
               class="span"
@@ -40,14 +40,14 @@ export function CostPlot({ board }: { board: Leaderboard }): VNode | null {
             />
           ),
           <b class="point" style={{ left: left(cost), bottom: bottom(rating) }}>
-            {place}
+            {index + 1}
           </b>,
         ])}
       </div>
       <ul class="meanings small">
-        {priced.map(({ entry, cost }) => (
+        {priced.map(({ entry, cost }, index) => (
           <li>
-            <b>{entry.place}</b> <EntryName board={board} entry={entry} />{' '}
+            <b>{index + 1}</b> <EntryName board={board} entry={entry} />{' '}
             <span class="dim">{`${signed(entry.rating)} for ${dollars(cost)} a match`}</span>
           </li>
         ))}

@@ -25,6 +25,6 @@ export function measuredText({ scenario, turnMode, turnDeadlineSeconds, protocol
     turnMode === 'sealed'
       ? 'All moves take effect when the turn closes, so speed does not matter.'
       : 'Moves take effect as they arrive, which favours the faster player.',
-    `Players get ${listed(modalities.map((modality) => (modality === 'image' ? 'pictures' : modality)))}, and lose their seat after ${duration(turnDeadlineSeconds)} of silence.`,
+    `Players get ${listed(modalities.map((modality) => (modality === 'image' ? 'pictures' : modality)))}, and lose their seat after ${duration(turnDeadlineSeconds).replace(/ 0 \w+$/, '')} of silence.`,
   ].join(' ');
 }

@@ -50,3 +50,23 @@ test.each(['SIGTERM', 'SIGKILL'])('the process that rates does not outlive a ser
   await doomed.stop(signal);
   await expect.poll(() => isRunning(rater)).toBe(false);
 });
+
+test("turns lost to a model's failures show on the leaderboard", async () => {
+  const defuser = {
+    calls: 9,
+    inputTokens: 0,
+    cachedInputTokens: 0,
+    outputTokens: 0,
+    latencyMs: 0,
+    failures: {},
+    lostTurns: 3,
+  };
+  await storeMatch(
+    server.dataDirectory,
+    storedMatch([{ name: 'fumbler', score: 9, reported: { defuser } }], { digest: 'e'.repeat(64) }),
+  );
+  const [{ id, entries }] = (await ratings('e')).body;
+  expect(entries[0]).toMatchObject({ label: 'fumbler', lostTurns: 3 });
+  const page = (await server.call('GET', `/leaderboard?suite=${id}&entry=${entries[0].id}`)).body;
+  expect(page).toContain('<dt>Lost turns</dt><dd><b>3</b>');
+});

@@ -1,11 +1,12 @@
 // What users have stored must open whole in every later version. Never regenerate a folder here: add one.
-import { cp, rm } from 'node:fs/promises';
+import { execFileSync } from 'node:child_process';
+import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { MatchDirectory } from '../../match/directory.ts';
 
 import { startMatch } from '../support/barrier.ts';
-import { meerkat, scratchDirectory } from '../support/server.ts';
+import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 
 const FORMATS = [1];
 
@@ -28,4 +29,30 @@ test.each(FORMATS)('a match stored in format %i verifies, renders, answers its s
     notes: [{ text: 'a note' }],
     chat: [{ text: 'hello' }],
   });
+});
+
+test('a match of format 1 shows the corrected story, and still verifies with the recap that it stored', async () => {
+  const dataDirectory = await scratchDirectory();
+  execFileSync('tar', [
+    '-xzf',
+    join(import.meta.dirname, 'format-1-betrayal.tar.gz'),
+    '--no-same-owner',
+    '-C',
+    dataDirectory,
+  ]);
+  const [id] = await readdir(join(dataDirectory, 'matches'));
+  const { root, recapPath } = MatchDirectory.of(dataDirectory, id);
+  const server = await startServer({ dataDirectory, render: false });
+  onTestFinished(() => server.stop().then(() => rm(dataDirectory, { recursive: true })));
+  const treatyIn = ({ moments }) => moments.find(({ text }) => text.includes('ceasefire'));
+
+  const served = (await server.call('GET', `/bench/matches/${id}/recap`)).body;
+  expect(treatyIn(served)).toMatchObject({ seat: 1, victim: 0, challenger: 'Red' });
+  const stored = JSON.parse(await readFile(recapPath(), 'utf8'));
+  expect(treatyIn(stored)).toMatchObject({ seat: 0, victim: 1 });
+  expect(await meerkat(['verify', root])).toMatchObject({ code: 0 });
+
+  treatyIn(stored).text = 'Nothing happened';
+  await writeFile(recapPath(), JSON.stringify(stored));
+  expect((await meerkat(['verify', root])).stderr).toContain('"moments" in recap.json differs');
 });
