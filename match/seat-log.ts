@@ -16,6 +16,8 @@ export interface LoggedAction extends ActionResult {
   action: unknown;
   /** In a sealed turn, the id under which it was stored. */
   order?: number | undefined;
+  /** The further ids of an action that lists several units or cities. Its outcome is their first failure, if any. */
+  moreOrders?: number[];
   /** What came of a stored order when the turn closed. `ok` beside it only says that it was accepted. */
   outcome?: ActionResult | 'cancelled';
 }
@@ -58,9 +60,27 @@ export const NOTHING_DONE: Readonly<SeatTurn> = { actions: [], accepted: 0, ille
 /** By seat, then by turn. */
 export type SeatLog = Map<number, SeatTurn>[];
 
+type Waiting = { id: number; logged: LoggedAction };
+
+/** Fills in the outcomes that an entry gives, and returns the stored orders that wait after it. */
+function noteOutcomes({ log = [], dropped = [], results = [] }: Entry, before: Waiting[]): Waiting[] {
+  const added = log.flatMap((logged) =>
+    logged.order === undefined ? [] : [logged.order, ...(logged.moreOrders ?? [])].map((id) => ({ id, logged })),
+  );
+  const all = [...before, ...added];
+  const kept = all.filter(({ id }) => !dropped.includes(id));
+  for (const { id, logged } of all) if (dropped.includes(id)) logged.outcome = 'cancelled';
+  for (const [index, result] of results.entries()) {
+    const logged = kept[index]?.logged;
+    if (logged && Object(logged.outcome).ok !== false) logged.outcome = result;
+  }
+  return results.length > 0 ? [] : kept;
+}
+
 export async function readSeatLog(directory: MatchDirectory): Promise<SeatLog> {
   const log: SeatLog = SEATS.map(() => new Map());
   const totals = new Map<string, Usage>();
+  const waiting = new Map<SeatTurn, Waiting[]>();
   for (const line of (await ifPresent(readFile(directory.journalPath(), 'utf8')))?.split('\n') ?? []) {
     const entry: Entry | undefined = Object(parseJsonOrUndefined(line)).entry;
     const turns = log[entry?.seat ?? -1];
@@ -69,11 +89,7 @@ export async function readSeatLog(directory: MatchDirectory): Promise<SeatLog> {
     turns.set(entry.turn, done);
     const { type, seat, role, text, usage } = entry;
     done.actions.push(...(entry.log ?? []));
-    const waiting = done.actions.filter(({ order, outcome }) => order !== undefined && !outcome);
-    for (const [index, logged] of waiting.entries()) {
-      if (entry.dropped?.includes(logged.order ?? 0)) logged.outcome = 'cancelled';
-      if (type === 'orders') logged.outcome = entry.results?.[index];
-    }
+    waiting.set(done, noteOutcomes(entry, waiting.get(done) ?? []));
     done.accepted += entry.actions ?? 0;
     done.illegal += entry.illegal ?? 0;
     if (role && type === 'message') done.messages.push({ role, text: text ?? '' });

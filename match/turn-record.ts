@@ -1,5 +1,6 @@
 import type { ChatMessage, Note } from '../seat/observation.ts';
 import type { Relation } from '../seat/relations.ts';
+import type { StandingOrders } from '../seat/standing-orders.ts';
 import type { Counters } from './scoreboard.ts';
 
 export type RelationChange = 'met' | 'agreed' | 'broken' | 'lapsed';
@@ -81,7 +82,13 @@ export interface TurnRecord {
   /** Who played each seat in the turn before: a challenger, or null for the engine's AI. Empty on turn 1. */
   playedBy: (string | null)[];
   /** What a resumed match carries over for a seat that keeps its challenger. */
-  carried: { challenger: string; counters: Counters; notes: Note[]; elimTurn?: number | undefined }[];
+  carried: {
+    challenger: string;
+    counters: Counters;
+    notes: Note[];
+    elimTurn?: number | undefined;
+    standingOrders?: StandingOrders | undefined;
+  }[];
   /** New cities whose names the engine cannot hold, by the placeholder that it knows them by. */
   cityNames: Record<string, string>;
   /** On turn 1 only. */

@@ -73,6 +73,16 @@ export const clauseSchema = z.strictObject({
 });
 export type Clause = z.output<typeof clauseSchema>;
 
+/** What a unit can be told to do later. */
+export const TASKS = ['found_city', 'join_city', 'set_home', 'fortify', 'sentry', ...JOBS] as const;
+const task = { do: z.enum(TASKS).optional() };
+
+export const stepSchema = z.strictObject({ ...optionalTile, ...task });
+export type Step = z.output<typeof stepSchema>;
+
+const steps = z.array(stepSchema).max(20);
+const queue = z.array(name).max(20);
+
 function action<Type extends string, Fields extends z.ZodRawShape>(type: Type, fields: Fields, description: string) {
   return z.strictObject({ type: z.literal(type), ...fields }).describe(description);
 }
@@ -85,7 +95,16 @@ export const actionSchema = z.discriminatedUnion('type', [
     'Settlers found a city where they stand.',
   ),
   action('move', { ...unit, dir: z.enum(DIRECTIONS) }, 'One step. It never attacks.'),
-  action('goto', { ...unit, ...tile }, 'Walk to a tile, over as many turns as it takes.'),
+  action(
+    'goto',
+    { ...unit, ...tile, ...task },
+    'Walk to a tile, over as many turns as it takes and round what blocks the way; then `do` that.',
+  ),
+  action(
+    'plan',
+    { ...unit, steps: steps.min(1) },
+    'Take steps in turn, each `{x?, y?, do?}` as in goto. Any other order ends the plan.',
+  ),
   action('attack', { ...unit, ...tile }, 'Attack an adjacent tile, or take an undefended city.'),
   action('fortify', unit, 'Stay and defend at +50%.'),
   action('sentry', unit, 'Sleep until an enemy comes near.'),
@@ -116,8 +135,14 @@ export const actionSchema = z.discriminatedUnion('type', [
   ),
   action(
     'set_production',
-    { ...city, item: name, queue: z.array(name).max(20).optional() },
+    { ...city, item: name, queue: queue.optional() },
     'Choose what a city builds, and what follows.',
+  ),
+  action('set_default_queue', { queue }, 'What any city builds when it is new or has finished its queue.'),
+  action(
+    'set_new_units',
+    { city: id.optional(), item: name.optional(), steps },
+    'The plan of each unit built from now on: in that city or any, of that type or any. No steps remove it.',
   ),
   action('buy', city, 'Pay gold to finish the current item next turn.'),
   action('sell', { ...city, building: name }, 'Sell one building, once a turn in each city.'),
@@ -131,7 +156,11 @@ export const actionSchema = z.discriminatedUnion('type', [
     { ...city, specialist: z.enum(SPECIALISTS), ...optionalTile },
     'Make a specialist: from the tile at x and y, else from another specialist or the worst tile.',
   ),
-  action('research', { tech: name }, 'Research a technology; a distant one becomes the goal.'),
+  action(
+    'research',
+    { tech: name, queue: queue.optional() },
+    'Research a technology, then those queued; a distant one becomes the goal.',
+  ),
   action('set_rates', { tax: percent, luxury: percent, science: percent }, 'Split trade, in tens that sum to 100.'),
   action('set_government', { government: name }, 'Start a revolution: a few turns of anarchy come first.'),
   action(
@@ -153,7 +182,11 @@ export const actionSchema = z.discriminatedUnion('type', [
     `Private memory; your last ${LIMITS.notesKept} notes are in every observation.`,
   ),
   action('cancel', { order: id.optional() }, 'In a sealed turn, take back that stored order, or all of them.'),
-  action('end_turn', {}, 'Finish your turn.'),
+  action(
+    'end_turn',
+    { sleep: z.int().min(0).max(LIMITS.turns).optional() },
+    'Finish your turn, and pass up to `sleep` more. You wake early for an idle unit, a city with nothing queued, no research, an offer or message, a new threat, a loss, disorder or a lost wonder, and are told what you missed.',
+  ),
   action('forfeit', {}, 'Give the seat to the engine for good, as DNF.'),
   action('magic', {}, "End the turn and let the engine's AI play your next one. Counts as delegated."),
   action('lottery', {}, 'Do one random legal action.'),
@@ -162,3 +195,15 @@ export type Action = z.output<typeof actionSchema>;
 export type ActionInput = z.input<typeof actionSchema>;
 export type ActionType = Action['type'];
 export type ActionOf<Type extends ActionType> = Extract<Action, { type: Type }>;
+/** The actions that only say what is to happen later. */
+export type StandingOrderType = 'plan' | 'set_new_units' | 'set_default_queue';
+
+const ids = z.union([id, z.array(id).min(1).max(LIMITS.idsPerAction)]);
+
+/** The actions as they may be sent, with a list in place of the unit, or else the city, that they are for. */
+export const SENT_ACTIONS = actionSchema.options.map((variant) => {
+  const shape: z.ZodRawShape & { type: z.ZodLiteral<ActionType> } = variant.shape;
+  const field = shape.unit ? 'unit' : 'city';
+  const list = shape[field] && { [field]: shape[field] instanceof z.ZodOptional ? ids.optional() : ids };
+  return z.strictObject({ ...shape, ...list }).describe(variant.description ?? '');
+});

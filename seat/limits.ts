@@ -5,6 +5,7 @@ export const LIMITS = {
   ...HTTP_LIMITS,
   actionsPerMove: 500,
   actionsPerTurn: 2000,
+  idsPerAction: 100,
   /** Moves and team messages of one turn that restart the seat's deadline. */
   clockRestartsPerTurn: 100,
   challengerLength: 200,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { clauseSchema, JOBS, UNIT_ACTIONS } from './actions.ts';
 import { actionResultSchema } from './move.ts';
 import { RELATIONS } from './relations.ts';
+import { standingOrdersSchema, wakingSchema } from './standing-orders.ts';
 import { standingSchema } from './standings.ts';
 import { turnModeSchema } from './turn-mode.ts';
 
@@ -159,6 +160,9 @@ export const observationSchema = z.object({
   chat: z.array(chatMessageSchema),
   notes: z.array(noteSchema),
   attention: z.array(z.object({ kind: text, text, units: z.array(int).optional(), city: int.optional() })),
+  standingOrders: standingOrdersSchema.optional().describe('Absent when you have none.'),
+  asleepUntil: int.optional().describe('While you sleep, the turn on which you wake at the latest.'),
+  woke: wakingSchema.optional().describe('On the turn that ends a sleep. Events then go back to its start.'),
   seatOrder: z
     .array(int)
     .optional()

@@ -3,7 +3,7 @@ import { heartbeatSchema } from '../../experiments/heartbeat.ts';
 import { experimentStatusSchema } from '../../experiments/status.ts';
 import { scenarioSchema } from '../../match/scenario.ts';
 import { scoreboardSchema } from '../../match/scoreboard.ts';
-import { actionSchema } from '../../seat/actions.ts';
+import { SENT_ACTIONS } from '../../seat/actions.ts';
 import { SEAT_ANSWERS } from '../../seat/answers.ts';
 import type { EndpointName } from '../../seat/endpoints.ts';
 import { SEAT_ENDPOINTS, type SeatEndpoint } from '../../seat/endpoints.ts';
@@ -24,7 +24,7 @@ export interface Operation {
 }
 
 /** The barrier takes any list, and checks its actions one by one. A client wants their shapes. */
-const describedMove = moveSchema.extend({ actions: z.array(actionSchema).max(LIMITS.actionsPerMove) });
+const describedMove = moveSchema.extend({ actions: z.array(z.union(SENT_ACTIONS)).max(LIMITS.actionsPerMove) });
 
 const seatOperations = Object.entries<SeatEndpoint>(SEAT_ENDPOINTS).flatMap(
   ([name, { method, path, needs, body, ...rest }]) => {

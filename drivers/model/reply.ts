@@ -48,8 +48,14 @@ const INPUT_SHAPES = new Map(
   ]),
 );
 
-const withTiles = (value: unknown, places: LocationCodec | undefined): unknown =>
-  places && isJsonObject(value) ? places.toTile(value) : value;
+function withTiles(value: unknown, places: LocationCodec | undefined): unknown {
+  if (!places || !isJsonObject(value)) return value;
+  const { steps } = value;
+  return {
+    ...places.toTile(value),
+    ...(Array.isArray(steps) && { steps: steps.map((step) => withTiles(step, places)) }),
+  };
+}
 
 function asked(name: string, raw: unknown, { tools, places }: Reading): Asked {
   const tool = tools.find((each) => each === plainToolName(name));

@@ -1,5 +1,4 @@
 import { createLogger } from '../../lib/log.ts';
-import type { Action } from '../../seat/actions.ts';
 import type { ActionResult } from '../../seat/move.ts';
 import { refusal } from '../../seat/move.ts';
 import { EngineLost } from '../freeciv/errors.ts';
@@ -18,7 +17,7 @@ const log = createLogger('barrier');
 export async function guardAgainstCrashes(
   { manifest, turn }: Game,
   seat: number,
-  action: Action,
+  action: object,
   apply: () => Promise<ActionOutcome>,
 ): Promise<ActionOutcome> {
   const key = JSON.stringify([manifest.id, turn, seat, action]);

@@ -5,6 +5,7 @@ import type { TurnRecord } from '../../match/turn-record.ts';
 import type { TurnViews } from '../../match/views.ts';
 import type { ChatMessage } from '../../seat/observation.ts';
 import { isAnchor, playerName, SEATS } from '../../seat/seats.ts';
+import { hasStandingOrders } from '../../seat/standing-orders.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import type { EngineHost } from '../freeciv/process.ts';
 import { entry as item } from '../freeciv/ruleset.ts';
@@ -13,7 +14,7 @@ import { watchForUnitsThatCrashAi } from './ai-crash-workaround.ts';
 import { DelegationCounter } from './delegation-counter.ts';
 import { EmpireStates } from './empire-state.ts';
 import { EventRecorder } from './event-recorder.ts';
-import type { GameEntry, MoveEntry, OrdersEntry, TurnEntry } from './journal-entries.ts';
+import type { GameEntry, MoveEntry, Opening, OrdersEntry, TurnEntry } from './journal-entries.ts';
 import type { Inheritance } from './origin.ts';
 import { CityNames } from './seat/city-names.ts';
 import { mapView } from './seat/observe/view.ts';
@@ -62,6 +63,7 @@ export class Game {
           ),
         };
     this.openingRows = this.rank();
+    for (const { lookout } of this.views) lookout.reset();
   }
 
   static async start(
@@ -187,18 +189,28 @@ export class Game {
     }
   }
 
-  /** Has the engine run the end of this turn and the start of the next. */
-  async closeTurn(): Promise<void> {
+  /** Has the engine run the end of this turn and the start of the next. `open` then sees to standing orders and sleep. */
+  async closeTurn(open: () => Promise<Opening | undefined>): Promise<Opening | undefined> {
     const { session, accounts } = this;
     await session.catchUp(session.observer);
     const playedBy = accounts.map((account) => (account.playedByEngine ? null : account.spec.challenger));
-    for (const seat of SEATS) this.account(seat).closeTurn(this.delegation.of(seat));
+    for (const seat of SEATS) this.account(seat).closeTurn(this.turn, this.delegation.of(seat));
     if (this.turn >= this.manifest.turns || this.survivors <= 1) for (const view of this.views) await view.freeze();
     this.empires.countIdleUnits();
     await session.endTurn();
     this.noteEliminations();
+    const opening = await open();
+    if (opening) await this.noteOpening(opening);
     this.record = this.takeRecord(playedBy);
     this.openingRows = this.rank();
+    for (const { lookout } of this.views) lookout.reset();
+    return opening;
+  }
+
+  /** A seat that sleeps on has ended the new turn already. */
+  private async noteOpening({ seats }: Opening): Promise<void> {
+    await Promise.all([this.session.catchUp(this.session.observer), ...this.views.map((view) => view.catchUp())]);
+    for (const seat of SEATS) this.account(seat).noteOpening(seats.find((opening) => opening.seat === seat));
   }
 
   private row(seat: number): Omit<Row, 'rank'> {
@@ -258,11 +270,12 @@ export class Game {
       events: this.eventRecorder.take(this.names),
       chat,
       playedBy,
-      carried: this.accounts.map(({ spec, counters, notes, elimTurn }) => ({
+      carried: this.accounts.map(({ spec, counters, notes, elimTurn, standingOrders }) => ({
         challenger: spec.challenger,
         counters: { ...counters },
         notes,
         elimTurn,
+        standingOrders: hasStandingOrders(standingOrders) ? standingOrders : undefined,
       })),
       cityNames: this.names.takeAdded(),
     };
@@ -272,9 +285,10 @@ export class Game {
     const record = item(records, records.length - 1);
     for (const { cityNames } of records) this.names.add(cityNames);
     this.names.takeAdded();
-    record.carried.forEach(({ challenger, counters, notes, elimTurn }, seat) => {
+    record.carried.forEach(({ challenger, counters, notes, elimTurn, standingOrders }, seat) => {
       const account = this.account(seat);
       if (challenger === account.spec.challenger) Object.assign(account, { counters: { ...counters }, notes });
+      if (challenger === account.spec.challenger && standingOrders) account.standingOrders = standingOrders;
       account.elimTurn = elimTurn;
       // The engine remembers what a seat has explored, but not when.
       this.session.seat(seat).world.tiles.seenTurn.set(item(views.seats, seat).seenTurn);

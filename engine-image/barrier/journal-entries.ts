@@ -2,9 +2,12 @@ import type { DnfCause } from '../../match/scoreboard.ts';
 import type { LoggedAction } from '../../match/seat-log.ts';
 import type { ActionOf } from '../../seat/actions.ts';
 import type { ActionResult, MoveAnswer } from '../../seat/move.ts';
+import type { Observation } from '../../seat/observation.ts';
 import type { PlayerRecord, Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';
-import type { Order } from './seat/orders/index.ts';
+import type { WakeReason } from '../../seat/standing-orders.ts';
+import type { SeatOrder } from './standing/orders.ts';
+import type { PlanChanges } from './standing/plans.ts';
 
 /** What went to the engine: a seat's requests, as the base64 of their bytes, or a change of who plays it. */
 export type Step = { seat: number; requests: string[] } | { seat: number; ai: boolean };
@@ -13,7 +16,7 @@ export type Step = { seat: number; requests: string[] } | { seat: number; ai: bo
 export interface StoredOrder {
   /** Counts from 1 for each seat and turn. */
   id: number;
-  action: Order | ActionOf<'say'>;
+  action: SeatOrder | ActionOf<'say'>;
   /** The tile on which the unit must stand by then, for an order whose meaning depends on it. */
   from?: number;
   /** Where a walk should leave the unit this turn. */
@@ -28,6 +31,7 @@ interface Effects {
   steps: Step[];
   chat?: { to: number | null; text: string }[];
   cityNames?: Record<string, string>;
+  plans?: PlanChanges;
 }
 
 export interface MoveEntry extends Effects {
@@ -44,6 +48,8 @@ export interface MoveEntry extends Effects {
   stored?: StoredOrder[];
   dropped?: number[];
   exit?: 'end_turn' | 'magic' | 'forfeit';
+  /** The most turns that the seat passes after this one. */
+  sleep?: number;
   /** Kept for a repeat of the same Idempotency-Key. */
   repeat?: { key: string; answer: MoveAnswer };
 }
@@ -62,8 +68,24 @@ export interface OrdersEntry extends Effects {
 export interface TurnEntry {
   type: 'turn';
   steps: Step[];
+  /** Absent if no seat had standing orders or slept. */
+  opening?: Opening | undefined;
   /** A digest of the world as it then stands. */
   state: string;
+}
+
+export interface SeatOpening {
+  seat: number;
+  plans?: PlanChanges;
+  reports?: Observation['events'];
+  /** Why its sleep ends. A seat that sleeps on has none. */
+  woke?: WakeReason[];
+}
+
+/** What standing orders did as a turn began, and who woke. */
+export interface Opening {
+  steps: Step[];
+  seats: SeatOpening[];
 }
 
 /** Everything that changes a match, in its one order. */

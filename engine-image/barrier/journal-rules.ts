@@ -1,8 +1,10 @@
 import type { Game } from './game.ts';
 import type { GameEntry } from './journal-entries.ts';
 
-function faultOfTurn(game: Game, { steps }: Extract<GameEntry, { type: 'turn' }>): string | false {
+function faultOfTurn(game: Game, { steps, opening }: Extract<GameEntry, { type: 'turn' }>): string | false {
   if (game.pendingSeats.length > 0) return `the turn closes before seat ${game.pendingSeats[0]} has ended it`;
+  const foreign = opening?.steps.find((step) => 'ai' in step || !game.account(step.seat).hasPlans);
+  if (foreign) return `seat ${foreign.seat} acts on standing orders that it never gave`;
   const unasked = steps.find((step) => 'ai' in step && step.ai && game.account(step.seat).lent !== 'next turn');
   return !!unasked && `seat ${unasked.seat} goes to the engine's AI with no DNF and no magic`;
 }

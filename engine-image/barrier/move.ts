@@ -1,6 +1,7 @@
 import type { Action, ActionOf } from '../../seat/actions.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import type { ActionResult } from '../../seat/move.ts';
+import { costOf, listResult, type Member, membersOf, refusalOfList } from './action-lists.ts';
 import { attempt, guardAgainstCrashes } from './attempt.ts';
 import type { Game } from './game.ts';
 import { type MoveEntry, messagesSentIn } from './journal-entries.ts';
@@ -20,6 +21,8 @@ function shortened(input: unknown): unknown {
   return json.length > LOGGED_LENGTH ? `${json.slice(0, LOGGED_LENGTH)}…` : input;
 }
 
+type Played = Awaited<ReturnType<typeof attempt>> & { isCounted: boolean };
+
 /** Plays one move's actions in order, and builds its journal entry. */
 export class MoveInProgress {
   readonly entry: MoveEntry;
@@ -37,20 +40,42 @@ export class MoveInProgress {
   }
 
   async play(input: unknown): Promise<ActionResult> {
-    const { entry, game } = this;
-    entry.sent++;
-    const stored = entry.stored?.at(-1);
-    const { result, refused } = await attempt(game, entry.seat, async () => {
-      const action = parseAction(input);
-      const outcome = await guardAgainstCrashes(game, entry.seat, action, () => this.apply(action));
-      if (!UNCOUNTED.includes(action.type)) entry.actions++;
-      return outcome;
-    });
+    const { entry } = this;
+    entry.sent += costOf([input]);
+    const storedBefore = entry.stored?.length ?? 0;
+    const { result, refused, isCounted } = await this.playEach(input);
+    if (result.ok && isCounted) entry.actions++;
     if (refused) entry.illegal++;
-    const order = entry.stored?.at(-1) === stored ? undefined : entry.stored?.at(-1)?.id;
+    const [order, ...more] = entry.stored?.slice(storedBefore).map(({ id }) => id) ?? [];
     entry.log ??= [];
-    entry.log.push({ action: shortened(input), ...result, order });
+    entry.log.push({ action: shortened(input), ...result, order, ...(more.length > 0 && { moreOrders: more }) });
     return result;
+  }
+
+  /** An action that lists several units or cities counts once: as illegal, if any of them is refused. */
+  private async playEach(input: unknown): Promise<Played> {
+    const members = membersOf(input);
+    if (!members) return this.playOne(input);
+    const unfit = refusalOfList(members);
+    if (unfit) return { result: unfit, refused: true, isCounted: false };
+    const played: (Played & Member)[] = [];
+    for (const member of members) played.push({ ...member, ...(await this.playOne(member.input)) });
+    return {
+      result: listResult(played.map(({ label, result }) => ({ label, ...result }))),
+      refused: played.some(({ refused }) => refused),
+      isCounted: true,
+    };
+  }
+
+  private async playOne(input: unknown): Promise<Played> {
+    const { entry, game } = this;
+    let isCounted = false;
+    const attempted = await attempt(game, entry.seat, async () => {
+      const action = parseAction(input);
+      isCounted = !UNCOUNTED.includes(action.type);
+      return guardAgainstCrashes(game, entry.seat, action, () => this.apply(action));
+    });
+    return { ...attempted, isCounted };
   }
 
   private async apply(action: Action): Promise<ActionOutcome> {
@@ -60,16 +85,19 @@ export class MoveInProgress {
     if (action.type === 'forfeit' && entry.exit !== 'forfeit') return this.exit('forfeit');
     refuseIf(
       (entry.exit !== undefined || !account.pending) && 'your turn is over; observe with ?wait= until turnOpen is true',
+      'turn_over',
     );
     switch (action.type) {
       case 'forfeit':
+        return this.exit('forfeit');
       case 'end_turn':
-        return this.exit(action.type);
+        if (action.sleep) entry.sleep = action.sleep;
+        return this.exit('end_turn');
       case 'magic':
-        refuseIf(!protocol.allowMagic && "your seat's protocol does not allow magic");
+        refuseIf(!protocol.allowMagic && "your seat's protocol does not allow magic", 'not_permitted');
         return this.exit('magic');
       case 'lottery': {
-        refuseIf(!protocol.allowLottery && "your seat's protocol does not allow lottery");
+        refuseIf(!protocol.allowLottery && "your seat's protocol does not allow lottery", 'not_permitted');
         const order = drawOrder(
           this.taker.seatWorld,
           [game.manifest.seed, game.turn, entry.seat, account.counters.lottery + (entry.lottery ?? 0)].join(),
@@ -87,6 +115,7 @@ export class MoveInProgress {
         refuseIf(
           account.used.notes + entry.notes.length >= LIMITS.notesPerTurn &&
             `a turn has at most ${LIMITS.notesPerTurn} notes`,
+          'over_limit',
         );
         entry.notes.push(action.text);
         return {};
@@ -97,11 +126,12 @@ export class MoveInProgress {
 
   private say(message: ActionOf<'say'>): ActionOutcome {
     const { entry, account, game } = this;
-    refuseIf(!game.manifest.scenario.chat && 'this scenario has no chat');
+    refuseIf(!game.manifest.scenario.chat && 'this scenario has no chat', 'not_permitted');
     refuseIf(message.to === entry.seat && 'that is your own seat; use note');
     refuseIf(
       account.used.chat + messagesSentIn(entry) >= LIMITS.chatPerTurn &&
         `a turn has at most ${LIMITS.chatPerTurn} chat messages`,
+      'over_limit',
     );
     return this.taker.say(message);
   }

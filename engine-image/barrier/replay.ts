@@ -21,7 +21,8 @@ export async function replay(
       await game.enter(entry);
       continue;
     }
-    if (opened) await game.closeTurn();
+    const { opening } = entry;
+    if (opened) await game.closeTurn(() => replaySteps(game.session, opening?.steps ?? []).then(() => opening));
     opened = true;
     if (game.digest() !== entry.state) throw new Unplayable(`turn ${entry.turn}: the replay diverged from the journal`);
     await onTurn();

@@ -9,12 +9,13 @@ import { Clock, STALL_MS } from './clock.ts';
 import { delegateAtTurnEnd } from './delegation.ts';
 import type { Game } from './game.ts';
 import type { Journal } from './journal.ts';
-import type { GameEntry, JournalEntry, Step, TurnEntry } from './journal-entries.ts';
+import type { GameEntry, JournalEntry, Opening, Step, TurnEntry } from './journal-entries.ts';
 import { TURN_MODES } from './modes/index.ts';
 import type { TurnMode } from './modes/turn-mode.ts';
 import { outageState } from './outages.ts';
 import { replay } from './replay.ts';
 import { scoreboardOf } from './scoreboard.ts';
+import { openTurnToSeats } from './standing/opening.ts';
 import { recordOutcomes } from './transcripts.ts';
 import { TurnFiles } from './turn-files.ts';
 
@@ -210,16 +211,15 @@ export class Run {
       await this.commit(entry);
     });
     const steps = await delegateAtTurnEnd(game);
-    await game.closeTurn();
-    this.openTurn(steps);
+    this.openTurn(steps, await game.closeTurn(() => openTurnToSeats(game)));
     // The files may lag by a turn and no more.
     await previous;
     await this.announceTurn();
   }
 
-  private openTurn(steps: Step[]): void {
+  private openTurn(steps: Step[], opening?: Opening): void {
     const { game, parts } = this;
-    parts.journal.append({ type: 'turn', steps, state: game.digest(), turn: game.record.turn });
+    parts.journal.append({ type: 'turn', steps, opening, state: game.digest(), turn: game.record.turn });
     this.files.turn(game, parts.journal.durable());
   }
 

@@ -3,14 +3,30 @@ import { type Counters, type DnfCause, NO_COUNTS, type Row } from '../../match/s
 import type { SeatSpec } from '../../match/spec.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import type { MoveAnswer } from '../../seat/move.ts';
-import type { Note, Outcome } from '../../seat/observation.ts';
+import type { Note, Observation, Outcome } from '../../seat/observation.ts';
 import { isAnchor, type Role } from '../../seat/seats.ts';
-import { type MoveEntry, messagesSentIn, type OrdersEntry, type StoredOrder } from './journal-entries.ts';
+import { hasStandingOrders, NO_STANDING_ORDERS } from '../../seat/standing-orders.ts';
+import {
+  type MoveEntry,
+  messagesSentIn,
+  type OrdersEntry,
+  type SeatOpening,
+  type StoredOrder,
+} from './journal-entries.ts';
+import { withChanges } from './standing/plans.ts';
 import { Team } from './team.ts';
 
 const ANSWERS_KEPT = 64;
+const REPORTS_KEPT = 200;
 
 const freshAllowance = () => ({ actions: 0, chat: 0, notes: 0, reports: 0, clockRestarts: 0, orderIds: 0 });
+
+export interface Sleep {
+  /** The turn that the seat ended, and the one on which it wakes at the latest. */
+  since: number;
+  until: number;
+  lastTeamMessage: number;
+}
 
 /** All that the barrier knows of a seat and the engine does not. It follows from the journal. */
 export class SeatAccount {
@@ -25,6 +41,12 @@ export class SeatAccount {
   /** `magic` lends the seat to the engine's AI for the next turn. */
   lent: 'next turn' | 'this turn' | undefined;
   ended = false;
+  sleep: Sleep | undefined;
+  /** Why its sleep has ended, until it ends this turn. */
+  woke: Observation['woke'];
+  standingOrders = NO_STANDING_ORDERS;
+  /** What its standing orders have met with since it last ended a turn. */
+  planReports: Observation['events'] = [];
   /** In a sealed turn, the orders that wait for the close. */
   stored: StoredOrder[] = [];
   /** What came of those of the turn before. */
@@ -54,6 +76,11 @@ export class SeatAccount {
     return !this.playedByEngine && !this.ended && this.elimTurn === undefined;
   }
 
+  /** It has standing orders to carry out, or a sleep to decide on, before a turn opens. */
+  get hasPlans(): boolean {
+    return this.sleep !== undefined || hasStandingOrders(this.standingOrders);
+  }
+
   countMove(move: MoveEntry, turn: number): void {
     const { counters, used } = this;
     counters.actions += move.actions;
@@ -67,7 +94,8 @@ export class SeatAccount {
     used.clockRestarts++;
     this.outages.delete('defuser');
     this.notes = [...this.notes, ...(move.notes ?? []).map((text) => ({ turn, text }))].slice(-LIMITS.notesKept);
-    if (move.exit) this.ended = true;
+    this.standingOrders = withChanges(this.standingOrders, move.plans);
+    if (move.exit) this.endTurn(turn, move.sleep);
     if (move.exit === 'magic') {
       this.lent = 'next turn';
       counters.magic++;
@@ -76,22 +104,41 @@ export class SeatAccount {
     if (this.answers.size > ANSWERS_KEPT) this.answers.delete(this.answers.keys().next().value ?? '');
   }
 
-  noteCarriedOut({ results }: OrdersEntry): void {
+  noteOpening({ plans, reports = [], woke }: Partial<SeatOpening> = {}): void {
+    this.standingOrders = withChanges(this.standingOrders, plans);
+    this.planReports = [...this.planReports, ...reports].slice(-REPORTS_KEPT);
+    if (!this.sleep) return;
+    if (woke) [this.woke, this.sleep] = [{ since: this.sleep.since, reasons: woke }, undefined];
+    else this.ended = true;
+  }
+
+  noteCarriedOut({ results, plans }: OrdersEntry): void {
+    this.standingOrders = withChanges(this.standingOrders, plans);
     this.outcomesOfThisTurn = this.stored.map(({ action }, index) => ({ action, ok: false, ...results[index] }));
     this.stored = [];
   }
 
   /** `units` lived during the turn, and the engine controlled `delegated` of them at some moment. */
-  closeTurn({ units, delegated }: { units: number; delegated: number }): void {
+  closeTurn(turn: number, { units, delegated }: { units: number; delegated: number }): void {
     if (!this.dnf) {
       this.counters.unitTurns += units;
       this.counters.delegatedUnitTurns += this.playedByEngine ? units : delegated;
     }
     this.lent = this.lent === 'next turn' ? 'this turn' : undefined;
     this.ended = false;
-    this.outcomes = this.outcomesOfThisTurn;
+    if (this.playedByEngine) this.standingOrders = { ...this.standingOrders, units: [] };
+    // A sleeper has yet to see what came of its last orders.
+    if ((this.sleep?.since ?? turn) === turn) this.outcomes = this.outcomesOfThisTurn;
     this.outcomesOfThisTurn = [];
     this.stored = [];
     this.used = freshAllowance();
+  }
+
+  private endTurn(turn: number, turnsAsleep = 0): void {
+    const lastTeamMessage = this.team.messages.at(-1)?.id ?? 0;
+    this.ended = true;
+    this.sleep = turnsAsleep > 0 ? { since: turn, until: turn + turnsAsleep + 1, lastTeamMessage } : undefined;
+    this.woke = undefined;
+    this.planReports = [];
   }
 }

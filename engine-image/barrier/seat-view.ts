@@ -2,12 +2,14 @@ import type { Manifest } from '../../match/manifest.ts';
 import type { Row } from '../../match/scoreboard.ts';
 import type { ChatMessage, Observation } from '../../seat/observation.ts';
 import { playerName } from '../../seat/seats.ts';
+import { hasStandingOrders } from '../../seat/standing-orders.ts';
 import type { Session } from '../freeciv/session.ts';
 import { withStoredOrders } from './modes/sealed/observation.ts';
 import type { SeatWorld } from './seat/action-context.ts';
 import { Inbox } from './seat/messages.ts';
 import { observeWorld, type WorldObservation } from './seat/observe/index.ts';
 import type { SeatAccount } from './seat-account.ts';
+import { Lookout } from './standing/lookout.ts';
 
 /** Kept for each sender, so that no rival can push another's words out by talking. */
 const CHAT_KEPT_PER_SENDER = 40;
@@ -27,6 +29,7 @@ interface PublicGame {
 /** What one seat is shown: its own mirror (see World), what was said to it, and the public standings. */
 export class SeatView {
   readonly seatWorld: SeatWorld;
+  readonly lookout: Lookout;
   private readonly game: PublicGame;
   private readonly seat: number;
   private readonly inbox: Inbox;
@@ -39,6 +42,7 @@ export class SeatView {
     this.game = game;
     this.seat = seat;
     this.seatWorld = seatWorld;
+    this.lookout = new Lookout(seatWorld.world);
     this.inbox = new Inbox(seatWorld);
   }
 
@@ -95,10 +99,16 @@ export class SeatView {
       you: game.over ? { ...you, score: standings.find((row) => row.seat === seat)?.score ?? you.score } : you,
       ...seen,
       standings,
-      events: this.inbox.events(),
+      events: [
+        ...this.inbox.events(),
+        ...(account.spec.protocols.defuser.feedbackAfterAction ? account.planReports : []),
+      ],
       chat: this.chat,
       notes: account.notes,
       attention: turnOpen ? attention : [],
+      standingOrders: hasStandingOrders(account.standingOrders) ? account.standingOrders : undefined,
+      asleepUntil: game.over ? undefined : account.sleep?.until,
+      woke: account.woke,
     };
     return observation.turnMode === 'sealed' ? withStoredOrders(observation, account) : observation;
   }

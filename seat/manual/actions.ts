@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { actionSchema, clauseSchema } from '../actions.ts';
+import { clauseSchema, SENT_ACTIONS } from '../actions.ts';
 import type { RoleProtocol } from '../protocol.ts';
 import type { TurnModeName } from '../turn-mode.ts';
 import { sealedManual } from './sealed.ts';
@@ -9,12 +9,12 @@ export interface Allowances {
   protocol?: Partial<RoleProtocol>;
   turnMode?: TurnModeName;
 }
-type ActionVariant = (typeof actionSchema.options)[number];
+type ActionVariant = (typeof SENT_ACTIONS)[number];
 
 /** The schemas of the actions that a role's protocol and the turn mode permit. */
 export function allowedActions({ protocol: { allowMagic, allowLottery } = {}, turnMode }: Allowances): ActionVariant[] {
   const barred = [!allowMagic && 'magic', !allowLottery && 'lottery', turnMode !== 'sealed' && 'cancel'];
-  return actionSchema.options.filter((action) => !barred.includes(action.shape.type.value));
+  return SENT_ACTIONS.filter((action) => !barred.includes(action.shape.type.value));
 }
 
 function fieldText(name: string, schema: z.core.$ZodType, mark = ''): string {
@@ -43,7 +43,7 @@ export function actionReference(allowances: Allowances = {}): string {
 export function actionList(allowances: Allowances, timing: string): string {
   return `## Actions
 
-An action is a JSON object with \`type\` and the fields shown (\`?\` is optional): \`{"type":"goto","unit":104,"x":12,"y":7}\`. \`unit\` and \`city\` are ids, \`seat\` and \`to\` are seat numbers, and names match in any letter case. ${timing} A refused one says why, counts as illegal and does not stop the rest. x grows east and wraps around; y grows south, so N is y-1.
+An action is a JSON object with \`type\` and the fields shown (\`?\` is optional): \`{"type":"goto","unit":104,"x":12,"y":7}\`. \`unit\` and \`city\` are ids, or lists of ids to give many one order, \`seat\` and \`to\` are seat numbers, and names match in any letter case. ${timing} A refused one says why, counts as illegal and does not stop the rest. x grows east and wraps around; y grows south, so N is y-1.
 
 ${allowedActions(allowances).map(actionLine).join('\n')}
 

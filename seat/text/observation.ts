@@ -4,6 +4,7 @@ import { mapSection } from './map.ts';
 import { attentionSection, chatSection, eventsSection, notesSection } from './news.ts';
 import { orderSections } from './orders.ts';
 import { foreignSections, standingsSection } from './rivals.ts';
+import { sleepSection, standingOrdersSection } from './standing-orders.ts';
 import { type Style, styleOf, type TextOptions } from './style.ts';
 import { unitSections } from './units.ts';
 import { inTurns, lines, listed, sentences, signed, words } from './words.ts';
@@ -69,12 +70,14 @@ export function observationText(observation: Observation, options: TextOptions =
   return lines(
     heading(observation),
     research(observation, style),
+    sleepSection(observation, style),
     ...orderSections(observation, style),
     attentionSection(observation, style),
     eventsSection(observation, style),
     standingsSection(observation, style),
     citySection(observation, style),
     ...unitSections(observation, style),
+    standingOrdersSection(observation, style),
     ...foreignSections(observation, style),
     options.map !== false && mapSection(observation, style),
     sites(observation, style),

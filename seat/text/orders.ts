@@ -1,17 +1,20 @@
+import type { Step } from '../actions.ts';
 import type { Observation, Outcome, SentAction } from '../observation.ts';
+import { stepsText } from './standing-orders.ts';
 import { firstOf, type Style } from './style.ts';
 import { oneLine, quote, relocate, section, words } from './words.ts';
 
 const OUTCOMES_SHOWN = 16;
 
 /** `goto unit104 @12,7` or `set_production city120 "Phalanx"`. */
-function actionText({ type, x, y, ...fields }: SentAction, { locate }: Style): string {
+function actionText({ type, x, y, steps, ...fields }: SentAction, { locate }: Style): string {
   return words(
     type,
     ...Object.entries(fields).map(([name, value]) =>
       typeof value === 'number' ? `${name}${value}` : value !== undefined && oneLine(JSON.stringify(value)),
     ),
     typeof x === 'number' && typeof y === 'number' && `@${locate({ x, y })}`,
+    Array.isArray(steps) && stepsText(steps as Step[], locate),
   );
 }
 

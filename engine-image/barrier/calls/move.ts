@@ -5,6 +5,7 @@ import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
 import { LIMITS } from '../../../seat/limits.ts';
 import type { ActionResult, Move, MoveAnswer } from '../../../seat/move.ts';
 import { refusal } from '../../../seat/move.ts';
+import { costOf } from '../action-lists.ts';
 import { MoveInProgress } from '../move.ts';
 import { parseAction } from '../seat/parse.ts';
 import { authorise, idempotencyKey, restartClock, type SeatCall } from './call.ts';
@@ -22,7 +23,7 @@ function isExit(input: unknown): boolean {
 function checkAllowance({ run, claims }: SeatCall, { actions }: Move): void {
   const account = run.game.account(claims.seat);
   const leaves = account.pending && actions.length === 1 && isExit(actions[0]);
-  if (!leaves && account.used.actions + Math.max(1, actions.length) > LIMITS.actionsPerTurn) {
+  if (!leaves && account.used.actions + Math.max(1, costOf(actions)) > LIMITS.actionsPerTurn) {
     throw new Refusal(
       413,
       `a turn has at most ${LIMITS.actionsPerTurn} actions, and nothing of this move was applied; send end_turn alone`,

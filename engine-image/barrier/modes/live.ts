@@ -1,5 +1,6 @@
 import { Illegal } from '../seat/action-context.ts';
-import { carryOut } from '../seat/orders/index.ts';
+import { giveOrder } from '../standing/orders.ts';
+import { Plans } from '../standing/plans.ts';
 import { StepRecorder } from '../steps.ts';
 import type { TurnMode } from './turn-mode.ts';
 
@@ -10,10 +11,11 @@ export const LIVE: TurnMode = {
     const context = new StepRecorder(game.session, entry.steps).contextFor(seatWorld, (names) => {
       entry.cityNames = { ...entry.cityNames, ...names };
     });
+    const plans = new Plans(game.account(entry.seat).standingOrders, entry);
     return {
       seatWorld,
-      order: (order) => carryOut(context, order),
-      addOrder: (order) => carryOut(context, order),
+      order: (order) => giveOrder(context, plans, order),
+      addOrder: (order) => giveOrder(context, plans, order),
       say({ to, text }) {
         entry.chat = [...(entry.chat ?? []), { to: to ?? null, text }];
         return {};

@@ -2,15 +2,15 @@ import type { ActionOf } from '../../../seat/actions.ts';
 import type { Game } from '../game.ts';
 import type { GameEntry, MoveEntry, Step, TurnEntry } from '../journal-entries.ts';
 import type { ActionOutcome, SeatWorld } from '../seat/action-context.ts';
-import type { Order } from '../seat/orders/index.ts';
+import type { SeatOrder } from '../standing/orders.ts';
 
 /** Takes the actions of one move that can affect other seats. Each method throws Illegal to refuse. */
 export interface OrderTaker {
   /** The world against which the move's next order will be checked. */
   readonly seatWorld: SeatWorld;
-  order(order: Order): Promise<ActionOutcome>;
+  order(order: SeatOrder): Promise<ActionOutcome>;
   /** The same for an order that the seat did not choose, which takes the place of none. */
-  addOrder(order: Order): Promise<ActionOutcome>;
+  addOrder(order: SeatOrder): Promise<ActionOutcome>;
   say(message: ActionOf<'say'>): ActionOutcome;
   cancel(request: ActionOf<'cancel'>): ActionOutcome;
 }

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { isJsonObject, type JsonObject } from '../../../lib/json.ts';
 import { foldName } from '../../../lib/names.ts';
 import { parseAsTyped } from '../../../lib/spelling.ts';
-import { type Action, actionSchema, CLAUSES, JOBS, SPECIALISTS, UNIT_ACTIONS } from '../../../seat/actions.ts';
+import { type Action, actionSchema, CLAUSES, SPECIALISTS, TASKS, UNIT_ACTIONS } from '../../../seat/actions.ts';
 import { DIRECTIONS } from '../../../seat/directions.ts';
 
 import { Illegal, named } from './action-context.ts';
@@ -15,7 +15,7 @@ const VARIANTS = actionSchema.options.map((schema) => ({
 const COMPASS: Record<string, string> = { N: 'north', E: 'east', S: 'south', W: 'west' };
 
 const KEYWORDS = new Map<string, string>([
-  ...[...DIRECTIONS, ...JOBS, ...UNIT_ACTIONS, ...CLAUSES, ...SPECIALISTS, 'me', 'them'].map(
+  ...[...DIRECTIONS, ...TASKS, ...UNIT_ACTIONS, ...CLAUSES, ...SPECIALISTS, 'me', 'them'].map(
     (word) => [foldName(word), word] as const,
   ),
   ...DIRECTIONS.map((direction) => [[...direction].map((letter) => COMPASS[letter]).join(''), direction] as const),
@@ -35,13 +35,14 @@ const NUMBER_FIELDS = new Set([
   'tax',
   'luxury',
   'science',
+  'sleep',
 ]);
-const KEYWORD_FIELDS = new Set(['dir', 'job', 'action', 'specialist', 'type', 'from']);
+const KEYWORD_FIELDS = new Set(['dir', 'do', 'job', 'action', 'specialist', 'type', 'from']);
 
 /** Forgives what has one meaning: letter case, "north", a number in quotes, and null for an unused field. */
 function tidy(fields: JsonObject): JsonObject {
   const spell = (field: string, value: unknown): unknown => {
-    if (field === 'clauses' && Array.isArray(value))
+    if ((field === 'clauses' || field === 'steps') && Array.isArray(value))
       return value.map((clause) => (isJsonObject(clause) ? tidy(clause) : clause));
     if (typeof value !== 'string') return value;
     if (NUMBER_FIELDS.has(field) && /^-?\d+$/.test(value)) return Number(value);

@@ -122,7 +122,7 @@ export function foresee(world: World, order: StoredOrder): void {
   if ('unit' in action) {
     const unit = world.ownUnit(action.unit);
     if (unit) foreseeUnit(world, unit, order);
-  } else if ('city' in action) {
+  } else if ('city' in action && action.type !== 'set_new_units') {
     const city = world.ownCity(action.city);
     if (city) foreseeCity(world, city, action);
   } else if (action.type === 'declare_war') {

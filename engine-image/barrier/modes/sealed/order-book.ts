@@ -1,8 +1,11 @@
 import type { ActionOf } from '../../../../seat/actions.ts';
+import { NO_STANDING_ORDERS } from '../../../../seat/standing-orders.ts';
 import type { MoveEntry, StoredOrder } from '../../journal-entries.ts';
 import { type ActionOutcome, Illegal, orNone, refuseIf, type SeatWorld } from '../../seat/action-context.ts';
-import { check, type Order } from '../../seat/orders/index.ts';
+import { check } from '../../seat/orders/index.ts';
 import type { SeatAccount } from '../../seat-account.ts';
+import { giveOrder, type SeatOrder } from '../../standing/orders.ts';
+import { Plans } from '../../standing/plans.ts';
 import type { OrderTaker } from '../turn-mode.ts';
 import { expectationsOf, forecast, foresee } from './forecast.ts';
 
@@ -15,6 +18,7 @@ function subjectOf(action: Stored): string | undefined {
     case 'say':
     case 'work_tile':
     case 'set_specialist':
+    case 'set_new_units':
       return undefined;
     case 'propose_treaty':
     case 'accept_treaty':
@@ -34,6 +38,9 @@ function buildsOn(later: Stored, earlier: Stored): boolean {
 /** A bought item cannot be changed, so choosing another takes the purchase back. */
 const replaces = (action: Stored, earlier: Stored): boolean =>
   (subjectOf(action) !== undefined && subjectOf(action) === subjectOf(earlier)) || buildsOn(earlier, action);
+
+const checkOrder = (seatWorld: SeatWorld, order: SeatOrder): Promise<void> =>
+  check(seatWorld, (context) => giveOrder(context, new Plans(NO_STANDING_ORDERS), order));
 
 const numbers = (orders: StoredOrder[]): string => orNone(orders.map(({ id }) => id));
 
@@ -56,25 +63,27 @@ export class OrderBook implements OrderTaker {
   }
 
   /** Orders within one move follow one another. A later move replaces them. */
-  async order(action: Order): Promise<ActionOutcome> {
+  async order(action: SeatOrder): Promise<ActionOutcome> {
     const replaced = this.orders.filter((old) => old.id <= this.lastEarlierId && replaces(action, old.action));
     const kept = this.orders.filter((old) => !replaced.includes(old));
     const before = kept.findLast((old) => 'unit' in action && buildsOn(action, old.action));
     const seatWorld = replaced.length > 0 ? forecast(this.opening, kept) : this.seatWorld;
     if (before && 'unit' in action) {
       refuseIf(!seatWorld.world.ownUnit(action.unit) && `order ${before.id} uses the unit up`);
+      const isPlan = before.action.type === 'plan' || (before.action.type === 'goto' && before.action.do);
+      refuseIf(isPlan && `order ${before.id} is a plan, which this order would end; make it a step of that plan`);
       refuseIf(
-        before.stop?.arrived === false && "the unit's goto does not arrive this turn; order it once it has",
+        before.stop?.arrived === false && "the unit's goto does not arrive this turn; use its do, or plan",
         'no_moves',
       );
     }
-    await check(seatWorld, action);
+    await checkOrder(seatWorld, action);
     this.drop(replaced, seatWorld);
     return { ...this.store(action), detail: replaced.length > 0 ? `Replaces order ${numbers(replaced)}.` : undefined };
   }
 
-  async addOrder(action: Order): Promise<ActionOutcome> {
-    await check(this.seatWorld, action);
+  async addOrder(action: SeatOrder): Promise<ActionOutcome> {
+    await checkOrder(this.seatWorld, action);
     return this.store(action);
   }
 

@@ -1,4 +1,4 @@
-import type { Action, ActionOf, ActionType } from '../../../../seat/actions.ts';
+import type { Action, ActionOf, ActionType, StandingOrderType } from '../../../../seat/actions.ts';
 import {
   type ActionContext,
   type ActionOutcome,
@@ -18,10 +18,10 @@ import { TRAVEL_ORDERS } from './travel.ts';
 import type { UnitOrders } from './unit-order.ts';
 import { codeFor } from './unit-order.ts';
 
-export type UnitOrderType = Extract<Action, { unit: number }>['type'];
+export type UnitOrderType = Exclude<Extract<Action, { unit: number }>['type'], StandingOrderType>;
 type OtherOrderType = Exclude<
   ActionType,
-  UnitOrderType | 'say' | 'note' | 'cancel' | 'end_turn' | 'forfeit' | 'magic' | 'lottery'
+  UnitOrderType | StandingOrderType | 'say' | 'note' | 'cancel' | 'end_turn' | 'forfeit' | 'magic' | 'lottery'
 >;
 
 /** The actions that go to the engine. */
@@ -63,9 +63,9 @@ export function carryOut(context: ActionContext, order: Order): Promise<ActionOu
 const WOULD_BE_SENT = new Error('the order passed its checks');
 
 /** Throws Illegal where the seat's own knowledge refuses the order: it runs the order up to its first request. */
-export async function check(seatWorld: SeatWorld, order: Order): Promise<void> {
+export async function check(seatWorld: SeatWorld, give: (context: ActionContext) => Promise<unknown>): Promise<void> {
   try {
-    await carryOut({ ...seatWorld, send: () => Promise.reject(WOULD_BE_SENT), nameCity() {} }, order);
+    await give({ ...seatWorld, send: () => Promise.reject(WOULD_BE_SENT), nameCity() {} });
   } catch (error) {
     if (error !== WOULD_BE_SENT) throw error;
   }
