@@ -9,6 +9,7 @@ import * as experiments from './commands/experiments.ts';
 import * as fingerprint from './commands/fingerprint.ts';
 import * as mcp from './commands/mcp.ts';
 import * as play from './commands/play.ts';
+import * as prune from './commands/prune.ts';
 import * as render from './commands/render.ts';
 import * as serve from './commands/serve.ts';
 import * as setup from './commands/setup.ts';
@@ -40,6 +41,7 @@ for (const command of [
   fingerprint,
   render,
   site,
+  prune,
   verify,
   experiments,
   cluster,

@@ -100,7 +100,73 @@ spec:
                     !has(oldSelf.customScenario)"
                   fieldPath: .customScenario
                   message: it cannot change; delete this Match, or apply another that resumes it
-                - rule: "has(self.seats) ? has(oldSelf.seats) && self.seats == oldSelf.seats : !has(oldSelf.seats)"
+                - rule: 'has(self.seats) ? has(oldSelf.seats) && size(self.seats) == size(oldSelf.seats) && [0,1,2,3,4,5].all(i, i >=
+                    size(self.seats) || (has(self.seats[i].challenger)) == (has(oldSelf.seats[i].challenger)) &&
+                    (!(has(self.seats[i].challenger)) || self.seats[i].challenger == oldSelf.seats[i].challenger) &&
+                    (has(self.seats[i].driver)) == (has(oldSelf.seats[i].driver)) && (!(has(self.seats[i].driver)) ||
+                    self.seats[i].driver == oldSelf.seats[i].driver) && (has(self.seats[i].expertDriver)) ==
+                    (has(oldSelf.seats[i].expertDriver)) && (!(has(self.seats[i].expertDriver)) ||
+                    self.seats[i].expertDriver == oldSelf.seats[i].expertDriver) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.defuser) && has(self.seats[i].protocols.defuser.communicationStyle) ?
+                    self.seats[i].protocols.defuser.communicationStyle : "sync") == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.defuser) &&
+                    has(oldSelf.seats[i].protocols.defuser.communicationStyle) ?
+                    oldSelf.seats[i].protocols.defuser.communicationStyle : "sync") && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.defuser) && has(self.seats[i].protocols.defuser.playingAlone)) ==
+                    (has(oldSelf.seats[i].protocols) && has(oldSelf.seats[i].protocols.defuser) &&
+                    has(oldSelf.seats[i].protocols.defuser.playingAlone)) && (!(has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.defuser) && has(self.seats[i].protocols.defuser.playingAlone)) ||
+                    self.seats[i].protocols.defuser.playingAlone == oldSelf.seats[i].protocols.defuser.playingAlone) &&
+                    (has(self.seats[i].protocols) && has(self.seats[i].protocols.defuser) &&
+                    has(self.seats[i].protocols.defuser.includeManual) ? self.seats[i].protocols.defuser.includeManual :
+                    true) == (has(oldSelf.seats[i].protocols) && has(oldSelf.seats[i].protocols.defuser) &&
+                    has(oldSelf.seats[i].protocols.defuser.includeManual) ?
+                    oldSelf.seats[i].protocols.defuser.includeManual : true) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.defuser) && has(self.seats[i].protocols.defuser.feedbackAfterAction) ?
+                    self.seats[i].protocols.defuser.feedbackAfterAction : true) == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.defuser) &&
+                    has(oldSelf.seats[i].protocols.defuser.feedbackAfterAction) ?
+                    oldSelf.seats[i].protocols.defuser.feedbackAfterAction : true) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.defuser) && has(self.seats[i].protocols.defuser.allowMagic) ?
+                    self.seats[i].protocols.defuser.allowMagic : false) == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.defuser) && has(oldSelf.seats[i].protocols.defuser.allowMagic) ?
+                    oldSelf.seats[i].protocols.defuser.allowMagic : false) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.defuser) && has(self.seats[i].protocols.defuser.allowLottery) ?
+                    self.seats[i].protocols.defuser.allowLottery : false) == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.defuser) && has(oldSelf.seats[i].protocols.defuser.allowLottery) ?
+                    oldSelf.seats[i].protocols.defuser.allowLottery : false) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.expert)) == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.expert)) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.expert) && has(self.seats[i].protocols.expert.communicationStyle) ?
+                    self.seats[i].protocols.expert.communicationStyle : "sync") == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.expert) && has(oldSelf.seats[i].protocols.expert.communicationStyle)
+                    ? oldSelf.seats[i].protocols.expert.communicationStyle : "sync") && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.expert) && has(self.seats[i].protocols.expert.playingAlone)) ==
+                    (has(oldSelf.seats[i].protocols) && has(oldSelf.seats[i].protocols.expert) &&
+                    has(oldSelf.seats[i].protocols.expert.playingAlone)) && (!(has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.expert) && has(self.seats[i].protocols.expert.playingAlone)) ||
+                    self.seats[i].protocols.expert.playingAlone == oldSelf.seats[i].protocols.expert.playingAlone) &&
+                    (has(self.seats[i].protocols) && has(self.seats[i].protocols.expert) &&
+                    has(self.seats[i].protocols.expert.includeManual) ? self.seats[i].protocols.expert.includeManual :
+                    true) == (has(oldSelf.seats[i].protocols) && has(oldSelf.seats[i].protocols.expert) &&
+                    has(oldSelf.seats[i].protocols.expert.includeManual) ?
+                    oldSelf.seats[i].protocols.expert.includeManual : true) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.expert) && has(self.seats[i].protocols.expert.feedbackAfterAction) ?
+                    self.seats[i].protocols.expert.feedbackAfterAction : true) == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.expert) && has(oldSelf.seats[i].protocols.expert.feedbackAfterAction)
+                    ? oldSelf.seats[i].protocols.expert.feedbackAfterAction : true) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.expert) && has(self.seats[i].protocols.expert.allowMagic) ?
+                    self.seats[i].protocols.expert.allowMagic : false) == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.expert) && has(oldSelf.seats[i].protocols.expert.allowMagic) ?
+                    oldSelf.seats[i].protocols.expert.allowMagic : false) && (has(self.seats[i].protocols) &&
+                    has(self.seats[i].protocols.expert) && has(self.seats[i].protocols.expert.allowLottery) ?
+                    self.seats[i].protocols.expert.allowLottery : false) == (has(oldSelf.seats[i].protocols) &&
+                    has(oldSelf.seats[i].protocols.expert) && has(oldSelf.seats[i].protocols.expert.allowLottery) ?
+                    oldSelf.seats[i].protocols.expert.allowLottery : false) && (has(self.seats[i].isolation) ?
+                    self.seats[i].isolation : "external") == (has(oldSelf.seats[i].isolation) ?
+                    oldSelf.seats[i].isolation : "external") && (has(self.seats[i].players)) ==
+                    (has(oldSelf.seats[i].players)) && (!(has(self.seats[i].players)) || self.seats[i].players ==
+                    oldSelf.seats[i].players)) : !has(oldSelf.seats)'
                   fieldPath: .seats
                   message: it cannot change; delete this Match, or apply another that resumes it
                 - rule: "has(self.tokenSecrets) ? has(oldSelf.tokenSecrets) && self.tokenSecrets == oldSelf.tokenSecrets :
@@ -273,7 +339,7 @@ spec:
                     required:
                       - challenger
                     x-kubernetes-validations:
-                      - rule: "!has(self.expertDriver) || has(self.protocols.expert)"
+                      - rule: "!has(self.expertDriver) || (has(self.protocols) && has(self.protocols.expert))"
                         message: "an expertDriver needs a team; add protocols: {expert: {}}"
                         fieldPath: .expertDriver
                       - rule: self.challenger.trim().lowerAscii() != 'ai-anchor' || !(has(self.driver) || has(self.expertDriver))
@@ -376,7 +442,6 @@ spec:
                             maxLength: 253
                             pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                       protocols:
-                        default: {}
                         type: object
                         x-kubernetes-validations:
                           - rule: "!has(self.expert) || !has(self.expert.playingAlone) || !self.expert.playingAlone"
@@ -385,16 +450,16 @@ spec:
                           - rule: "!has(self.defuser) || !has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)"
                             fieldPath: .defuser.playingAlone
                             message: a defuser plays alone exactly when there is no expert
-                          - rule: "!has(self.expert) || self.expert.communicationStyle == self.defuser.communicationStyle"
+                          - rule: "!has(self.expert) || (has(self.expert.communicationStyle) && self.expert.communicationStyle == 'async') ==
+                              (has(self.defuser) && has(self.defuser.communicationStyle) &&
+                              self.defuser.communicationStyle == 'async')"
                             fieldPath: .expert.communicationStyle
                             message: both roles need one style
                         properties:
                           defuser:
-                            default: {}
                             type: object
                             properties:
                               communicationStyle:
-                                default: sync
                                 type: string
                                 enum:
                                   - sync
@@ -403,22 +468,17 @@ spec:
                                 description: When given, it must agree with whether the seat has an expert.
                                 type: boolean
                               includeManual:
-                                default: true
                                 type: boolean
                               feedbackAfterAction:
-                                default: true
                                 type: boolean
                               allowMagic:
-                                default: false
                                 type: boolean
                               allowLottery:
-                                default: false
                                 type: boolean
                           expert:
                             type: object
                             properties:
                               communicationStyle:
-                                default: sync
                                 type: string
                                 enum:
                                   - sync
@@ -427,19 +487,14 @@ spec:
                                 description: When given, it must agree with whether the seat has an expert.
                                 type: boolean
                               includeManual:
-                                default: true
                                 type: boolean
                               feedbackAfterAction:
-                                default: true
                                 type: boolean
                               allowMagic:
-                                default: false
                                 type: boolean
                               allowLottery:
-                                default: false
                                 type: boolean
                       isolation:
-                        default: external
                         description: For the record of a seat played from outside.
                         type: string
                         enum:
@@ -723,6 +778,9 @@ spec:
                   description: Names the match's directory and its addresses in the REST API.
                 observedGeneration:
                   type: integer
+                sameAs:
+                  description: The match that this name and spec were played as before. It has the data.
+                  type: string
                 leader:
                   type: string
                 conditions:

@@ -4,14 +4,17 @@ import type { Scenario } from '../match/scenario.ts';
 import type { ClusterConfig } from './config.ts';
 import { Cache } from './kube/cache.ts';
 import type { KubeClient } from './kube/client.ts';
-import { MANAGED } from './names.ts';
+import type { Metadata } from './kube/kinds.ts';
+import { stageOf } from './match/state.ts';
+import { LABELS, MANAGED } from './names.ts';
 import { matchIdOf } from './resources/match.ts';
 
 export interface Caches {
-  /** By match id. The others are by namespace and name. */
+  /** By match id, and grouped by stage. The others are by namespace and name. */
   matches: Cache<'Match'>;
   players: Cache<'Player'>;
   experiments: Cache<'Experiment'>;
+  /** These four are grouped by their match's id, or their Player's uid. */
   pods: Cache<'Pod'>;
   namespaces: Cache<'Namespace'>;
   services: Cache<'Service'>;
@@ -29,16 +32,19 @@ export interface Cluster extends Caches {
   log: Logger;
 }
 
-export const matchCache = (kube: KubeClient): Cache<'Match'> => new Cache(kube, 'Match', { key: matchIdOf });
+export const matchCache = (kube: KubeClient): Cache<'Match'> =>
+  new Cache(kube, 'Match', { key: matchIdOf, group: stageOf });
 
 export function createCaches(kube: KubeClient, { namespace }: ClusterConfig): Caches {
+  const group = ({ metadata: { labels } }: { metadata: Metadata }) => labels?.[LABELS.match] ?? labels?.[LABELS.player];
+  const managed = { labelSelector: MANAGED, group };
   return {
     matches: matchCache(kube),
-    players: new Cache(kube, 'Player'),
+    players: new Cache(kube, 'Player', { group: ({ metadata }) => metadata.uid }),
     experiments: new Cache(kube, 'Experiment'),
-    pods: new Cache(kube, 'Pod', { labelSelector: MANAGED }),
-    namespaces: new Cache(kube, 'Namespace', { labelSelector: MANAGED }),
-    services: new Cache(kube, 'Service', { labelSelector: MANAGED, namespace }),
-    jobs: new Cache(kube, 'Job', { labelSelector: MANAGED, namespace }),
+    pods: new Cache(kube, 'Pod', managed),
+    namespaces: new Cache(kube, 'Namespace', managed),
+    services: new Cache(kube, 'Service', { ...managed, namespace }),
+    jobs: new Cache(kube, 'Job', { ...managed, namespace }),
   };
 }

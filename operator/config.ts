@@ -4,6 +4,9 @@ import type { PolicyRule } from './kube/kinds.ts';
 /** The chart's values for one kind of pod. */
 export interface Workload {
   resources: k8s.V1ResourceRequirements;
+  env?: k8s.V1EnvVar[];
+  podLabels?: Record<string, string>;
+  podAnnotations?: Record<string, string>;
   nodeSelector?: Record<string, string>;
   tolerations?: k8s.V1Toleration[];
   affinity?: k8s.V1Affinity;
@@ -28,7 +31,8 @@ export interface ClusterConfig {
   volume: { claim: string; singleNode: boolean };
   podSecurityContext: k8s.V1PodSecurityContext;
   ttlSecondsAfterFinished?: number;
+  keepVideosDays?: number;
   match: Workload & { engineResources: k8s.V1ResourceRequirements };
-  renderer: Workload & { experiments: boolean };
-  drivers: Workload & { egress: PolicyRule[] };
+  renderer: Workload & { experiments: boolean; parallelism: number };
+  drivers: Workload & { egress: PolicyRule[]; namespaceLabels?: Record<string, string> };
 }

@@ -1,13 +1,15 @@
 import { once } from 'node:events';
 import { hostname } from 'node:os';
 import Koa from 'koa';
+import { sleep } from '../lib/back-off.ts';
 import { listen } from '../lib/http-server.ts';
 import { createLogger } from '../lib/log.ts';
 import { METRICS_PATH, metricsEndpoint } from '../lib/metrics/endpoint.ts';
+import { pruneVideos } from '../match/retention.ts';
 import { loadScenarios } from '../match/scenario-file.ts';
 import { type Cluster, createCaches } from './cluster.ts';
 import type { ClusterConfig } from './config.ts';
-import { runController } from './controller.ts';
+import { type ControllerFactory, runController } from './controller.ts';
 import { experimentController } from './experiment/controller.ts';
 import { loadSecrets } from './keys.ts';
 import { KubeClient } from './kube/client.ts';
@@ -17,8 +19,18 @@ import { matchController } from './match/controller.ts';
 import { operatorMetrics } from './metrics.ts';
 import { OPERATOR } from './names.ts';
 import { playerController } from './player/controller.ts';
+import { Renders } from './renders.ts';
 
-const CONTROLLERS = { match: matchController, player: playerController, experiment: experimentController };
+const PRUNE_EVERY_MS = 6 * 3600_000;
+
+async function keepPruning({ dataDirectory, log }: Cluster, days: number, stop: AbortSignal): Promise<void> {
+  for (; !stop.aborted; await sleep(PRUNE_EVERY_MS, stop)) {
+    await pruneVideos(dataDirectory, days).then(
+      (pruned) => log.info(pruned, 'deleted old frames and videos'),
+      (err) => log.warn({ err }, 'could not delete old frames and videos'),
+    );
+  }
+}
 
 export interface OperatorOptions {
   config: ClusterConfig;
@@ -38,8 +50,16 @@ export async function runOperator({ config, dataDirectory, port, stop }: Operato
   const scenarios = await loadScenarios();
   const cluster: Cluster = { ...caches, kube, config, dataDirectory, scenarios, keys, redisUrl, log };
 
+  const renders = new Renders(cluster);
+  const controllers: Record<string, ControllerFactory> = {
+    match: (_, enqueue) => matchController(cluster, renders, enqueue),
+    render: (_, enqueue) => renders.controller(enqueue),
+    player: playerController,
+    experiment: experimentController,
+  };
+
   const queues = new Map<string, WorkQueue>();
-  const { scrape } = metricsEndpoint(() => operatorMetrics(caches, queues));
+  const { scrape } = metricsEndpoint(() => operatorMetrics(caches, renders, queues));
   // A standby is healthy too, or a rolling upgrade would wait for ever.
   const probes = new Koa().use(async (ctx) => {
     if (ctx.path === '/healthz') ctx.body = 'ok';
@@ -55,7 +75,8 @@ export async function runOperator({ config, dataDirectory, port, stop }: Operato
     });
     await Promise.all(Object.values(caches).map((cache) => cache.start(log)));
     log.info('leading');
-    for (const [name, create] of Object.entries(CONTROLLERS)) queues.set(name, runController(cluster, name, create));
+    for (const [name, create] of Object.entries(controllers)) queues.set(name, runController(cluster, name, create));
+    if (config.keepVideosDays !== undefined) void keepPruning(cluster, config.keepVideosDays, stop);
   }
 
   await Promise.race([lead(), stopped]);

@@ -4,10 +4,10 @@ import type { Caches } from './cluster.ts';
 import type { Match } from './kube/kinds.ts';
 import type { WorkQueue } from './kube/queue.ts';
 import { conditionOf } from './kube/status.ts';
-import { jobCondition } from './match/render.ts';
 import { isOver, isQueued } from './match/state.ts';
 import { scoreboardOf } from './match/status.ts';
 import { LABELS } from './names.ts';
+import { jobCondition, type Renders } from './renders.ts';
 import { matchIdOf } from './resources/match.ts';
 
 function notReady(match: Match): Sample[] {
@@ -19,6 +19,7 @@ function notReady(match: Match): Sample[] {
 /** `queues` are by controller. A standby has none, and knows nothing of the matches. */
 export function operatorMetrics(
   { matches, jobs }: Pick<Caches, 'matches' | 'jobs'>,
+  renders: Pick<Renders, 'waiting' | 'blockers'>,
   queues: ReadonlyMap<string, WorkQueue>,
 ): Family[] {
   const leader = gauge('meerkat_operator_leader', '1 while this operator reconciles.', [[{}, queues.size > 0]]);
@@ -36,6 +37,12 @@ export function operatorMetrics(
       'meerkat_match_not_ready',
       'Present for a Match that is not Ready, unless it is queued, done or has spec.paused.',
       matches.all().flatMap(notReady),
+    ),
+    gauge('meerkat_renders_queued', 'Matches that wait for a render Job.', [[{}, renders.waiting.length]]),
+    gauge(
+      'meerkat_render_blocked',
+      'Present for a render that the cluster cannot run.',
+      [...renders.blockers].map(([match, { reason }]) => [{ match, reason }, 1]),
     ),
     rendersFailed(failedJobs.flatMap(({ metadata }) => metadata.labels?.[LABELS.match] ?? [])),
   ];

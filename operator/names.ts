@@ -12,6 +12,8 @@ export const LABELS = {
   player: `${GROUP}/player`,
   /** On the namespaces that the operator makes, which are the only ones it may touch. */
   tenant: `${GROUP}/tenant`,
+  /** On a Match that the API or an Experiment made. */
+  requested: `${GROUP}/requested`,
   volumeUser: `${GROUP}/volume-user`,
   /** An administrator's consent that a Secret be handed to drivers. */
   driverCredentials: `${GROUP}/driver-credentials`,
@@ -19,7 +21,10 @@ export const LABELS = {
 
 export const OPERATOR = 'meerkat-operator';
 export const MANAGED = `${LABELS.managedBy}=${OPERATOR}`;
-export const FINALIZER = `${GROUP}/render`;
+/** Version 0.1 put this on every Match. */
+export const OLD_FINALIZER = `${GROUP}/render`;
+/** On a pod: a digest of the chart's values that it was made with. */
+export const SETTINGS_ANNOTATION = `${GROUP}/settings`;
 
 /** The ClusterRole that the operator binds to itself in each namespace that it makes. */
 export const TENANT_ROLE = 'meerkat-tenant';

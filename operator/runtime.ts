@@ -21,6 +21,9 @@ const START_MS = 120_000;
 const CACHE_MS = 10_000;
 const RETRY = { retryAfterSeconds: 10 };
 
+/** One that only shows an earlier match's result has no data of its own. */
+const isListed = ({ metadata, status }: Match): boolean => !metadata.deletionTimestamp && !status?.sameAs;
+
 export interface KubernetesRuntimeOptions extends Pick<Cluster, 'kube' | 'matches' | 'keys' | 'dataDirectory' | 'log'> {
   barrierUrl(id: string): string | undefined;
   extras?(request: MatchRequest): MatchExtras;
@@ -67,7 +70,7 @@ export class KubernetesRuntime implements MatchRuntime {
   async list(): Promise<MatchHandle[]> {
     this.newestFirst ??= this.options.matches
       .all()
-      .filter(({ metadata }) => !metadata.deletionTimestamp)
+      .filter(isListed)
       .sort((a, b) => oldestFirst(b, a));
     return this.newestFirst.map((match) => this.records.get(match) ?? this.handleOf(match));
   }
@@ -92,7 +95,7 @@ export class KubernetesRuntime implements MatchRuntime {
 
   private standing(id: string): Match | undefined {
     const match = this.options.matches.get(id);
-    return match?.metadata.deletionTimestamp ? undefined : match;
+    return match && isListed(match) ? match : undefined;
   }
 
   private handleOf(match: Match): MatchHandle {
@@ -134,10 +137,11 @@ export class KubernetesRuntime implements MatchRuntime {
   private async discard(match: Match): Promise<void> {
     const { kube, matches, dataDirectory } = this.options;
     const id = matchIdOf(match);
-    await kube.patch('Match', match.metadata, { spec: { render: false } });
     await kube.delete('Match', match.metadata);
     await this.until(CACHE_MS, () => !matches.get(id));
-    if (!matches.get(id)) await rm(MatchDirectory.of(dataDirectory, id).root, { recursive: true, force: true });
+    // Its pod has mounted this folder alone, and can write nothing more once it is gone.
+    const root = MatchDirectory.of(dataDirectory, id).root;
+    if (!matches.get(id)) await rm(root, { recursive: true, force: true, maxRetries: 3 });
   }
 
   /** Resolves once the cache makes it true, or time is up. */

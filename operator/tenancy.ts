@@ -6,6 +6,7 @@ import { KubeError } from './kube/client.ts';
 import type { Draft } from './kube/kinds.ts';
 import { tenantRoleBinding } from './objects/tenant-role-binding.ts';
 import { tenantServiceAccount } from './objects/tenant-service-account.ts';
+import { ownedByRelease } from './release.ts';
 
 const BINDING_MS = 5000;
 
@@ -44,7 +45,7 @@ export async function openNamespace(
       `the namespace ${name} was deleted, and is made again once it is gone`,
     );
   }
-  if (!known) await kube.create(draft);
+  if (!known) await kube.create(await ownedByRelease(kube, draft));
   await kube.ensure(tenantRoleBinding(config, name));
   await onceAuthorised(() => kube.ensure(tenantServiceAccount(name)));
   await Promise.all([

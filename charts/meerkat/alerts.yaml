@@ -115,6 +115,17 @@ groups:
           description: Its result is safe. The cause is in render-error.txt in its directory, or in the render Job's log.
           runbook: docs/alerts.md#meerkatrenderfailed
 
+      # A render is the first to give way on a full cluster, so it is allowed a long wait.
+      - alert: MeerkatRenderBlocked
+        expr: max by (match, reason) (meerkat_render_blocked)
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The cluster cannot run the render of match {{ $labels.match }}: {{ $labels.reason }}."
+          description: Its result is safe, and other renders wait behind it. The Match's Rendered condition has the cause.
+          runbook: docs/alerts.md#meerkatrenderblocked
+
       # Nearly full, or over half full and on course to fill within six hours, which is the length of a long match.
       - alert: MeerkatVolumeFilling
         expr: |
@@ -144,6 +155,16 @@ groups:
           description: Live matches go on, but none starts or is rendered, and no lost pod is replaced.
           runbook: docs/alerts.md#meerkatoperatordown
 
+      - alert: MeerkatReconcilesFailing
+        expr: max by (controller) (meerkat_reconciles_failing) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: The operator's {{ $labels.controller }} controller keeps failing.
+          description: Some resource's status is out of date. The operator's log names it, with the cause.
+          runbook: docs/alerts.md#meerkatreconcilesfailing
+
       - alert: MeerkatApiDown
         expr: count(last_over_time(meerkat_api_info[7d])) unless count(meerkat_api_info)
         for: 2m
@@ -151,5 +172,5 @@ groups:
           severity: critical
         annotations:
           summary: meerkat's API does not answer.
-          description: In a cluster, the deadlines of outside drivers are running. On one machine, matches have stopped.
+          description: In a cluster, outside drivers cannot move, and their clocks stand still. On one machine, matches have stopped.
           runbook: docs/alerts.md#meerkatapidown

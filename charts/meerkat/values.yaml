@@ -12,6 +12,8 @@ ttlSecondsAfterFinished: null
 # More scenarios, such as {id: long, name: Long arena, turns: 300, mapSize: 4}.
 scenarios: []
 logLevel: info
+# A pod is replaced once Kubernetes has marked its node as silent for this long.
+nodeLossSeconds: 60
 
 storage:
   # With ReadWriteOnce, every pod that mounts the volume runs on one node. To use more nodes, choose ReadWriteMany.
@@ -21,6 +23,8 @@ storage:
   storageClassName: null
   # A claim of your own, in place of the chart's. accessMode must still describe it.
   existingClaim: ""
+  # Deletes frames and videos this long after they were rendered. A video is rendered again when it is asked for.
+  keepVideosDays: null
 
 # The operator makes this Secret if it is missing. It holds match.pem, issuer.pem and redis-password.
 keysSecret: meerkat-keys
@@ -69,7 +73,8 @@ podSecurityContext:
   seccompProfile:
     type: RuntimeDefault
 
-# Each section below also takes nodeSelector, tolerations, affinity, priorityClassName and runtimeClassName.
+# Each section below also takes nodeSelector, tolerations, affinity, priorityClassName, runtimeClassName,
+# podLabels, podAnnotations, and env as a container takes it.
 
 operator:
   # One leads; any others stand by.
@@ -81,6 +86,7 @@ operator:
 api:
   replicas: 2
   serviceType: ClusterIP
+  serviceAnnotations: {}
   resources:
     requests: { cpu: 100m, memory: 192Mi }
     limits: { memory: 1Gi }
@@ -98,7 +104,7 @@ match:
     requests: { cpu: 50m, memory: 192Mi }
     limits: { memory: 1Gi }
   engineResources:
-    requests: { cpu: 50m, memory: 96Mi }
+    requests: { cpu: 50m, memory: 192Mi }
     limits: { memory: 1Gi }
 
 renderer:
@@ -106,12 +112,18 @@ renderer:
   image: ""
   # Whether an Experiment's matches get videos.
   experiments: true
+  # Jobs at a time. The other renders wait.
+  parallelism: 2
+  # Below the matches, which may take a render's place.
+  priorityClassName: meerkat-render
   resources:
-    requests: { cpu: 500m, memory: 512Mi }
+    requests: { cpu: 500m, memory: 768Mi }
     limits: { memory: 2Gi }
 
 # Drivers, and Player services.
 drivers:
+  # Added to each driver's namespace.
+  namespaceLabels: {}
   resources:
     requests: { cpu: 10m, memory: 128Mi }
     limits: { memory: 1Gi, ephemeral-storage: 1Gi }
@@ -121,3 +133,5 @@ drivers:
         - ipBlock:
             cidr: 0.0.0.0/0
             except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
+        - ipBlock:
+            cidr: 2000::/3

@@ -1,8 +1,10 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { ifPresent } from '../../lib/files.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { asJson, DamagedFile, readStored, rebuild } from '../damage.ts';
 import { type MatchDirectory, turnTag } from '../directory.ts';
+import { RenderRequests } from '../render-requests.ts';
 import type { Scoreboard } from '../scoreboard.ts';
 
 /** A video has one frame for each entry of the recap's history. */
@@ -14,6 +16,7 @@ export type Viewer = number | null;
 const stem = (viewer: Viewer): string => (viewer === null ? 'world' : `seat-P00${viewer}`);
 export const videoName = (viewer: Viewer): string => `${stem(viewer)}.mp4`;
 export const frameName = (viewer: Viewer, turn: number): string => `${stem(viewer)}-${turnTag(turn)}.png`;
+export const isFrameName = (name: string): boolean => /^(world|seat-P\d+)-T\d+\.png$/.test(name);
 /** The last frame of the world. */
 export const POSTER = 'world.png';
 
@@ -81,9 +84,13 @@ export async function renderState(directory: MatchDirectory): Promise<RenderStat
   return error === undefined ? (state ?? { state: 'pending' }) : { state: 'failed', error };
 }
 
-/** The same, and it has the match rendered again if a file is damaged. */
+/** The same, and it has the match rendered again if a file is damaged, or was pruned. */
 export async function mendedRenderState(directory: MatchDirectory): Promise<RenderState> {
   const render = await renderState(directory);
-  if (render.state === 'damaged') void rebuild('render', directory.root, render.damage.message);
+  if (render.state !== 'damaged') return render;
+  // In a cluster the operator renders, in Jobs. The chart sets this for the API.
+  const { MEERKAT_RENDER_REQUESTS: dataDirectory } = process.env;
+  if (dataDirectory) await new RenderRequests(dataDirectory).add(basename(directory.root)).catch(() => {});
+  else void rebuild('render', directory.root, render.damage.message);
   return render;
 }

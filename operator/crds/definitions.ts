@@ -1,16 +1,23 @@
+import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import * as z from 'zod';
 import { experimentNameSchema, experimentSpecSchema } from '../../experiments/schema.ts';
 import { experimentStatusSchema } from '../../experiments/status.ts';
 import { API_VERSION, playerSpecSchema } from '../../match/profile/schema.ts';
+import { SEATS } from '../../seat/seats.ts';
 import { KINDS, type Kind } from '../kube/kinds.ts';
-import { matchResourceSchema, matchStatusSchema, PROTOCOL_RULES } from '../resources/match.ts';
+import { MUTABLE_FIELDS, matchResourceSchema, matchStatusSchema, PROTOCOL_RULES } from '../resources/match.ts';
 import { playerStatusSchema } from '../resources/player.ts';
 import { conditionsSchema, GROUP } from '../resources/resource.ts';
-import { type JsonSchema, structuralSchema } from './structural.ts';
+import { type JsonSchema, structuralSchema, withoutDefaults } from './structural.ts';
 
 const VALIDATIONS = 'x-kubernetes-validations';
-const MUTABLE_IN_A_MATCH = ['paused', 'render', 'ttlSecondsAfterFinished'];
+
+/** One field of a resource, in CEL. */
+interface Field {
+  value: string;
+  isSet: string;
+}
 
 interface Definition {
   kind: Kind;
@@ -32,13 +39,38 @@ function withValidations(schema: JsonSchema, rules: object[]): JsonSchema {
   return { ...schema, [VALIDATIONS]: [...((schema[VALIDATIONS] as object[] | undefined) ?? []), ...rules] };
 }
 
+/**
+ * CEL tests that two seats mean the same, whether or not each spells its defaults out. CEL's `.?` would be shorter, but
+ * the API server cannot estimate its cost, and refuses the rule.
+ */
+function sameSeat(schema: JsonSchema, path: string[] = []): string[] {
+  const [now, before] = ['self.seats[i]', 'oldSelf.seats[i]'].map((seat) => ({
+    value: [seat, ...path].join('.'),
+    isSet: path.map((_, last) => `has(${[seat, ...path.slice(0, last + 1)].join('.')})`).join(' && '),
+  })) as [Field, Field];
+  const bothSet = `(${now.isSet}) == (${before.isSet})`;
+  if (isDeepStrictEqual(schema, withoutDefaults(schema)))
+    return [bothSet, `(!(${now.isSet}) || ${now.value} == ${before.value})`];
+  const meaning = ({ isSet, value }: Field): string => `(${isSet} ? ${value} : ${JSON.stringify(schema.default)})`;
+  if (!schema.properties) return [`${meaning(now)} == ${meaning(before)}`];
+  const fields = Object.entries(schema.properties).flatMap(([name, field]) => sameSeat(field, [...path, name]));
+  return path.length > 0 && !schema.default ? [bothSet, ...fields] : fields;
+}
+
+/**
+ * A list is applied as a whole, so a default inside it would make the stored Match differ from its file for ever.
+ * The operator fills those in instead. Matches that version 0.1 stored do have them.
+ */
 function matchSpec(): JsonSchema {
   const spec = structuralSchema(matchResourceSchema);
-  const fixed = Object.keys(matchResourceSchema.shape).filter((field) => !MUTABLE_IN_A_MATCH.includes(field));
+  const seats = spec.properties?.seats ?? {};
+  const sameSeats = `size(self.seats) == size(oldSelf.seats) && [${SEATS}].all(i, i >= size(self.seats) || ${sameSeat(seats.items ?? {}).join(' && ')})`;
+  const same = (field: string): string => (field === 'seats' ? sameSeats : `self.${field} == oldSelf.${field}`);
+  const fixed = Object.keys(matchResourceSchema.shape).filter((field) => !MUTABLE_FIELDS.includes(field));
   return withValidations(
-    spec,
+    { ...spec, properties: { ...spec.properties, seats: withoutDefaults(seats) } },
     fixed.map((field) => ({
-      rule: `has(self.${field}) ? has(oldSelf.${field}) && self.${field} == oldSelf.${field} : !has(oldSelf.${field})`,
+      rule: `has(self.${field}) ? has(oldSelf.${field}) && ${same(field)} : !has(oldSelf.${field})`,
       fieldPath: `.${field}`,
       message: 'it cannot change; delete this Match, or apply another that resumes it',
     })),

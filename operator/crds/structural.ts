@@ -26,3 +26,6 @@ function prune({ properties, items, additionalProperties: rest, propertyNames, .
 export function structuralSchema(schema: z.ZodType): JsonSchema {
   return prune(z.toJSONSchema(schema, { target: 'openapi-3.0', io: 'input', unrepresentable: 'any' }) as JsonSchema);
 }
+
+export const withoutDefaults = (schema: JsonSchema): JsonSchema =>
+  JSON.parse(JSON.stringify(schema, (key, value) => (key === 'default' ? undefined : value)));

@@ -14,22 +14,27 @@ export const keyOf = ({ namespace = '', name }: Reference): string => `${namespa
 
 interface CacheOptions<K extends Kind> extends Scope {
   key?: (object: Stored<K>) => string;
+  /** Objects can be looked up by this too, at a cost that does not grow with the number of others. */
+  group?: (object: Stored<K>) => string | undefined;
 }
 
 /** Every object of one kind, kept current through any failure of the API server. Emits `change`, also on deletion. */
 export class Cache<K extends Kind> extends EventEmitter<{ change: [Stored<K>] }> {
-  private objects = new Map<string, Stored<K>>();
+  private readonly objects = new Map<string, Stored<K>>();
+  private readonly groups = new Map<string | undefined, Set<Stored<K>>>();
+  private readonly group: (object: Stored<K>) => string | undefined;
   private readonly kube: KubeClient;
   private readonly kind: K;
   private readonly scope: Scope;
   private readonly key: (object: Stored<K>) => string;
 
-  constructor(kube: KubeClient, kind: K, { key, ...scope }: CacheOptions<K> = {}) {
+  constructor(kube: KubeClient, kind: K, { key, group = () => undefined, ...scope }: CacheOptions<K> = {}) {
     super();
     this.setMaxListeners(0);
     this.kube = kube;
     this.kind = kind;
     this.scope = scope;
+    this.group = group;
     this.key = key ?? (({ metadata }) => keyOf(metadata));
   }
 
@@ -41,9 +46,24 @@ export class Cache<K extends Kind> extends EventEmitter<{ change: [Stored<K>] }>
     return [...this.objects.values()];
   }
 
+  inGroup(name: string): Stored<K>[] {
+    return [...(this.groups.get(name) ?? [])];
+  }
+
+  count(name: string): number {
+    return this.groups.get(name)?.size ?? 0;
+  }
+
   /** Takes the answer to our own write, so that the next read is not older than it. */
   update(object: Stored<K>): void {
-    if (this.objects.has(this.key(object))) this.store(object);
+    if (this.objects.has(this.key(object))) this.add(object);
+  }
+
+  /** The same for an object that we have just made. An older version never replaces a newer. */
+  add(object: Stored<K>): void {
+    const known = this.objects.get(this.key(object));
+    if (known && BigInt(known.metadata.resourceVersion) > BigInt(object.metadata.resourceVersion)) return;
+    this.put(this.key(object), withoutFieldOwners(object));
   }
 
   /** Resolves after the first list, and goes on for the life of the process. */
@@ -67,12 +87,14 @@ export class Cache<K extends Kind> extends EventEmitter<{ change: [Stored<K>] }>
 
   private async relist(): Promise<string> {
     const { items, resourceVersion } = await this.kube.list(this.kind, this.scope);
-    const before = this.objects;
-    this.objects = new Map(items.map((object) => [this.key(object), object]));
-    for (const [key, object] of before) if (!this.objects.has(key)) this.emit('change', object);
-    for (const [key, object] of this.objects) {
-      if (before.get(key)?.metadata.resourceVersion !== object.metadata.resourceVersion) this.emit('change', object);
-    }
+    const listed = new Map(items.map((object) => [this.key(object), object]));
+    const gone = [...this.objects].filter(([key]) => !listed.has(key));
+    const changed = [...listed].filter(
+      ([key, { metadata }]) => this.get(key)?.metadata.resourceVersion !== metadata.resourceVersion,
+    );
+    for (const [key] of gone) this.put(key, undefined);
+    for (const [key, object] of changed) this.put(key, object);
+    for (const [, object] of [...gone, ...changed]) this.emit('change', object);
     return resourceVersion;
   }
 
@@ -85,8 +107,8 @@ export class Cache<K extends Kind> extends EventEmitter<{ change: [Stored<K>] }>
         if (type === 'ERROR') reject(new Error(JSON.stringify(object)));
         else version = object.metadata.resourceVersion;
         if (type === 'ERROR' || type === 'BOOKMARK') return;
-        if (type === 'DELETED') this.objects.delete(this.key(object));
-        else this.store(object);
+        if (type === 'DELETED') this.put(this.key(object), undefined);
+        else this.add(object);
         this.emit('change', object);
       };
       new Watch(this.kube.config)
@@ -95,9 +117,16 @@ export class Cache<K extends Kind> extends EventEmitter<{ change: [Stored<K>] }>
     });
   }
 
-  private store(object: Stored<K>): void {
-    const known = this.objects.get(this.key(object));
-    if (known && BigInt(known.metadata.resourceVersion) > BigInt(object.metadata.resourceVersion)) return;
-    this.objects.set(this.key(object), withoutFieldOwners(object));
+  private put(key: string, object: Stored<K> | undefined): void {
+    const known = this.objects.get(key);
+    if (known) {
+      const name = this.group(known);
+      this.groups.get(name)?.delete(known);
+      if (this.groups.get(name)?.size === 0) this.groups.delete(name);
+    }
+    if (!object) return void this.objects.delete(key);
+    this.objects.set(key, object);
+    const name = this.group(object);
+    this.groups.set(name, (this.groups.get(name) ?? new Set()).add(object));
   }
 }

@@ -3,6 +3,7 @@ import { type Dispatcher, request } from 'undici';
 import { type AnyDraft, type Draft, KINDS, type Kind, pathOf, type Reference, type Stored } from './kinds.ts';
 
 const ANSWER_MS = 10_000;
+const LOG_MS = 3000;
 export const PAGE_SIZE = 250;
 
 export class KubeError extends Error {
@@ -71,8 +72,8 @@ export class KubeClient {
   }
 
   /** Undefined where an object of that name exists, which is left as it is. */
-  create<K extends Kind>(draft: Draft<K>): Promise<Stored<K> | undefined> {
-    const path = pathOf(draft.kind, { namespace: draft.metadata.namespace });
+  create<K extends Kind>(draft: Draft<K>, { dryRun = false } = {}): Promise<Stored<K> | undefined> {
+    const path = pathOf(draft.kind, { namespace: draft.metadata.namespace }) + (dryRun ? '?dryRun=All' : '');
     return unless(409, this.send(HttpMethod.POST, path, { apiVersion: KINDS[draft.kind].apiVersion, ...draft }));
   }
 
@@ -92,13 +93,26 @@ export class KubeClient {
     return unless(404, this.send(HttpMethod.PATCH, pathOf(kind, reference), changes));
   }
 
-  /** Whether it existed. With a uid, a later object of the same name is spared. */
-  async delete(kind: Kind, reference: Reference & { uid?: string }): Promise<boolean> {
-    const options = { propagationPolicy: 'Background', preconditions: { uid: reference.uid } };
+  /** Whether it existed. With a uid, a later object of the same name is spared. `force` does not wait for its node. */
+  async delete(kind: Kind, reference: Reference & { uid?: string }, { force = false } = {}): Promise<boolean> {
+    const options = {
+      propagationPolicy: 'Background',
+      preconditions: { uid: reference.uid },
+      gracePeriodSeconds: force ? 0 : undefined,
+    };
     return !!(await unless(409, unless(404, this.send(HttpMethod.DELETE, pathOf(kind, reference), options))));
   }
 
+  /** It comes from the pod's node, so a silent node means no answer. */
+  log(pod: Reference, query: Record<string, string>): Promise<string> {
+    return this.fetch(HttpMethod.GET, `${pathOf('Pod', pod)}/log?${new URLSearchParams(query)}`, undefined, LOG_MS);
+  }
+
   private async send<Answer>(method: HttpMethod, path: string, body?: object): Promise<Answer> {
+    return JSON.parse(await this.fetch(method, path, body, ANSWER_MS));
+  }
+
+  private async fetch(method: HttpMethod, path: string, body: object | undefined, limitMs: number): Promise<string> {
     const context = new RequestContext(`${this.config.getCurrentCluster()?.server}${path}`, method);
     await this.config.applySecurityAuthentication(context);
     this.dispatcher ??= context.getDispatcher();
@@ -108,10 +122,10 @@ export class KubeClient {
       headers: { ...context.getHeaders(), 'content-type': contentType, 'user-agent': 'meerkat' },
       body: body && JSON.stringify(body),
       dispatcher: this.dispatcher,
-      signal: AbortSignal.timeout(ANSWER_MS),
+      signal: AbortSignal.timeout(limitMs),
     });
     const text = await response.body.text();
-    if (response.statusCode < 300) return JSON.parse(text);
+    if (response.statusCode < 300) return text;
     const isJson = response.headers['content-type'] === 'application/json';
     throw new KubeError(response.statusCode, isJson ? JSON.parse(text).message : text);
   }

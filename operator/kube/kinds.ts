@@ -34,6 +34,7 @@ export interface PolicyRule {
 
 /** Objects as they are on the wire. The library's own types differ where a field is a date or is named `from`. */
 interface Bodies {
+  ClusterRole: k8s.V1ClusterRole;
   Deployment: k8s.V1Deployment;
   Event: Omit<k8s.CoreV1Event, 'firstTimestamp' | 'lastTimestamp'> & { firstTimestamp: string; lastTimestamp: string };
   Job: k8s.V1Job;
@@ -43,7 +44,6 @@ interface Bodies {
     spec: { podSelector: k8s.V1LabelSelector; policyTypes: string[]; ingress: PolicyRule[]; egress: PolicyRule[] };
   };
   Pod: k8s.V1Pod;
-  PodDisruptionBudget: k8s.V1PodDisruptionBudget;
   RoleBinding: k8s.V1RoleBinding;
   Secret: k8s.V1Secret;
   Service: k8s.V1Service;
@@ -64,6 +64,7 @@ export type Player = Stored<'Player'>;
 export type Pod = Stored<'Pod'>;
 
 export const KINDS: Record<Kind, { apiVersion: string; plural: string }> = {
+  ClusterRole: { apiVersion: 'rbac.authorization.k8s.io/v1', plural: 'clusterroles' },
   Deployment: { apiVersion: 'apps/v1', plural: 'deployments' },
   Event: { apiVersion: 'v1', plural: 'events' },
   Job: { apiVersion: 'batch/v1', plural: 'jobs' },
@@ -71,7 +72,6 @@ export const KINDS: Record<Kind, { apiVersion: string; plural: string }> = {
   Namespace: { apiVersion: 'v1', plural: 'namespaces' },
   NetworkPolicy: { apiVersion: 'networking.k8s.io/v1', plural: 'networkpolicies' },
   Pod: { apiVersion: 'v1', plural: 'pods' },
-  PodDisruptionBudget: { apiVersion: 'policy/v1', plural: 'poddisruptionbudgets' },
   RoleBinding: { apiVersion: 'rbac.authorization.k8s.io/v1', plural: 'rolebindings' },
   Secret: { apiVersion: 'v1', plural: 'secrets' },
   Service: { apiVersion: 'v1', plural: 'services' },

@@ -1,25 +1,33 @@
+import { BLOCKED_RETRY_MS } from '../blocked.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Controller } from '../controller.ts';
 import type { Match, Metadata } from '../kube/kinds.ts';
 import { reportStatus } from '../kube/status.ts';
-import { FINALIZER, LABELS } from '../names.ts';
+import { LABELS, OLD_FINALIZER } from '../names.ts';
+import type { Renders } from '../renders.ts';
 import { matchIdOf } from '../resources/match.ts';
 import { admit } from './admit.ts';
+import { recordApplication } from './applied.ts';
+import { closeChecks } from './checks.ts';
+import { Deadlines } from './deadlines.ts';
 import { play } from './play.ts';
-import { sweepRenderJob } from './render.ts';
-import { finalize, retire } from './retire.ts';
+import { retire } from './retire.ts';
 import { Scoreboards } from './scoreboards.ts';
 import { MatchSlots } from './slots.ts';
 import { isLive, isOver } from './state.ts';
 import { type MatchUpdate, statusFields } from './status.ts';
 import { Workloads } from './workloads.ts';
 
-/** Takes each Match through admit, play, retire and finalize. Its keys are match ids. */
-export function matchController(cluster: Cluster, enqueue: (id: string) => void): Controller {
-  const { kube, matches } = cluster;
+/**
+ * Takes each Match through admit, play and retire, and clears up after one that is gone. Its keys are match ids.
+ * A Match has no finalizer, so deleting it never waits for the operator.
+ */
+export function matchController(cluster: Cluster, renders: Renders, enqueue: (id: string) => void): Controller {
+  const { kube, matches, pods, services, namespaces, jobs } = cluster;
   const slots = new MatchSlots(matches);
-  const workloads = new Workloads(cluster);
+  const workloads = new Workloads(cluster, renders.requests);
   const scoreboards = new Scoreboards(enqueue);
+  const parts = { workloads, scoreboards, renders, deadlines: new Deadlines(cluster) };
 
   matches.on('change', (match) => {
     enqueue(matchIdOf(match));
@@ -29,31 +37,36 @@ export function matchController(cluster: Cluster, enqueue: (id: string) => void)
     const id = metadata.labels?.[LABELS.match];
     if (id) enqueue(id);
   };
-  cluster.pods.on('change', enqueueOwner);
-  cluster.services.on('change', enqueueOwner);
-  cluster.namespaces.on('change', enqueueOwner);
-  cluster.jobs.on('change', enqueueOwner);
+  pods.on('change', enqueueOwner);
+  services.on('change', enqueueOwner);
+  namespaces.on('change', enqueueOwner);
+  jobs.on('change', enqueueOwner);
+  renders.on('change', enqueue);
 
-  function advance(match: Match): Promise<MatchUpdate> {
-    if (isOver(match)) return retire(cluster, workloads, match);
+  async function advance(match: Match): Promise<MatchUpdate> {
+    if (match.status?.launch || isOver(match)) await closeChecks(cluster, matchIdOf(match));
+    if (isOver(match)) return retire(cluster, parts, match);
     const launch = match.status?.launch;
-    return launch ? play(cluster, { workloads, scoreboards }, match, launch) : admit(cluster, slots, match);
+    return launch ? play(cluster, parts, match, launch) : admit(cluster, slots, match);
   }
 
-  async function withFinalizer(match: Match): Promise<Match | undefined> {
-    const { finalizers = [], resourceVersion } = match.metadata;
-    if (finalizers.includes(FINALIZER)) return match;
-    const metadata = { resourceVersion, finalizers: [...finalizers, FINALIZER] };
-    return kube.patch('Match', match.metadata, { metadata });
+  /** Version 0.1 relied on a finalizer for what is now noted on the volume. */
+  async function upgrade(match: Match): Promise<void> {
+    const { finalizers = [], resourceVersion, deletionTimestamp } = match.metadata;
+    if (match.status?.launch) await recordApplication(cluster.dataDirectory, match);
+    if (match.spec.render && (deletionTimestamp || isLive(match))) await renders.requests.add(matchIdOf(match));
+    const metadata = { resourceVersion, finalizers: finalizers.filter((name) => name !== OLD_FINALIZER) };
+    await kube.patch('Match', match.metadata, { metadata });
   }
 
   async function reconcile(id: string): Promise<number | undefined> {
-    const cached = matches.get(id);
-    if (!cached || !isLive(cached) || cached.metadata.deletionTimestamp) scoreboards.forget(id);
-    await sweepRenderJob(cluster, id);
-    if (cached?.metadata.deletionTimestamp) return void (await finalize(cluster, workloads, cached));
-    const match = cached && (await withFinalizer(cached));
-    if (!match) return undefined;
+    const match = matches.get(id);
+    if (match?.metadata.finalizers?.includes(OLD_FINALIZER)) return void (await upgrade(match));
+    if (!match || !isLive(match) || match.metadata.deletionTimestamp) scoreboards.forget(id);
+    if (!match || match.metadata.deletionTimestamp) {
+      if (!(await workloads.release(id))) return BLOCKED_RETRY_MS;
+      return void renders.emit('wake');
+    }
     try {
       const outcome = await advance(match);
       matches.update(await reportStatus(cluster, match, statusFields(outcome), outcome.conditions));
@@ -63,11 +76,10 @@ export function matchController(cluster: Cluster, enqueue: (id: string) => void)
     }
   }
 
+  const idsIn = (objects: { metadata: Metadata }[]): string[] =>
+    objects.flatMap(({ metadata }) => metadata.labels?.[LABELS.match] ?? []);
   return {
     reconcile,
-    keys: () => [
-      ...matches.all().map(matchIdOf),
-      ...cluster.jobs.all().flatMap(({ metadata }) => metadata.labels?.[LABELS.match] ?? []),
-    ],
+    keys: () => [...matches.all().map(matchIdOf), ...idsIn([...pods.all(), ...services.all(), ...namespaces.all()])],
   };
 }

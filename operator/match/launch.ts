@@ -47,8 +47,11 @@ function seatSpecOf(spec: ResourceSeat, tenants: Tenant[]): SeatSpec {
   };
 }
 
-/** Resolves every name in a spec. Throws an BlockedError for what may yet appear, and a Refusal for what cannot work. */
-export async function resolveLaunch(cluster: Cluster, match: Match): Promise<Launch> {
+/**
+ * Resolves every name in a spec. Throws a BlockedError for what may yet appear, and a Refusal for what cannot work.
+ * `unfinished` is a match of the same spec that was deleted in play, and which this one goes on from.
+ */
+export async function resolveLaunch(cluster: Cluster, match: Match, unfinished?: string): Promise<Launch> {
   const id = matchIdOf(match);
   const { scenario, customScenario, tokenSecrets, ...given } = parseOrRefuse(
     matchResourceSchema,
@@ -60,6 +63,7 @@ export async function resolveLaunch(cluster: Cluster, match: Match): Promise<Lau
     {
       ...given,
       scenario: scenario === undefined ? customScenario : scenarioNamed(cluster.scenarios, scenario),
+      ...(unfinished && { resume: { match: unfinished } }),
       seats: asked?.map(({ driver, expertDriver, ...seat }) => seat),
       ownDrivers: asked?.flatMap(rolesOf).every(([, driver]) => driver && !driver.image),
     },

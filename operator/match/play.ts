@@ -1,13 +1,14 @@
 import { pauseBarrier } from '../../match/barrier-client.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { failedScoreboard, type Scoreboard, withoutBarrier } from '../../match/scoreboard.ts';
-import { BLOCKED_RETRY_MS, blockerOf, notYet, ready, trouble } from '../blocked.ts';
+import { BLOCKED_RETRY_MS, BlockedError, blockerOf, notYet, ready, trouble } from '../blocked.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Match } from '../kube/kinds.ts';
 import type { ConditionUpdate } from '../kube/status.ts';
-import { isStarting, type PodProblem, podProblem } from '../pod-health.ts';
+import { isAway, type PodProblem, podProblem } from '../pod-health.ts';
 import type { Launch } from '../resources/match.ts';
 import { STARTING } from './admit.ts';
+import type { Deadlines } from './deadlines.ts';
 import { hasDriver } from './launch.ts';
 import type { Scoreboards } from './scoreboards.ts';
 import { ended, type MatchUpdate, scoreboardOf } from './status.ts';
@@ -36,7 +37,9 @@ function stopsTheClock({ reason }: { reason: string }, { turn, resumedTurn = 1 }
   return reason !== 'Crashing' || turn <= resumedTurn;
 }
 
-function progress({ phase, paused }: Scoreboard, awaitsDrivers: boolean): ConditionUpdate {
+function progress({ phase, paused, error }: Scoreboard, awaitsDrivers: boolean): ConditionUpdate {
+  // The only error of a match that is not done.
+  if (error) return trouble({ reason: 'VolumeUnwritable', message: error });
   if (phase !== 'Running') return phase === 'Pending' ? STARTING : RECOVERING;
   if (awaitsDrivers) return DRIVERS_STARTING;
   return paused ? PAUSED : RUNNING;
@@ -45,7 +48,7 @@ function progress({ phase, paused }: Scoreboard, awaitsDrivers: boolean): Condit
 /** A live match: keeps its pods there, and brings its scoreboard into the status. */
 export async function play(
   cluster: Cluster,
-  { workloads, scoreboards }: { workloads: Workloads; scoreboards: Scoreboards },
+  { workloads, scoreboards, deadlines }: { workloads: Workloads; scoreboards: Scoreboards; deadlines: Deadlines },
   match: Match,
   launch: Launch,
 ): Promise<MatchUpdate> {
@@ -76,19 +79,22 @@ export async function play(
   ]);
 
   const holding = driverTroubles.find((found) => found && stopsTheClock(found, scoreboard));
-  const awaitsDrivers = driven.some((tenant) => isStarting(findDriverPod(cluster, tenant)));
+  const awaitsDrivers = driven.some((tenant) => isAway(findDriverPod(cluster, tenant)));
   const paused = match.spec.paused || !!holding || awaitsDrivers;
   if (live?.phase === 'Running' && live.paused !== paused) {
     await pauseBarrier({ id, barrierUrl }, cluster.keys.match, paused);
     live.paused = paused;
   }
+  if (live?.phase === 'Running') await deadlines.settle({ id, barrierUrl }, live, launch);
 
   const held = holding && { reason: holding.reason, message: `the deadline clock is stopped: ${holding.message}` };
   const worst = matchBlocker ?? crash ?? held ?? driverTroubles.find(Boolean);
+  const isBlocked = [matchBlocker, ...driverTroubles].some((found) => found instanceof BlockedError);
   return {
     scoreboard,
     launch,
     conditions: [worst ? trouble(worst) : progress(scoreboard, awaitsDrivers)],
-    againMs: worst && BLOCKED_RETRY_MS,
+    // A pod's problems are watched, but not the moment at which a deleted one is overdue.
+    againMs: isBlocked || pod?.metadata.deletionTimestamp ? BLOCKED_RETRY_MS : undefined,
   };
 }

@@ -1,24 +1,25 @@
 import { maxLiveMatches } from '../../match/runtime.ts';
 import type { Cache } from '../kube/cache.ts';
 import type { Match } from '../kube/kinds.ts';
-import { isLive, isQueued, oldestFirst } from './state.ts';
+import { matchIdOf } from '../resources/match.ts';
+import { LIVE, oldestFirst, QUEUED, stageOf } from './state.ts';
 
 const DEFAULT_SLOTS = 20;
 
 /** The limit on live matches. Those past it wait, oldest first. */
 export class MatchSlots {
   readonly count = maxLiveMatches(DEFAULT_SLOTS);
-  /** Promised to matches whose status does not say so yet. */
+  /** The ids of matches that have a place, though their status may not say so yet. */
   private readonly promised = new Set<string>();
-  private readonly matches: Pick<Cache<'Match'>, 'all'>;
+  private readonly matches: Cache<'Match'>;
 
-  constructor(matches: Pick<Cache<'Match'>, 'all'>) {
+  constructor(matches: Cache<'Match'>) {
     this.matches = matches;
   }
 
   /** Whether a new match would have to wait. */
   areTaken(): boolean {
-    return this.free() <= this.matches.all().filter(isQueued).length;
+    return this.free() <= this.matches.count(QUEUED);
   }
 
   /** The queued matches that there is room for. */
@@ -29,24 +30,24 @@ export class MatchSlots {
 
   /** Promises a place if there is one. `settle` must follow, once the status is written or has failed to be. */
   take(match: Match): boolean {
-    const ahead = this.waiting().filter((other) => oldestFirst(other, match) < 0);
-    if (ahead.length >= this.free()) return false;
-    this.promised.add(match.metadata.uid);
+    const free = this.free();
+    if (free <= 0 || this.waiting().filter((other) => oldestFirst(other, match) < 0).length >= free) return false;
+    this.promised.add(matchIdOf(match));
     return true;
   }
 
   settle(match: Match): void {
-    this.promised.delete(match.metadata.uid);
+    this.promised.delete(matchIdOf(match));
   }
 
   private waiting(): Match[] {
-    return this.matches.all().filter((match) => isQueued(match) && !this.promised.has(match.metadata.uid));
+    return this.matches.inGroup(QUEUED).filter((match) => !this.promised.has(matchIdOf(match)));
   }
 
   private free(): number {
-    const taken = this.matches
-      .all()
-      .filter((match) => (isLive(match) && !match.status?.parked) || this.promised.has(match.metadata.uid));
-    return this.count - taken.length;
+    const pending = [...this.promised]
+      .map((id) => this.matches.get(id))
+      .filter((match) => !match || stageOf(match) !== LIVE);
+    return this.count - this.matches.count(LIVE) - pending.length;
   }
 }

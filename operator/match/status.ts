@@ -8,6 +8,7 @@ import { type Launch, type MatchStatus, matchIdOf } from '../resources/match.ts'
 export interface MatchUpdate {
   scoreboard: Scoreboard;
   launch?: Launch | undefined;
+  sameAs?: string;
   conditions: ConditionUpdate[];
   againMs?: number | undefined;
 }
@@ -15,7 +16,7 @@ export interface MatchUpdate {
 /** The scoreboard as the resource has it. */
 export function scoreboardOf(match: Match): Scoreboard {
   const { customScenario: custom, scenario = custom?.id ?? '', turns = 0, seats = [] } = match.spec;
-  const { id, observedGeneration, leader, conditions, launch, ...stored } = match.status ?? {};
+  const { id, observedGeneration, leader, conditions, launch, sameAs, ...stored } = match.status ?? {};
   const challengers = seats.map(({ challenger }) => challenger);
   return { ...blankScoreboard({ id: matchIdOf(match), scenario, turns, challengers }), ...stored };
 }
@@ -29,9 +30,10 @@ function leaders({ rank }: Scoreboard): string | undefined {
 export function statusFields({
   scoreboard,
   launch,
+  sameAs,
 }: MatchUpdate): Omit<MatchStatus, 'conditions' | 'observedGeneration'> {
   const { match: id, waiting, ...fields } = scoreboard;
-  return { id, ...fields, leader: leaders(scoreboard), launch };
+  return { id, ...fields, leader: leaders(scoreboard), launch, sameAs };
 }
 
 /** The outcome of a match whose scoreboard says `done`. */
@@ -43,5 +45,16 @@ export function ended(scoreboard: Scoreboard, launch: Launch | undefined): Match
     scoreboard,
     launch,
     conditions: [notYet(reason, message), { type: 'Finished', holds: true, reason, message, warning }],
+  };
+}
+
+/** The outcome of a Match that was applied before, and played to its end as the match `sameAs`. */
+export function alreadyPlayed(scoreboard: Scoreboard, sameAs: string): MatchUpdate {
+  const reason = 'AlreadyPlayed';
+  const message = `this name and spec were played as match ${sameAs}, whose result this is; to play again, use another name`;
+  return {
+    scoreboard,
+    sameAs,
+    conditions: [notYet(reason, message), { type: 'Finished', holds: true, reason, message }],
   };
 }

@@ -4,21 +4,16 @@ import type { ClusterConfig } from '../config.ts';
 import type { Draft, DraftMetadata } from '../kube/kinds.ts';
 import { DRIVER } from '../names.ts';
 import type { Tenant } from '../resources/match.ts';
-import { container, DO_NOT_EVICT, environment, podSpec } from './pod-parts.ts';
+import { container, DO_NOT_EVICT, environment, podMetadata, podSpec } from './pod-parts.ts';
 
 export const profileEnvironment = (profile: Profile): V1EnvVar[] =>
   environment({ MEERKAT_PROFILE: JSON.stringify(profile) });
 
 /** A pod whose one credential is its namespace's Secret. */
-export function driverPodSpec(config: ClusterConfig, program: Partial<V1Container>): V1PodSpec {
-  const driver = container(config, {
-    name: DRIVER,
-    envFrom: [{ secretRef: { name: DRIVER } }],
-    resources: config.drivers.resources,
-    ...program,
-  });
+export function driverPodSpec(config: ClusterConfig, program: Partial<V1Container>, isOurs = true): V1PodSpec {
+  const fields = { name: DRIVER, envFrom: [{ secretRef: { name: DRIVER } }], ...program };
   return podSpec(config, config.drivers, {
-    containers: [driver],
+    containers: [container(config, config.drivers, fields, { isOurs })],
     serviceAccountName: DRIVER,
     terminationGracePeriodSeconds: 5,
   });
@@ -27,8 +22,7 @@ export function driverPodSpec(config: ClusterConfig, program: Partial<V1Containe
 function programOf(meerkatImage: string, { policy, profile, image, command, args }: Tenant): Partial<V1Container> {
   if (policy) return { image: meerkatImage, args: ['drive', '--policy', policy] };
   if (profile) return { image: meerkatImage, args: ['drive'], env: profileEnvironment(profile) };
-  // A stranger's log may hold its token, so none of it is copied into the pod's status.
-  return { image, command, args, env: environment({ HOME: '/tmp' }), terminationMessagePolicy: 'File' };
+  return { image, command, args, env: environment({ HOME: '/tmp' }) };
 }
 
 /** It is restarted after a crash, and exits 0 once its seat is over. */
@@ -40,7 +34,7 @@ export function driverPod(
 ): Draft<'Pod'> {
   return {
     kind: 'Pod',
-    metadata: { ...metadata, annotations: DO_NOT_EVICT },
-    spec: { ...driverPodSpec(config, programOf(meerkatImage, tenant)), restartPolicy: 'OnFailure' },
+    metadata: podMetadata(config, config.drivers, { ...metadata, annotations: DO_NOT_EVICT }),
+    spec: { ...driverPodSpec(config, programOf(meerkatImage, tenant), !tenant.image), restartPolicy: 'OnFailure' },
   };
 }

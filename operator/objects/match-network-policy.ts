@@ -12,7 +12,7 @@ export function matchNetworkPolicy(config: ClusterConfig, match: Match): Draft<'
   const noDrivers = { namespaceSelector: { matchExpressions: [{ key: LABELS.tenant, operator: 'DoesNotExist' }] } };
   return {
     kind: 'NetworkPolicy',
-    metadata: matchMetadata(config, match),
+    metadata: matchMetadata(config, id),
     spec: {
       podSelector: { matchLabels: matchSelector(id) },
       policyTypes: ['Ingress', 'Egress'],

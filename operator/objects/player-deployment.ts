@@ -2,7 +2,7 @@ import type { Profile } from '../../match/profile/schema.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft, DraftMetadata } from '../kube/kinds.ts';
 import { driverPodSpec, profileEnvironment } from './driver-pod.ts';
-import { DO_NOT_EVICT } from './pod-parts.ts';
+import { DO_NOT_EVICT, podMetadata, SCRATCH } from './pod-parts.ts';
 
 /** One pod for each service, so that no two roles ever share one. */
 export function playerDeployment(
@@ -11,8 +11,8 @@ export function playerDeployment(
   profile: Profile,
   replicas: number,
 ): Draft<'Deployment'> {
-  // /tmp outlasts a container's restarts, so a pod pays for its check once.
-  const args = ['player', '--direct', '--result-file', '/tmp/check.json'];
+  // The file outlasts a container's restarts, so a pod pays for its check once.
+  const args = ['player', '--direct', '--result-file', `${SCRATCH}/check.json`];
   const service = { image: config.image, args, env: profileEnvironment(profile) };
   return {
     kind: 'Deployment',
@@ -20,7 +20,10 @@ export function playerDeployment(
     spec: {
       replicas,
       selector: { matchLabels: labels },
-      template: { metadata: { labels, annotations: DO_NOT_EVICT }, spec: driverPodSpec(config, service) },
+      template: {
+        metadata: podMetadata(config, config.drivers, { labels, annotations: DO_NOT_EVICT }),
+        spec: driverPodSpec(config, service),
+      },
     },
   };
 }

@@ -1,9 +1,17 @@
+import { hash } from 'node:crypto';
 import type * as k8s from '@kubernetes/client-node';
 import type { ClusterConfig, Workload } from '../config.ts';
-import { LABELS } from '../names.ts';
+import type { DraftMetadata } from '../kube/kinds.ts';
+import { LABELS, SETTINGS_ANNOTATION } from '../names.ts';
 
 export const DATA_DIRECTORY = '/data';
-export const DATA_MOUNT: k8s.V1VolumeMount = { name: 'data', mountPath: DATA_DIRECTORY };
+const DATA_VOLUME = 'data';
+
+/**
+ * Where our containers keep temporary files. A pod's containers share it, and it outlasts their restarts. An emptyDir
+ * would do the same, but `kubectl drain` refuses to evict a pod that has one.
+ */
+export const SCRATCH = '/dev/shm';
 
 /** Asks the cluster autoscaler and Karpenter to leave a long game's node alone. */
 export const DO_NOT_EVICT = {
@@ -17,14 +25,59 @@ const literal = (text: string): string => text.replaceAll('$', '$$$$');
 export const environment = (variables: Record<string, string>): k8s.V1EnvVar[] =>
   Object.entries(variables).map(([name, value]) => ({ name, value: literal(value) }));
 
-/** A container that meets Pod Security "restricted", with only /tmp to write to. */
-export function container(config: ClusterConfig, { volumeMounts = [], ...fields }: k8s.V1Container): k8s.V1Container {
+/** A compile cache is of no use in a new pod, and one container could write to another's. */
+const NODE_SETTINGS = { TMPDIR: SCRATCH, NODE_DISABLE_COMPILE_CACHE: '1' };
+export const SMALL_HEAP = { NODE_OPTIONS: '--max-semi-space-size=2' };
+
+/** A container that meets Pod Security "restricted". Only a user's own image may write to its root, for its /tmp. */
+export function container(
+  config: ClusterConfig,
+  workload: Workload,
+  { env = [], ...fields }: k8s.V1Container,
+  { isOurs = true } = {},
+): k8s.V1Container {
+  const variables = [...environment(isOurs ? NODE_SETTINGS : {}), ...env, ...(workload.env ?? [])];
   return {
     imagePullPolicy: config.imagePullPolicy,
-    terminationMessagePolicy: 'FallbackToLogsOnError',
-    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
-    volumeMounts: [{ name: 'tmp', mountPath: '/tmp' }, ...volumeMounts],
+    // A stranger's log may hold its token, so none of it is copied into the pod's status.
+    terminationMessagePolicy: isOurs ? 'FallbackToLogsOnError' : 'File',
+    securityContext: {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: isOurs,
+      capabilities: { drop: ['ALL'] },
+    },
+    resources: workload.resources,
+    env: [...new Map(variables.map((variable) => [variable.name, variable])).values()],
     ...fields,
+  };
+}
+
+/** Differs once the chart's values would give this kind of pod another spec. */
+function settingsDigest(config: ClusterConfig, workload: Workload): string {
+  const { podSecurityContext, imagePullPolicy, imagePullSecrets, volume, rendererImage } = config;
+  const settings = [workload, podSecurityContext, imagePullPolicy, imagePullSecrets, volume, rendererImage];
+  return hash('sha256', JSON.stringify(settings)).slice(0, 16);
+}
+
+export function isOutdated(
+  config: ClusterConfig,
+  workload: Workload,
+  pod: Pick<DraftMetadata, 'annotations'> = {},
+): boolean {
+  return pod.annotations?.[SETTINGS_ANNOTATION] !== settingsDigest(config, workload);
+}
+
+/** Adds the chart's labels and annotations for this kind of pod. */
+export function podMetadata<Metadata extends Partial<DraftMetadata>>(
+  config: ClusterConfig,
+  workload: Workload,
+  metadata: Metadata,
+): Metadata {
+  const digest = { [SETTINGS_ANNOTATION]: settingsDigest(config, workload) };
+  return {
+    ...metadata,
+    labels: { ...workload.podLabels, ...metadata.labels },
+    annotations: { ...metadata.annotations, ...workload.podAnnotations, ...digest },
   };
 }
 
@@ -32,7 +85,7 @@ export function container(config: ClusterConfig, { volumeMounts = [], ...fields 
 export function podSpec(
   config: ClusterConfig,
   { nodeSelector, tolerations, affinity, priorityClassName, runtimeClassName }: Workload,
-  { volumes = [], ...fields }: k8s.V1PodSpec,
+  fields: k8s.V1PodSpec,
 ): k8s.V1PodSpec {
   return {
     automountServiceAccountToken: false,
@@ -44,12 +97,16 @@ export function podSpec(
     affinity,
     priorityClassName,
     runtimeClassName,
-    volumes: [{ name: 'tmp', emptyDir: {} }, ...volumes],
     ...fields,
   };
 }
 
 export const VOLUME_USER = { [LABELS.volumeUser]: 'true' };
+
+/** One folder of the data volume, at its usual path. */
+export function dataMount(subPath: string, { readOnly }: { readOnly: boolean }): k8s.V1VolumeMount {
+  return { name: DATA_VOLUME, mountPath: `${DATA_DIRECTORY}/${subPath}`, subPath, readOnly };
+}
 
 /** Adds the data volume to a pod labelled VOLUME_USER. A ReadWriteOnce volume draws all such pods to one node. */
 export function withDataVolume({ volume }: ClusterConfig, spec: k8s.V1PodSpec): k8s.V1PodSpec {
@@ -57,7 +114,7 @@ export function withDataVolume({ volume }: ClusterConfig, spec: k8s.V1PodSpec): 
   const podAffinity = { requiredDuringSchedulingIgnoredDuringExecution: [together] };
   return {
     ...spec,
-    volumes: [...(spec.volumes ?? []), { name: DATA_MOUNT.name, persistentVolumeClaim: { claimName: volume.claim } }],
+    volumes: [{ name: DATA_VOLUME, persistentVolumeClaim: { claimName: volume.claim } }],
     affinity: volume.singleNode ? { ...spec.affinity, podAffinity } : spec.affinity,
   };
 }

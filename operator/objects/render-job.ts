@@ -1,20 +1,30 @@
-import { MatchDirectory } from '../../match/directory.ts';
 import type { ClusterConfig } from '../config.ts';
 import type { Draft } from '../kube/kinds.ts';
 import { LABELS, labelsOf, renderName } from '../names.ts';
-import { container, DATA_DIRECTORY, DATA_MOUNT, podSpec, VOLUME_USER, withDataVolume } from './pod-parts.ts';
+import {
+  container,
+  dataMount,
+  environment,
+  podMetadata,
+  podSpec,
+  SMALL_HEAP,
+  VOLUME_USER,
+  withDataVolume,
+} from './pod-parts.ts';
 
 const KEEP_FAILED_SECONDS = 24 * 3600;
 
-/** It has no owner, so it outlives a Match that is deleted the moment it is done. */
 export function renderJob(config: ClusterConfig, id: string): Draft<'Job'> {
+  const { renderer } = config;
   const labels = labelsOf('render', { [LABELS.match]: id });
-  const render = container(config, {
+  const own = dataMount(`matches/${id}`, { readOnly: false });
+  const render = container(config, renderer, {
     name: 'render',
     image: config.rendererImage,
-    args: ['render', MatchDirectory.of(DATA_DIRECTORY, id).root],
-    resources: config.renderer.resources,
-    volumeMounts: [DATA_MOUNT],
+    args: ['render', own.mountPath],
+    env: environment(SMALL_HEAP),
+    // A resumed match's recap names who played its sources.
+    volumeMounts: [dataMount('matches', { readOnly: true }), own],
   });
   return {
     kind: 'Job',
@@ -26,11 +36,8 @@ export function renderJob(config: ClusterConfig, id: string): Draft<'Job'> {
       },
       ttlSecondsAfterFinished: KEEP_FAILED_SECONDS,
       template: {
-        metadata: { labels: { ...labels, ...VOLUME_USER } },
-        spec: withDataVolume(
-          config,
-          podSpec(config, config.renderer, { containers: [render], restartPolicy: 'Never' }),
-        ),
+        metadata: podMetadata(config, renderer, { labels: { ...labels, ...VOLUME_USER } }),
+        spec: withDataVolume(config, podSpec(config, renderer, { containers: [render], restartPolicy: 'Never' })),
       },
     },
   };

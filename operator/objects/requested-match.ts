@@ -1,6 +1,7 @@
 import type { V1OwnerReference } from '@kubernetes/client-node';
 import type { MatchSpec } from '../../match/spec.ts';
 import type { Draft } from '../kube/kinds.ts';
+import { LABELS } from '../names.ts';
 
 export interface MatchExtras {
   ownerReferences?: V1OwnerReference[] | undefined;
@@ -18,7 +19,7 @@ export function requestedMatch(
     : { customScenario: scenario, seed };
   return {
     kind: 'Match',
-    metadata: { name, ownerReferences },
+    metadata: { name, labels: { [LABELS.requested]: 'true' }, ownerReferences },
     spec: { ...spec, ...origin, tokenSecrets: false, paused: false, render },
   };
 }

@@ -3,9 +3,8 @@ import { mintPlayerCredential } from '../../experiments/credential.ts';
 import type { Profile } from '../../match/profile/schema.ts';
 import type { Cluster } from '../cluster.ts';
 import { ownedBy, type Player } from '../kube/kinds.ts';
-import { isLive } from '../match/state.ts';
+import { LIVE, PARKED } from '../match/state.ts';
 import { DRIVER, LABELS, labelsOf, playerNamespace } from '../names.ts';
-import { disruptionBudget } from '../objects/disruption-budget.ts';
 import { driverSecret, type SecretData } from '../objects/driver-secret.ts';
 import { playerDeployment } from '../objects/player-deployment.ts';
 import { tenantNamespace } from '../objects/tenant-namespace.ts';
@@ -22,9 +21,8 @@ export function servicesNeeded({ experiments }: Cluster, playerName: string): nu
 
 /** While it is, its services are added to but never stopped or replaced, whatever is edited or upgraded. */
 export function isPlaying({ matches }: Cluster, playerName: string): boolean {
-  return matches
-    .all()
-    .filter((match) => match.spec.experiment && isLive(match) && !match.metadata.deletionTimestamp)
+  return [...matches.inGroup(LIVE), ...matches.inGroup(PARKED)]
+    .filter((match) => match.spec.experiment && !match.metadata.deletionTimestamp)
     .flatMap(({ spec }) => spec.seats ?? [])
     .some(({ players = {} }) => Object.values(players).some(({ name }) => name === playerName));
 }
@@ -43,7 +41,7 @@ export async function keepServices(
   const servers = ['api', 'match'].map((component) => ({ [LABELS.component]: component }));
   await openNamespace(
     cluster,
-    tenantNamespace(namespace, labels, ownedBy(player)),
+    tenantNamespace(config, namespace, labels),
     tenantNetworkPolicy(config, namespace, servers),
   );
 
@@ -65,6 +63,8 @@ export async function keepServices(
   await kube.delete('Secret', metadata);
   const token = await mintPlayerCredential(keys.issuer, playerName, 'namespace');
   await kube.create(driverSecret(metadata, { url: config.apiUrl, token }, credentials));
-  await kube.ensure(disruptionBudget(metadata, '100%'));
-  await kube.create({ ...wanted, metadata: { ...metadata, annotations: { [REVISION]: revision } } });
+  await kube.create({
+    ...wanted,
+    metadata: { ...metadata, ownerReferences: ownedBy(player), annotations: { [REVISION]: revision } },
+  });
 }

@@ -59,7 +59,7 @@ export const PROTOCOL_RULES = [
     message: 'a defuser plays alone exactly when there is no expert',
   },
   {
-    rule: '!has(self.expert) || self.expert.communicationStyle == self.defuser.communicationStyle',
+    rule: `!has(self.expert) || (has(self.expert.communicationStyle) && self.expert.communicationStyle == 'async') == (has(self.defuser) && has(self.defuser.communicationStyle) && self.defuser.communicationStyle == 'async')`,
     fieldPath: '.expert.communicationStyle',
     message: 'both roles need one style',
   },
@@ -79,7 +79,7 @@ const seatSchema = withRules(
       field: 'expertDriver',
       message: 'an expertDriver needs a team; add protocols: {expert: {}}',
       holds: ({ expertDriver, protocols }) => !expertDriver || !!protocols.expert,
-      cel: '!has(self.expertDriver) || has(self.protocols.expert)',
+      cel: '!has(self.expertDriver) || (has(self.protocols) && has(self.protocols.expert))',
     },
     {
       field: 'challenger',
@@ -130,6 +130,8 @@ export const matchResourceSchema = withRules(
 );
 export type MatchResourceSpec = z.output<typeof matchResourceSchema>;
 
+export const MUTABLE_FIELDS = ['paused', 'render', 'ttlSecondsAfterFinished'];
+
 /** One role that gets a namespace. With no policy, profile or image, it holds the role's Secret alone. */
 export interface Tenant extends Omit<DriverSpec, 'player'> {
   seat: number;
@@ -153,6 +155,7 @@ export const matchStatusSchema = scoreboardSchema
   .extend({
     id: z.string().describe("Names the match's directory and its addresses in the REST API."),
     observedGeneration: z.int(),
+    sameAs: z.string().optional().describe('The match that this name and spec were played as before. It has the data.'),
     leader: z.string().optional(),
     conditions: conditionsSchema,
     launch: z.custom<Launch>().optional().describe('What the match runs with, fixed when it left the queue.'),

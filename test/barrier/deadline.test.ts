@@ -56,6 +56,19 @@ describe('the clock', () => {
     expect(clock.secondsLeft(0)).toBe(90);
   });
 
+  test('leaves the end of a deadline to the operator where pods play, and takes no early or stale word', () => {
+    const { clock, pass } = runningClock({ needOperator: [0] });
+    pass(99);
+    clock.expire(0);
+    pass(500);
+    expect(clock.overdue).toEqual([1]);
+    clock.expire(0);
+    expect(clock.overdue).toEqual([0, 1]);
+    clock.restart(0);
+    pass(500);
+    expect(clock.overdue).toEqual([1]);
+  });
+
   test('charges a seat that plays through the API only for the time between two heartbeats', () => {
     const { clock, pass } = runningClock({ needHeartbeat: [0] });
     const beatFor = (seconds) => {

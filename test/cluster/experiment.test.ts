@@ -16,7 +16,8 @@ test('an Experiment ranks scripted above random and idle, though Redis and a ser
   const [example, ...players] = documents.map((document) => document.toJS());
   const { roster, parallelism } = example.spec;
   const suite = { ...SHIPPED_SUITES.smoke, name: 'quick', turns: 15 };
-  await persistently(() => apply([...players, { ...example, spec: { roster, parallelism, suite } }]));
+  const applyFile = () => persistently(() => apply([...players, { ...example, spec: { roster, parallelism, suite } }]));
+  await applyFile();
   const status = () => statusOf(example.metadata.name, 'Experiment');
 
   await expect.poll(async () => (await status()).finished, LONG).toBeGreaterThanOrEqual(10);
@@ -35,4 +36,9 @@ test('an Experiment ranks scripted above random and idle, though Redis and a ser
   const [scripted, ...weaker] = roster.map((name) => board.entries.find(({ label }) => label === name));
   for (const { interval } of weaker) expect(scripted.interval[0]).toBeGreaterThan(interval[1]);
   await expect.poll(() => ofPlayers('Namespace'), { message: 'idle Players keep no service' }).toEqual([]);
+
+  await persistently(() => kubectl('delete', 'experiment', example.metadata.name, '--ignore-not-found'));
+  await applyFile();
+  await expect.poll(status).toMatchObject({ phase: 'Finished', finished: 30 });
+  expect(await new MatchArchive(DATA).matches(), 'the same file plays nothing again').toHaveLength(30);
 });

@@ -9,17 +9,12 @@ import { bareStart } from '../bench/bare-engine.ts';
 import { median } from '../bench/measure.ts';
 import { apply, IMAGE, kube, kubectl, listed, NAMESPACE, remainsOf, resource, statusOf } from './support/cluster.ts';
 import { install, setup } from './support/install.ts';
+import { QUIET_SECONDS, until, writesAtRest } from './support/measure.ts';
 
 const SEEDS = Array.from({ length: 11 }, (_, index) => 21 + index);
 const RESOURCES = 500;
 const CHURNED = 200;
-/** Longer than the operator's resync, so that every resource is reconciled within it. */
-const QUIET_SECONDS = 75;
 const scenario = BUILT_IN_SCENARIOS.find(({ id }) => id === 'arena-short');
-
-async function until(holds, everyMs = 25) {
-  while (!(await holds())) await sleep(everyMs);
-}
 
 /** The measures take turns, so that a slow minute of the machine falls on all alike. */
 async function mediansOverSeeds(...measures) {
@@ -56,21 +51,12 @@ function barePod() {
 }
 
 const matchWith =
-  (spec, turn = 1) =>
+  (name, spec, turn = 1) =>
   (seed) =>
     timeToStart(
-      resource('Match', 'timed', { ...spec, seed, render: false }),
-      async () => (await statusOf('timed'))?.turn >= turn,
+      resource('Match', name, { ...spec, seed, render: false }),
+      async () => (await statusOf(name))?.turn >= turn,
     );
-
-/** Requests that could change something, as the API server counts them. Leases and the node's own reports aside. */
-async function writesSoFar() {
-  return (await kubectl('get', '--raw', '/metrics'))
-    .split('\n')
-    .filter((line) => /^apiserver_request_total\{.*verb="(POST|PUT|PATCH|APPLY|DELETE)"/.test(line))
-    .filter((line) => !/,resource="(leases|nodes)"/.test(line))
-    .reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
-}
 
 /** Deletes matches at every stage of their start, and counts the objects that outlast them. */
 async function churn() {
@@ -113,11 +99,7 @@ async function atRest() {
     status && status.conditions[0].reason !== 'Starting' && (!status.done || status.conditions.length === 3);
   await until(async () => (await listed('Match')).every(isSettled), 1000);
   const settleSeconds = (performance.now() - start) / 1000;
-  // The kubelet and Kubernetes' own controllers are still reporting on the two live pods.
-  await sleep(10_000);
-  const before = await writesSoFar();
-  await sleep(QUIET_SECONDS * 1000);
-  return { settleSeconds, writes: (await writesSoFar()) - before };
+  return { settleSeconds, writes: await writesAtRest() };
 }
 
 await setup();
@@ -125,9 +107,9 @@ const example = parse(await readFile('examples/match.yaml', 'utf8')).spec;
 const [pod, engine, alone, driven, played] = await mediansOverSeeds(
   barePod,
   (seed) => bareStart(scenario, seed),
-  matchWith({ scenario: scenario.id, seats: [{ challenger: 'remote' }] }),
-  matchWith(example),
-  matchWith(example, scenario.turns),
+  matchWith('alone', { scenario: scenario.id, seats: [{ challenger: 'remote' }] }),
+  matchWith('driven', example),
+  matchWith('played', example, scenario.turns),
 );
 const left = await churn();
 const { settleSeconds, writes } = await atRest();

@@ -46,6 +46,23 @@ describe('the API server refuses', () => {
     expect(created).toContain('created');
   });
 
+  test('a change to a seat, but not the same seat without the defaults that version 0.1 stored', async ({ expect }) => {
+    const withSeat = (seat) => ({ ...match({ scenario: 'unknown', seats: [{ challenger: 'x', ...seat }] }, 'stored') });
+    const defuser = { communicationStyle: 'sync', includeManual: true, feedbackAfterAction: true, allowMagic: false };
+    await apply(withSeat({ isolation: 'external', protocols: { defuser: { ...defuser, allowLottery: false } } }));
+    await apply(withSeat({}));
+    for (const change of [
+      { challenger: 'y' },
+      { driver: { policy: 'idle' } },
+      { isolation: 'process' },
+      { protocols: { expert: {} } },
+      { protocols: { defuser: { allowMagic: true } } },
+    ]) {
+      await expect(apply(withSeat(change))).rejects.toThrow(/spec.seats: .*it cannot change/);
+    }
+    await kubectl('delete', 'match', 'stored');
+  });
+
   const as = (account, ...args) => kubectl('--as', `system:serviceaccount:${NAMESPACE}:meerkat-${account}`, ...args);
   const binding = ['create', 'rolebinding', 'x', '--user=x', '--clusterrole=meerkat-tenant', '--namespace=default'];
   test.for([

@@ -1,7 +1,19 @@
 // The commands of the operations page, as they are written, on a release of their own.
 import { expect, onTestFinished, test } from 'vitest';
 import { example, shell } from '../docs/examples.ts';
-import { apply, conditionOf, helm, resource, seatSecret, statusOf } from './support/cluster.ts';
+import {
+  apply,
+  conditionOf,
+  helm,
+  kube,
+  kubectl,
+  NAMESPACE,
+  resource,
+  seatSecret,
+  statusOf,
+} from './support/cluster.ts';
+
+const ENFORCE = 'pod-security.kubernetes.io/enforce';
 
 const commands = (words, fill) => example('docs/operations.md', words, fill);
 const follow = async (words, fill) => (await shell(commands(words, fill))).stdout;
@@ -10,10 +22,18 @@ test('uninstalling, and installing', async () => {
   await follow('helm uninstall');
   expect(await helm('list', '--short')).toBe('');
 
-  // The image is built already, and the watch would never end.
-  const fill = { 'docker ': ': ', 'REPOSITORY:TAG': 'localhost/meerkat:renderer', ' --watch': '' };
+  await kubectl('label', 'namespace', NAMESPACE, `${ENFORCE}-`);
+
+  // The image and the namespace are there already, and the watch would never end.
+  const fill = {
+    'docker ': ': ',
+    'kubectl create': ':',
+    'REPOSITORY:TAG': 'localhost/meerkat:renderer',
+    ' --watch': '',
+  };
   expect(await follow('helm install', fill)).toMatch(/^demo /m);
   await expect.poll(() => statusOf('demo')).toMatchObject({ phase: 'Finished' });
+  expect((await kube.get('Namespace', { name: NAMESPACE })).metadata.labels[ENFORCE]).toBe('restricted');
 });
 
 test("a provider's key, an outside seat's token, and the API", async () => {

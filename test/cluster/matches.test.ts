@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
 import { beforeAll, test } from 'vitest';
 import { readJournal } from '../../engine-image/barrier/journal.ts';
 import { matchIdOf } from '../../operator/resources/match.ts';
@@ -14,8 +15,10 @@ import {
   matchPod,
   NAMESPACE,
   ofMatch,
+  reasonOf,
   remainsOf,
   resource,
+  run,
   seatSecret,
   secret,
   statusOf,
@@ -159,15 +162,17 @@ test.concurrent('each role holds its own credential and no other', async ({ expe
   expect(driverPolicy.spec).toMatchObject({ policyTypes: ['Ingress', 'Egress'] });
   expect(driverPolicy.spec.ingress).toBeUndefined();
   expect(driverPolicy.spec.egress[0].to[0].podSelector.matchLabels['meerkat.bench/match']).toBe(id);
-  const budgets = async () => (await ofMatch('PodDisruptionBudget', id)).map(({ status }) => status);
-  await expect.poll(budgets).toMatchObject(Array(3).fill({ currentHealthy: 1, disruptionsAllowed: 0 }));
+  expect(driverPolicy.spec.egress[1].ports).toContainEqual({ protocol: 'UDP', port: 5353 });
+
+  const inBarrier = (script) => kubectl('exec', `match-${id}`, '--', 'sh', '-c', script);
+  expect(await inBarrier('find /data -mindepth 1 -maxdepth 2')).toBe(`/data/matches\n/data/matches/${id}`);
+  await expect(inBarrier('mkdir /data/matches/another')).rejects.toThrow('Read-only file system');
 
   expect((await seatSecret(id, 2)).MEERKAT_URL).toBe(`http://meerkat-api.${NAMESPACE}.svc`);
   await api.seat(tokens[3]).move({ actions: [{ type: 'end_turn' }] });
   await expect.poll(() => statusOf('roles')).toMatchObject({ turn: 2 });
 
   await kubectl('delete', 'match', 'roles');
-  expect(await matchPod(id)).toBeUndefined();
   await expect.poll(() => existsSync(directoryOf(id).path('media', 'world.mp4'))).toBe(true);
   await expect.poll(() => remainsOf(id)).toEqual([]);
 });
@@ -181,7 +186,9 @@ test.concurrent('matches deleted at each step of their start leave nothing behin
   ];
   const deleteAt = async (reached) => {
     // Under one name, which must give a new id each time.
-    const id = matchIdOf(await kube.create(resource('Match', 'fleeting', spec)));
+    const id = matchIdOf(
+      await kube.create(resource('Match', 'fleeting', { ...spec, seed: steps.indexOf(reached) + 1 })),
+    );
     await expect.poll(() => reached(id), { interval: 20 }).toBe(true);
     await kubectl('delete', 'match', 'fleeting');
     return id;
@@ -190,4 +197,62 @@ test.concurrent('matches deleted at each step of their start leave nothing behin
   for (const step of steps) ids.push(await deleteAt(step));
   expect(new Set(ids).size).toBe(steps.length);
   await expect.poll(async () => (await Promise.all(ids.map(remainsOf))).flat()).toEqual([]);
+});
+
+test.concurrent('the same file, applied again at any time and by any method, plays no turn twice', async ({
+  expect,
+}) => {
+  const seats = [{ challenger: 'remote' }, { challenger: 'idle', driver: { policy: 'idle' } }];
+  const file = resource('Match', 'again', {
+    scenario: 'arena-short',
+    turns: 3,
+    seats,
+    render: false,
+    ttlSecondsAfterFinished: 0,
+  });
+  const started = async (before) => {
+    await expect
+      .poll(() => statusOf('again'))
+      .toMatchObject({ phase: 'Running', id: expect.not.stringMatching(before) });
+    const { id } = await statusOf('again');
+    await expect.poll(() => seatSecret(id, 0)).toBeDefined();
+    return { id, token: (await seatSecret(id, 0)).MEERKAT_TOKEN };
+  };
+  await apply(file);
+  const first = await started('none');
+  expect(await apply(file)).toContain('unchanged');
+  await apply(file, '--server-side', '--field-manager=gitops');
+  await api.seat(first.token).move({ actions: [{ type: 'end_turn' }] });
+  await expect.poll(() => statusOf('again')).toMatchObject({ turn: 2 });
+
+  await run('kubectl', ['replace', '--force', '-f', '-'], JSON.stringify(file));
+  const second = await started(first.id);
+  expect(await statusOf('again')).toMatchObject({ resumedFrom: first.id, resumedTurn: 2 });
+  await api.play(second.token, 'idle');
+  await expect.poll(() => kube.get('Match', { name: 'again' })).toBeUndefined();
+
+  await apply(file);
+  await expect.poll(() => reasonOf('again', 'Finished')).toBe('AlreadyPlayed');
+  const { id, ...status } = await statusOf('again');
+  const { rank } = await directoryOf(second.id).scoreboard();
+  expect(status).toMatchObject({ phase: 'Finished', sameAs: second.id, rank });
+  expect([await remainsOf(id), existsSync(directoryOf(id).root)]).toEqual([[], false]);
+});
+
+test.concurrent('a driver that hangs in a healthy pod is DNF, and its log is kept without its secrets', async ({
+  expect,
+}) => {
+  const script = 'echo "my key is $MY_KEY, my token $MEERKAT_TOKEN" | tee /tmp/written; exec sleep 600';
+  const driver = { image: IMAGE, command: ['sh', '-c', script], credentials: 'logged-key' };
+  const spec = { scenario: 'arena-short', turns: 2, turnDeadlineSeconds: 5, render: false };
+  await apply([
+    secret('logged-key', { MY_KEY: 'sk-logged' }),
+    resource('Match', 'hung', { ...spec, seats: [{ challenger: 'hung', driver }] }),
+  ]);
+  await expect.poll(() => statusOf('hung')).toMatchObject({ phase: 'Finished' });
+  const { id, rank } = await statusOf('hung');
+  expect(rank.filter(({ dnf }) => dnf)).toMatchObject([{ seat: 0, dnfCause: 'deadline' }]);
+  await expect.poll(() => remainsOf(id)).toEqual([]);
+  const [log] = await readdir(directoryOf(id).path('logs'));
+  expect(await readFile(directoryOf(id).path('logs', log), 'utf8')).toBe('my key is [secret], my token [secret]\n');
 });

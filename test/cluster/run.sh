@@ -27,7 +27,11 @@ building=$!
 install_kubernetes "$kubernetes"
 "$here/cluster.sh" up
 wait "$building"
+# The second node renders nothing.
+"$here/cluster.sh" load-second "$work/slim.tar" >&2 &
+loading=$!
 for archive in "$work"/*.tar; do "$here/cluster.sh" load "$archive" >&2; done
+wait "$loading"
 echo "[${SECONDS}s] images loaded" >&2
 
 "$here/cluster.sh" run "$@"

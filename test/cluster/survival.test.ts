@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { connectApi, inApiPod } from './support/api.ts';
 import {
   apply,
+  component,
   kube,
   kubectl,
-  listed,
   matchPod,
   NAMESPACE,
   ofMatch,
@@ -42,7 +42,6 @@ async function survives(mishap) {
   expect((await seat.observe()).notes.map(({ text }) => text)).toEqual(notes);
 }
 
-const component = (name) => listed('Pod', `app.kubernetes.io/component=${name}`);
 const deleteMatchPod = () => kubectl('delete', 'pod', `match-${id}`);
 
 /** SIGKILL to the program in one container: the one child of its process 1. */

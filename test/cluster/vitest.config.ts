@@ -23,8 +23,9 @@ export default defineConfig({
       group('calm', 0, ['chart', 'container', 'guards', 'image', 'kube', 'matches', 'models', 'monitoring']),
       // The experiment runs through all that the survival tests do to the installation.
       group('stormy', 1, ['survival', 'experiment']),
-      group('afterwards', 2, ['reinstall']),
-      group('anew', 3, ['manual']),
+      group('nodes', 2, ['nodes']),
+      group('afterwards', 3, ['reinstall']),
+      group('anew', 4, ['manual']),
     ],
   },
 });

@@ -109,6 +109,24 @@ const OTHERS = {
     { 'meerkat_render_failed{match="m"}': '1x30' },
     { 5: ['MeerkatRenderFailed', { match: 'm' }, 'Match m could not be rendered.'] },
   ],
+  'a render that a quota refuses': [
+    { 'meerkat_render_blocked{match="m",reason="CreateRefused"}': '1x60' },
+    {
+      29: null,
+      30: [
+        'MeerkatRenderBlocked',
+        { match: 'm', reason: 'CreateRefused' },
+        'The cluster cannot run the render of match m: CreateRefused.',
+      ],
+    },
+  ],
+  'a reconcile that fails once, and then for good': [
+    { 'meerkat_reconciles_failing{controller="match"}': '1 0x9 1x50' },
+    {
+      15: null,
+      21: ['MeerkatReconcilesFailing', { controller: 'match' }, "The operator's match controller keeps failing."],
+    },
+  ],
   'a volume with room': [volume('200x60'), { 59: null }],
   'a volume nearly full': [
     volume('40x60'),

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { matchCache } from '../../operator/cluster.ts';
 import { MatchSlots } from '../../operator/match/slots.ts';
 
 const STATUSES = {
@@ -20,9 +21,11 @@ test('whatever order the queued matches ask in, the oldest get the free places a
         state,
         asks,
         status: STATUSES[state],
-        metadata: { name: `m${index}`, uid: index, creationTimestamp: new Date(index * 1000).toISOString() },
+        metadata: { name: `m${index}`, uid: `${index}`, creationTimestamp: new Date(index * 1000).toISOString() },
       }));
-      const slots = new MatchSlots({ all: () => matches });
+      const cache = matchCache();
+      for (const match of matches) cache.add(match);
+      const slots = new MatchSlots(cache);
       const queued = matches.filter(({ state }) => state === 'queued');
       const due = queued.slice(0, Math.max(0, limit - matches.filter(({ state }) => state === 'live').length));
       expect(slots.nextInLine()).toEqual(due);

@@ -10,17 +10,27 @@ app.kubernetes.io/name: meerkat
 app.kubernetes.io/component: {{ . }}
 {{- end }}
 
+{{/* A section's tolerations, then those that bound a pod's stay on a silent node. Takes a dict of root and values. */}}
+{{- define "meerkat.tolerations" -}}
+{{- $all := .values.tolerations | default list }}
+{{- range list "unreachable" "not-ready" }}
+{{- $all = append $all (dict "key" (print "node.kubernetes.io/" .) "operator" "Exists" "effect" "NoExecute" "tolerationSeconds" (int $.root.Values.nodeLossSeconds)) }}
+{{- end }}
+{{- toJson $all }}
+{{- end }}
+
 {{/* The part of a pod's spec that all share. Takes a dict of root, values and usesVolume. */}}
 {{- define "meerkat.pod" -}}
 enableServiceLinks: false
 securityContext: {{ toJson .root.Values.podSecurityContext }}
+tolerations: {{ include "meerkat.tolerations" . }}
 {{- with .root.Values.imagePullSecrets }}
 imagePullSecrets:
   {{- range . }}
   - name: {{ . }}
   {{- end }}
 {{- end }}
-{{- $placement := deepCopy (pick .values "nodeSelector" "tolerations" "affinity" "priorityClassName" "runtimeClassName") }}
+{{- $placement := deepCopy (pick .values "nodeSelector" "affinity" "priorityClassName" "runtimeClassName") }}
 {{- if and .usesVolume (eq .root.Values.storage.accessMode "ReadWriteOnce") }}
 {{- $together := dict "topologyKey" "kubernetes.io/hostname" "labelSelector" (dict "matchLabels" (dict "meerkat.bench/volume-user" "true")) }}
 {{- $affinity := dict "podAffinity" (dict "requiredDuringSchedulingIgnoredDuringExecution" (list $together)) }}
@@ -65,14 +75,16 @@ http://meerkat-api.{{ .Release.Namespace }}.svc
 {{/* What the operator and the API have in common: pod metadata, settings, probes, mounts and volumes. */}}
 
 {{- define "meerkat.server.metadata" -}}
-labels:
-  {{- include "meerkat.labels" .component | nindent 2 }}
-  meerkat.bench/volume-user: "true"
-annotations:
-  checksum/config: {{ include (print .root.Template.BasePath "/config.yaml") .root | sha256sum }}
+{{- $values := get .root.Values .component }}
+{{- $labels := include "meerkat.labels" .component | fromYaml }}
+{{- $checksum := include (print .root.Template.BasePath "/config.yaml") .root | sha256sum -}}
+labels: {{ merge (dict "meerkat.bench/volume-user" "true") $labels ($values.podLabels | default dict) | toJson }}
+annotations: {{ merge (dict "checksum/config" $checksum) ($values.podAnnotations | default dict) | toJson }}
 {{- end }}
 
 {{- define "meerkat.server.env" -}}
+{{- /* Not an emptyDir, since `kubectl drain` refuses to evict a pod that has one. */ -}}
+- {name: TMPDIR, value: /dev/shm}
 - {name: MEERKAT_LOG_LEVEL, value: {{ .Values.logLevel }}}
 - {name: MEERKAT_MAX_LIVE_MATCHES, value: {{ int .Values.maxLiveMatches | quote }}}
 - {name: TURN_DEADLINE_SECONDS, value: {{ int .Values.turnDeadlineSeconds | quote }}}
@@ -104,11 +116,9 @@ livenessProbe:
 {{- define "meerkat.server.mounts" -}}
 - {name: config, mountPath: /etc/meerkat/config}
 - {name: data, mountPath: /data}
-- {name: tmp, mountPath: /tmp}
 {{- end }}
 
 {{- define "meerkat.server.volumes" -}}
 - {name: config, configMap: {name: meerkat}}
 - {name: data, persistentVolumeClaim: {claimName: {{ include "meerkat.claim" . | quote }}}}
-- {name: tmp, emptyDir: {}}
 {{- end }}

@@ -20,6 +20,7 @@ spec:
           {{- include "meerkat.server.probes" "/health" | nindent 10 }}
           env:
             {{- include "meerkat.server.env" . | nindent 12 }}
+            - {name: MEERKAT_RENDER_REQUESTS, value: /data}
             - {name: MEERKAT_KEYS, value: /etc/meerkat/keys}
             {{- if not .Values.redis.urlSecret }}
             - name: REDIS_PASSWORD
@@ -42,6 +43,9 @@ spec:
             - {name: MEERKAT_PORTAL_AUDIENCE, value: {{ quote .audience }}}
             {{- end }}
             {{- end }}
+            {{- with .Values.api.env }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           volumeMounts:
             {{- include "meerkat.server.mounts" . | nindent 12 }}
             - {name: keys, mountPath: /etc/meerkat/keys}
@@ -55,21 +59,9 @@ metadata:
   name: meerkat-api
   namespace: {{ .Release.Namespace }}
   labels: {{- include "meerkat.labels" "api" | nindent 4 }}
+  annotations: {{ toJson .Values.api.serviceAnnotations }}
 spec:
   type: {{ .Values.api.serviceType }}
   selector: {{- include "meerkat.labels" "api" | nindent 4 }}
   ports:
     - {name: http, port: 80, targetPort: http}
----
-apiVersion: policy/v1
-kind: PodDisruptionBudget
-metadata:
-  name: meerkat-api
-  namespace: {{ .Release.Namespace }}
-  labels: {{- include "meerkat.labels" "api" | nindent 4 }}
-spec:
-  # Replicas that share a node must be able to leave it together, or their replacements could only follow the last.
-  maxUnavailable: {{ eq .Values.storage.accessMode "ReadWriteOnce" | ternary "100%" "1" }}
-  unhealthyPodEvictionPolicy: AlwaysAllow
-  selector:
-    matchLabels: {{- include "meerkat.labels" "api" | nindent 6 }}

@@ -1,4 +1,9 @@
-{{- $config := pick .Values "imagePullPolicy" "imagePullSecrets" "keysSecret" "podSecurityContext" "match" "renderer" "drivers" }}
+{{- $config := pick .Values "imagePullPolicy" "imagePullSecrets" "keysSecret" "podSecurityContext" }}
+{{- range list "match" "renderer" "drivers" }}
+{{- $values := deepCopy (get $.Values .) }}
+{{- $tolerations := include "meerkat.tolerations" (dict "root" $ "values" $values) | fromJsonArray }}
+{{- $_ := set $config . (set $values "tolerations" $tolerations) }}
+{{- end }}
 {{- $_ := set $config "namespace" .Release.Namespace }}
 {{- $_ = set $config "image" (include "meerkat.image" .) }}
 {{- $_ = set $config "rendererImage" (.Values.renderer.image | default .Values.image) }}
@@ -8,6 +13,9 @@
 {{- $_ = set $config "volume" (dict "claim" (include "meerkat.claim" .) "singleNode" (eq .Values.storage.accessMode "ReadWriteOnce")) }}
 {{- if not (kindIs "invalid" .Values.ttlSecondsAfterFinished) }}
 {{- $_ = set $config "ttlSecondsAfterFinished" (int .Values.ttlSecondsAfterFinished) }}
+{{- end }}
+{{- if not (kindIs "invalid" .Values.storage.keepVideosDays) }}
+{{- $_ = set $config "keepVideosDays" (int .Values.storage.keepVideosDays) }}
 {{- end }}
 apiVersion: v1
 kind: ConfigMap

@@ -18,7 +18,11 @@ spec:
           args: [operator, --config, /etc/meerkat/config/cluster.json]
           {{- include "meerkat.container" (dict "root" . "values" .Values.operator) | nindent 10 }}
           {{- include "meerkat.server.probes" "/healthz" | nindent 10 }}
-          env: {{- include "meerkat.server.env" . | nindent 12 }}
+          env:
+            {{- include "meerkat.server.env" . | nindent 12 }}
+            {{- with .Values.operator.env }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           volumeMounts: {{- include "meerkat.server.mounts" . | nindent 12 }}
       volumes: {{- include "meerkat.server.volumes" . | nindent 8 }}
 ---

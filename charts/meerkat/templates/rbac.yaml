@@ -53,7 +53,7 @@ rules:
   - {apiGroups: [""], resources: [events], verbs: [create]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [create]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], resourceNames: [meerkat-operator], verbs: [get]}
-  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [meerkat-tenant], verbs: [bind]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [meerkat-tenant], verbs: [get, bind]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -66,10 +66,10 @@ rules:
   - {apiGroups: [""], resources: [secrets], verbs: [get, create]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, create, delete]}
-  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, create, delete]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [meerkat-operator], verbs: [get, update]}
 ---
-# The operator binds this to itself in each namespace that it makes.
+# The operator binds this to itself in each namespace that it makes. It also owns those namespaces, the matches'
+# pods and the render Jobs, so they go with the release.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -77,7 +77,7 @@ metadata:
   labels: {{- include "meerkat.labels" "operator" | nindent 4 }}
 rules:
   - {apiGroups: [""], resources: [pods, secrets], verbs: [get, create, delete]}
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [""], resources: [serviceaccounts], verbs: [get, create]}
   - {apiGroups: [apps], resources: [deployments], verbs: [get, create, patch, delete]}
   - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, create]}
-  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, create]}

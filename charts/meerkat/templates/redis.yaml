@@ -12,7 +12,8 @@ spec:
     matchLabels: {{- include "meerkat.labels" "redis" | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "meerkat.labels" "redis" | nindent 8 }}
+      labels: {{ merge (include "meerkat.labels" "redis" | fromYaml) (.Values.redis.podLabels | default dict) | toJson }}
+      annotations: {{ .Values.redis.podAnnotations | default dict | toJson }}
     spec:
       automountServiceAccountToken: false
       {{- include "meerkat.pod" (dict "root" . "values" .Values.redis) | nindent 6 }}
@@ -27,6 +28,7 @@ spec:
               requirepass "`cat /etc/meerkat/keys/redis-password`"
               save ""
               CONFIG
+          env: {{ .Values.redis.env | default list | toJson }}
           ports:
             - {name: redis, containerPort: 6379}
           livenessProbe:

@@ -5,10 +5,11 @@ import { promisify } from 'node:util';
 import { MatchDirectory } from '../../../match/directory.ts';
 import { KubeClient } from '../../../operator/kube/client.ts';
 
-const { CLUSTER_STATE, KUBECONFIG } = process.env;
+const { CLUSTER_NAME, CLUSTER_STATE, KUBECONFIG } = process.env;
 if (!CLUSTER_STATE || !KUBECONFIG?.startsWith(CLUSTER_STATE)) throw new Error('run this with test/cluster/run.sh');
 
 export const NAMESPACE = 'meerkat';
+export const NODES = { first: CLUSTER_NAME, second: `${CLUSTER_NAME}-b` };
 export const IMAGE = 'localhost/meerkat:slim';
 /** The data volume on the node, and the same folder from here. */
 export const NODE_DATA = '/var/lib/meerkat';
@@ -56,7 +57,7 @@ export const directoryOf = (id) => MatchDirectory.of(DATA, id);
 
 /** Every object that still bears a match's label, as `Kind/name`. */
 export async function remainsOf(id) {
-  const kinds = ['Namespace', 'Pod', 'Service', 'NetworkPolicy', 'PodDisruptionBudget', 'Secret', 'Job'];
+  const kinds = ['Namespace', 'Pod', 'Service', 'NetworkPolicy', 'Secret', 'Job'];
   const objects = (await Promise.all(kinds.map((kind) => ofMatch(kind, id)))).flat();
   return objects.map(({ kind, metadata }) => `${kind}/${metadata.name}`);
 }
@@ -66,3 +67,7 @@ export async function seatSecret(id, seat, role = 'defuser') {
   const found = await kube.get('Secret', { namespace: `meerkat-${id}-${seat}-${role}`, name: 'driver' });
   return found && Object.fromEntries(Object.entries(found.data).map(([key, value]) => [key, atob(value)]));
 }
+
+export const driverPod = (id, seat) => kube.get('Pod', { namespace: `meerkat-${id}-${seat}-defuser`, name: 'driver' });
+export const component = (name) => listed('Pod', `app.kubernetes.io/component=${name}`);
+export const reasonOf = async (name, type = 'Ready') => (await conditionOf(name, type))?.reason;

@@ -90,7 +90,9 @@ spec:
                     - rule: "!has(self.defuser) || !has(self.defuser.playingAlone) || self.defuser.playingAlone != has(self.expert)"
                       fieldPath: .defuser.playingAlone
                       message: a defuser plays alone exactly when there is no expert
-                    - rule: "!has(self.expert) || self.expert.communicationStyle == self.defuser.communicationStyle"
+                    - rule: "!has(self.expert) || (has(self.expert.communicationStyle) && self.expert.communicationStyle == 'async') ==
+                        (has(self.defuser) && has(self.defuser.communicationStyle) && self.defuser.communicationStyle ==
+                        'async')"
                       fieldPath: .expert.communicationStyle
                       message: both roles need one style
                   properties:

@@ -1,0 +1,3 @@
+import { measureOnCluster } from './cluster.bench.ts';
+
+export default () => measureOnCluster('scale.ts');
