@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { conditionsAfter } from '../../operator/kube/status.ts';
-import { isLost, podProblem } from '../../operator/pod-health.ts';
+import { isAway, isLost, podProblem } from '../../operator/pod-health.ts';
 
 test('a condition keeps its time until its status flips', () => {
   const after = (conditions, holds, reason, year) =>
@@ -16,12 +16,14 @@ test('a condition keeps its time until its status flips', () => {
 });
 
 const pod = (status, restartPolicy = 'Always') => ({
-  metadata: { namespace: 'n', name: 'p' },
+  metadata: { namespace: 'n', creationTimestamp: new Date().toISOString(), name: 'p' },
   spec: { restartPolicy },
   status,
 });
 const withContainer = (fields) => pod({ containerStatuses: [{ name: 'c', image: 'i', restartCount: 0, ...fields }] });
 const crash = { terminated: { exitCode: 1, message: 'starting\nmeerkat: no such model\n' } };
+const notReady = { phase: 'Running', conditions: [{ type: 'Ready', status: 'False' }] };
+const silent = pod({ ...notReady, containerStatuses: [{ ready: true }] });
 
 test.for([
   [withContainer({ state: { waiting: { reason: 'ContainerCreating' } } }), undefined],
@@ -32,8 +34,8 @@ test.for([
   [withContainer({ state: { waiting: { reason: 'CreateContainerConfigError' } } }), 'ContainerCannotStart'],
   [withContainer({ state: crash, restartCount: 1 }), 'Crashing'],
   [pod({ conditions: [{ type: 'PodScheduled', reason: 'Unschedulable', message: 'no room' }] }), 'Unschedulable'],
-  [{ metadata: { deletionTimestamp: '2999-01-01T00:00:00Z' } }, undefined],
-  [{ metadata: { deletionTimestamp: '2001-01-01T00:00:00Z' } }, 'NodeSilent'],
+  [silent, 'NodeSilent'],
+  [{ metadata: { creationTimestamp: '2001-01-01T00:00:00Z' } }, 'SlowToStart'],
 ])('pod problem %#: $1', ([given, reason]) => {
   expect(podProblem(given)?.reason).toBe(reason);
 });
@@ -50,4 +52,10 @@ test('a pod is lost when its node ended it, and not when its driver finished', (
   expect(isLost(pod(shutDown, 'OnFailure'))).toBe(true);
   expect(isLost(pod({ phase: 'Succeeded' }, 'OnFailure'))).toBe(false);
   expect(isLost(pod({ phase: 'Running' }))).toBe(false);
+});
+
+test("a pod that is not Ready is away only where that is not its own program's doing", () => {
+  const leaving = { ...pod({ phase: 'Running' }), metadata: { deletionTimestamp: '2999-01-01T00:00:00Z' } };
+  expect([undefined, pod({ phase: 'Pending' }), silent, leaving].map(isAway)).toEqual([true, true, true, true]);
+  expect(isAway(pod({ ...notReady, containerStatuses: [{ ready: false, state: crash }] }))).toBe(false);
 });
