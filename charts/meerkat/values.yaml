@@ -117,7 +117,7 @@ renderer:
   # Below the matches, which may take a render's place.
   priorityClassName: meerkat-render
   resources:
-    requests: { cpu: 500m, memory: 768Mi }
+    requests: { cpu: 500m, memory: 640Mi }
     limits: { memory: 2Gi }
 
 # Drivers, and Player services.
