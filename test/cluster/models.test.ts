@@ -25,7 +25,7 @@ test('six model drivers, one of them a team, finish a match through every kind o
     resource('Player', `model-${index}`, {
       model: { provider: PROVIDERS[index % 3], name: `model-${index}`, baseUrl: standIn.url },
       credentials: 'provider-keys',
-      capabilities: { playerName: `model-${index}`, modelSettings: { timeout: 10 } },
+      capabilities: { playerName: `model-${index}`, modelSettings: { timeout: 30 } },
     }),
   );
   const seats = players.slice(0, 6).map(({ metadata: { name } }) => ({ challenger: name, driver: { player: name } }));

@@ -1,5 +1,5 @@
 // One match with a short deadline lives through drains and a lost node, on both kinds of storage.
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { readJournal } from '../../engine-image/barrier/journal.ts';
 import { connectApi, inApiPod } from './support/api.ts';
 import {
@@ -56,6 +56,8 @@ async function startMatch(name, spec) {
   return { id, token: (await seatSecret(id, 0)).MEERKAT_TOKEN };
 }
 
+// The second node has only the slim image, and an earlier test upgrades to the other.
+beforeAll(() => install());
 afterAll(() => clearInterval(keepAlive));
 
 test("on the default storage, the volume's node is drained, and the match waits for it", async () => {
