@@ -14,6 +14,7 @@ export const tileSchema = z.object({
   trade: int,
   owner: int.optional(),
   workedBy: int.optional(),
+  closed: z.boolean().optional().describe('In a city lookup: the city cannot work it now.'),
   age: int.describe('Turns since you saw it; 0 while in sight.'),
 });
 export type TileDetail = z.output<typeof tileSchema>;
@@ -26,6 +27,12 @@ export const mapWindowSchema = z.object({
 export type MapWindow = z.output<typeof mapWindowSchema>;
 
 export const cityDetailSchema = citySchema.extend({
+  causes: z
+    .record(z.string(), z.array(z.object({ cause: z.string(), amount: int })))
+    .describe('For each of the yields, amounts that add up to it.'),
+  moodCauses: z
+    .array(z.object({ cause: z.string(), happy: int, content: int, unhappy: int, angry: int }))
+    .describe('The working citizens after each influence that changes them. An angry one counts as two unhappy.'),
   tiles: z.array(tileSchema),
   garrison: z.array(int),
   supports: z.array(int),

@@ -26,6 +26,7 @@ const unitSchema = z.object({
   aboard: int.optional(),
   goal: z.object(at).optional(),
   can: names.describe('The action types open to it now.'),
+  cannotFound: text.optional().describe('Why these Settlers cannot found a city on their tile.'),
   jobs: z.array(z.enum(JOBS)).optional().describe('What work can do on its tile.'),
   upgrade: z.object({ to: text, gold: int }).optional().describe('What upgrade would do, where it is open.'),
   attacks: z
@@ -43,6 +44,7 @@ export const citySchema = z.object({
   shields: int.describe('Gathered towards the current item.'),
   cost: int,
   turns: turnsOrNever,
+  blocked: z.enum(['too_small', 'cannot_build']).optional().describe('Why the item will not be done in `turns`.'),
   queue: names,
   buyCost: int.optional().describe('Absent when it cannot be bought now.'),
   yields: z
@@ -50,6 +52,7 @@ export const citySchema = z.object({
     .describe('After upkeep.'),
   growth: z.object({ food: int, needed: int, turns: turnsOrNever }),
   mood: z.enum(['content', 'disorder', 'celebrating']),
+  calmedBySoldiers: z.boolean().optional().describe('It has citizens that only its garrison keeps content.'),
   citizens: z.object({ happy: int, content: int, unhappy: int, entertainer: int, scientist: int, taxman: int }),
   worked: pairs,
   buildings: names,
@@ -67,6 +70,17 @@ const researchSchema = z.object({
   options: z.array(z.object({ tech: text, cost: int, unlocks: names })),
 });
 
+const forecastSchema = z.object({
+  government: text,
+  income: int,
+  bulbs: int,
+  disorder: int.describe('Cities that would be in it.'),
+  calmAtLuxury: int.optional().describe('The lowest luxury rate at which none would be.'),
+  unitsUnpaid: int.describe('Units that would be disbanded for want of shields.'),
+  starving: int.describe('Cities that would be short of food.'),
+});
+export type GovernmentForecast = z.output<typeof forecastSchema>;
+
 const rivalSchema = z.object({
   seat: int,
   player: text,
@@ -78,7 +92,14 @@ const rivalSchema = z.object({
   sharesVision: z.boolean(),
   government: text.optional(),
   techs: names.optional().describe('With an embassy.'),
-  offer: z.object({ clauses: z.array(clauseSchema), youAccepted: z.boolean(), theyAccepted: z.boolean() }).optional(),
+  offer: z
+    .object({
+      clauses: z.array(clauseSchema),
+      youAccepted: z.boolean(),
+      theyAccepted: z.boolean(),
+      turn: int.optional().describe('When it was made.'),
+    })
+    .optional(),
 });
 
 export const chatMessageSchema = z.object({ turn: int, from: int, to: int.nullable(), text });
@@ -99,6 +120,16 @@ const mapSchema = z.object({
 
 const sentActionSchema = z.looseObject({ type: text }).describe('An action, as the barrier understood it.');
 export type SentAction = z.output<typeof sentActionSchema>;
+
+const warningSchema = z.object({
+  kind: text,
+  text,
+  units: z.array(int).optional(),
+  city: int.optional(),
+  seat: int.optional(),
+  fix: z.array(sentActionSchema).optional().describe('Actions that cure it, to be sent in this order.'),
+});
+export type Warning = z.output<typeof warningSchema>;
 
 const outcomeSchema = actionResultSchema.omit({ order: true }).extend({ action: sentActionSchema });
 export type Outcome = z.output<typeof outcomeSchema>;
@@ -121,7 +152,12 @@ export const observationSchema = z.object({
     income: int,
     government: text,
     governments: names.describe('Those you could change to.'),
+    forecasts: z
+      .array(forecastSchema)
+      .optional()
+      .describe('Your empire under each, with its citizens, units and rates as they are.'),
     anarchyUntil: int.optional(),
+    nextGovernment: text.optional().describe('What the revolution leads to.'),
     rates: z.object({ tax: int, luxury: int, science: int, max: int }),
     research: researchSchema,
   }),
@@ -153,13 +189,16 @@ export const observationSchema = z.object({
         text,
         x: int.optional(),
         y: int.optional(),
+        weight: int
+          .optional()
+          .describe('5 grave, 4 a loss, 3 news, 2 an item finished, 1 routine, 0 shown elsewhere too.'),
         importance: z.enum(['high', 'low']).optional(),
       }),
     )
     .describe('Since your previous turn opened, but for the results of your own actions.'),
   chat: z.array(chatMessageSchema),
   notes: z.array(noteSchema),
-  attention: z.array(z.object({ kind: text, text, units: z.array(int).optional(), city: int.optional() })),
+  attention: z.array(warningSchema).describe('The weightiest first.'),
   standingOrders: standingOrdersSchema.optional().describe('Absent when you have none.'),
   asleepUntil: int.optional().describe('While you sleep, the turn on which you wake at the latest.'),
   woke: wakingSchema.optional().describe('On the turn that ends a sleep. Events then go back to its start.'),

@@ -6,6 +6,8 @@ export interface Meeting {
   clauses: TreatyClause[];
   weAccepted: boolean;
   theyAccepted: boolean;
+  /** When its clauses last changed. */
+  turn: number;
 }
 
 /** The treaties that one seat is negotiating. Freeciv calls each negotiation a meeting. */
@@ -18,10 +20,16 @@ export class Meetings {
     return this.open.get(rival);
   }
 
+  /** The terms that one side has signed. When anyone ends a pact the engine voids the signatures, and leaves the terms. */
+  offer(rival: number): Meeting | undefined {
+    const meeting = this.open.get(rival);
+    return meeting?.clauses.length && (meeting.weAccepted || meeting.theyAccepted) ? meeting : undefined;
+  }
+
   apply({ name, body }: Incoming, turn: number): void {
-    if (name === 'DIPLOMACY_INIT_MEETING') this.table(body.counterpart, []);
-    else if (name === 'DIPLOMACY_CREATE_CLAUSE') this.table(body.counterpart, [...this.clausesBut(body), body]);
-    else if (name === 'DIPLOMACY_REMOVE_CLAUSE') this.table(body.counterpart, this.clausesBut(body));
+    if (name === 'DIPLOMACY_INIT_MEETING') this.table(body.counterpart, [], turn);
+    else if (name === 'DIPLOMACY_CREATE_CLAUSE') this.table(body.counterpart, [...this.clausesBut(body), body], turn);
+    else if (name === 'DIPLOMACY_REMOVE_CLAUSE') this.table(body.counterpart, this.clausesBut(body), turn);
     else if (name === 'DIPLOMACY_ACCEPT_TREATY') Object.assign(this.open.get(body.counterpart) ?? {}, body);
     else if (name === 'DIPLOMACY_CANCEL_MEETING') {
       const meeting = this.open.get(body.counterpart);
@@ -32,8 +40,8 @@ export class Meetings {
   }
 
   /** Any change to the clauses voids both signatures. */
-  private table(rival: number, clauses: TreatyClause[]): void {
-    this.open.set(rival, { clauses, weAccepted: false, theyAccepted: false });
+  private table(rival: number, clauses: TreatyClause[], turn: number): void {
+    this.open.set(rival, { clauses, weAccepted: false, theyAccepted: false, turn });
   }
 
   private clausesBut({ counterpart, giver, type, value }: Info<'DIPLOMACY_CREATE_CLAUSE'>): TreatyClause[] {

@@ -10,7 +10,6 @@ import type { EngineHost } from './process.ts';
 import { Ruleset } from './ruleset.ts';
 import { startScript } from './settings.ts';
 import { encodeRequest } from './wire/encoder.ts';
-import { hasBit } from './wire/fields.ts';
 import type { Incoming } from './wire/incoming.ts';
 import { World } from './world.ts';
 
@@ -32,7 +31,6 @@ export interface Client {
   world: World;
 }
 
-const AI_FLAG = 0;
 const toggleAi = (seat: number): string => `aitoggle ${playerName(seat)}`;
 
 /**
@@ -129,7 +127,7 @@ export class Session {
   }
 
   isAi(seat: number): boolean {
-    return hasBit(this.observer.world.player(seat).flags, AI_FLAG);
+    return this.observer.world.isAi(seat);
   }
 
   private get clients(): Client[] {

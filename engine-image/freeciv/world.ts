@@ -1,9 +1,12 @@
 import { RELATIONS, type Relation } from '../../seat/relations.ts';
 import { SEATS } from '../../seat/seats.ts';
 import type { PacketListener } from './connection.ts';
+import { AI_PLAYER_FLAG } from './constants.ts';
 import { Meetings } from './meetings.ts';
 import { entry, type Ruleset, type Terrain } from './ruleset.ts';
 import { Tiles } from './tiles.ts';
+import type { Production } from './wire/fields.ts';
+import { hasBit } from './wire/fields.ts';
 import type { Incoming, Info } from './wire/incoming.ts';
 
 /** As their owner, or the observer, knows them. */
@@ -33,6 +36,8 @@ export class World {
   readonly research = new Map<number, Info<'RESEARCH_INFO'>>();
   /** By city, the partner of each trade route. */
   readonly tradePartners = new Map<number, number[]>();
+  /** The cities that finished an item and went on to one that neither their queue nor their seat named. */
+  readonly unchosenProduction = new Set<number>();
   readonly meetings = new Meetings();
   /** Told of each packet before it is applied, so that they can see what changes. */
   readonly watchers: PacketListener[] = [];
@@ -62,6 +67,7 @@ export class World {
       cities: new Map(cities),
       players: [...players],
       diplomacy: new Map(diplomacy),
+      unchosenProduction: new Set(this.unchosenProduction),
       watchers: [],
     });
   }
@@ -77,6 +83,10 @@ export class World {
 
   player(seat = this.me): EnginePlayer {
     return entry(this.players, seat);
+  }
+
+  isAi(seat = this.me): boolean {
+    return hasBit(this.player(seat).flags, AI_PLAYER_FLAG);
   }
 
   livingSeats(): number[] {
@@ -164,6 +174,7 @@ export class World {
         break;
       case 'CITY_INFO':
       case 'CITY_SHORT_INFO':
+        if (name === 'CITY_INFO') this.noteWhoChose(body, solicited);
         // A foreign city's full details come once, from an investigation, and would go stale here.
         if (name === 'CITY_SHORT_INFO' || body.owner === this.me || this.me < 0) this.cities.set(body.id, body);
         this.citiesByTile = undefined;
@@ -206,6 +217,18 @@ export class World {
       default:
         this.meetings.apply(packet, this.turn);
     }
+  }
+
+  private noteWhoChose(city: FullCity, solicited: boolean): void {
+    const before = this.ownCity(city.id);
+    if (!before) return;
+    if (city.turnLastBuilt > before.turnLastBuilt) this.unchosenProduction.add(city.id);
+    const isCurrent = ({ kind, value }: Production): boolean =>
+      kind === city.productionKind && value === city.productionValue;
+    const chosen = solicited
+      ? !isCurrent({ kind: before.productionKind, value: before.productionValue }) || city.worklist.length > 0
+      : city.worklist.length < before.worklist.length && before.worklist.some(isCurrent);
+    if (chosen) this.unchosenProduction.delete(city.id);
   }
 }
 

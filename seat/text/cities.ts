@@ -1,33 +1,34 @@
-import type { Observation, OwnCity, OwnUnit } from '../observation.ts';
+import type { Observation, OwnCity } from '../observation.ts';
 import { isLarge, type Style } from './style.ts';
 import { restingIn } from './units.ts';
 import { listed, type Optional, quote, section, signed, words } from './words.ts';
 
-function garrison(units: OwnUnit[]): Optional {
-  const byType = [...Map.groupBy(units, (unit) => unit.type)];
-  return (
-    units.length > 0 && `has ${byType.map(([type, alike]) => type + alike.map((unit) => unit.id).join(',')).join(' ')}`
-  );
+export const BLOCKED = { too_small: 'awaits-growth', cannot_build: 'CANNOT-BE-BUILT' };
+
+function garrison(city: OwnCity, { units }: Observation): Optional {
+  const byType = [...Map.groupBy(restingIn(city, units), (unit) => unit.type)];
+  return byType.length > 0 && byType.map(([type, alike]) => type + alike.map((unit) => unit.id).join(',')).join(' ');
 }
 
-function progress({ id, producing, turns }: OwnCity, { attention }: Observation): Optional {
-  if (producing === 'Coinage') return false;
-  if (attention.some(({ kind, city }) => kind === 'too_small' && city === id)) return 'awaits-growth';
-  return turns === null ? 'stalled' : `in${turns}`;
+function progress({ producing, turns, blocked }: OwnCity): Optional {
+  if (blocked) return BLOCKED[blocked];
+  return producing !== 'Coinage' && (turns === null ? 'stalled' : `in${turns}`);
 }
 
 function cityLine(city: OwnCity, observation: Observation, { full, locate }: Style): string {
   const { yields, growth } = city;
+  const guards = garrison(city, observation);
   return words(
     `${city.id} ${quote(city.name)}@${locate(city)} size${city.size}`,
     city.mood !== 'content' && city.mood,
     `food${signed(yields.food)} shields${yields.shields} trade${yields.trade}`,
     growth.turns !== null && `grows${growth.turns}`,
     city.producing,
-    progress(city, observation),
+    progress(city),
     city.buyCost !== undefined && (full || city.buyCost <= observation.you.gold) && `buy${city.buyCost}`,
     city.queue.length > 0 && `then ${city.queue.join(', ')}`,
-    full ? city.buildings.length > 0 && `(${city.buildings.join(', ')})` : garrison(restingIn(city, observation.units)),
+    full ? city.buildings.length > 0 && `(${city.buildings.join(', ')})` : guards && `has ${guards}`,
+    city.calmedBySoldiers && 'policed',
   );
 }
 
@@ -36,11 +37,12 @@ function linesByProduction(observation: Observation, { locate }: Style): string[
     words(
       `${city.id}@${locate(city)} size${city.size}`,
       city.mood === 'disorder' && city.mood,
-      progress(city, observation),
-      !observation.units.some(({ x, y }) => x === city.x && y === city.y) && 'empty',
+      progress(city),
+      observation.units.some(({ x, y }) => x === city.x && y === city.y) ? garrison(city, observation) : 'empty',
+      city.calmedBySoldiers && 'policed',
     );
   return [...Map.groupBy(observation.cities, (city) => city.producing)].map(([item, cities]) =>
-    listed(item, cities.map(entry), ' '),
+    listed(item, cities.map(entry), '; '),
   );
 }
 

@@ -1,5 +1,6 @@
 import { counted } from '../../lib/counted.ts';
 import type { CityDetail, MapWindow, Path, Rule, Rules, TileDetail } from '../lookups.ts';
+import { BLOCKED } from './cities.ts';
 import { type Cell, gridKey, gridRows, terrainWord } from './grid.ts';
 import { styleOf, type TextOptions } from './style.ts';
 import { inTurns, lines, listed, quote, section, sentences, signed, words } from './words.ts';
@@ -34,22 +35,30 @@ export function mapWindowText(window: MapWindow, options: TextOptions = {}): str
 export function cityText(city: CityDetail, options: TextOptions = {}): string {
   const { locate } = styleOf(options);
   const { growth } = city;
-  const amounts = (counts: Record<string, number>, write: (amount: number) => string): string[] =>
-    Object.entries(counts).map(([name, amount]) => `${name} ${write(amount)}`);
+  const counts = (citizens: Record<string, number>): string[] =>
+    Object.entries(citizens).flatMap(([name, count]) => (count > 0 ? `${count} ${name}` : []));
+  const sum = ([name, total]: [string, number]): string => {
+    const causes = (city.causes[name] ?? []).map(({ cause, amount }) => `${cause} ${signed(amount)}`);
+    return words(`${name} ${signed(total)}`, causes.length > 0 && `(${causes.join(', ')})`);
+  };
   const tileText = (tile: TileDetail): string =>
     words(locate(tile), terrainWord(tile.terrain), ...tile.extras, yieldsOf(tile));
   const tilesWhere = (test: (tile: TileDetail) => boolean): string[] => city.tiles.filter(test).map(tileText);
-  const citizens = Object.fromEntries(Object.entries(city.citizens).filter(([, count]) => count > 0));
   return lines(
     `City ${city.id} ${quote(city.name)}@${locate(city)} size${city.size} ${city.mood}`,
-    listed('Citizens', amounts(citizens, String)),
-    listed('Each turn, after upkeep', amounts(city.yields, signed)),
+    listed('Citizens', counts(city.citizens)),
+    listed(
+      'Mood, step by step',
+      city.moodCauses.map(({ cause, ...citizens }) => `after ${cause} ${counts(citizens).join(', ') || 'none work'}`),
+      '; ',
+    ),
+    listed('Each turn', Object.entries(city.yields).map(sum), '; '),
     sentences(
       `Food stored ${growth.food}/${growth.needed}`,
       city.yields.food < 0 ? 'Starving' : `Growth ${inTurns(growth.turns)}`,
     ),
     sentences(
-      `Building ${city.producing} ${city.shields}/${city.cost} ${inTurns(city.turns)}`,
+      `Building ${city.producing} ${city.shields}/${city.cost} ${city.blocked ? BLOCKED[city.blocked] : inTurns(city.turns)}`,
       city.buyCost !== undefined && `Buy for ${city.buyCost} gold`,
       listed('Then', city.queue),
     ),
@@ -63,12 +72,12 @@ export function cityText(city: CityDetail, options: TextOptions = {}): string {
     ),
     listed(
       'Unworked tiles',
-      tilesWhere((tile) => tile.workedBy === undefined),
+      tilesWhere((tile) => tile.workedBy === undefined && !tile.closed),
       '; ',
     ),
     listed(
-      'Worked by other cities',
-      city.tiles.filter((tile) => tile.workedBy !== undefined && tile.workedBy !== city.id).map(locate),
+      'Taken by another city or a rival',
+      city.tiles.filter((tile) => tile.closed && tile.workedBy !== city.id).map(locate),
       '; ',
     ),
     listed(

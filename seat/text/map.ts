@@ -1,4 +1,4 @@
-import { type Point, wrapX } from '../directions.ts';
+import { type Point, stepsBetween, wrapX } from '../directions.ts';
 import type { Observation } from '../observation.ts';
 import { type Cell, gridKey, gridRows, terrainWord } from './grid.ts';
 import { isLarge, type Style } from './style.ts';
@@ -8,6 +8,9 @@ import { absolute, section } from './words.ts';
 const TILES_SHOWN = 130;
 /** A large empire's lists need the room. */
 const TILES_SHOWN_OF_LARGE = 80;
+
+const FRONT_STEPS = 3;
+const CIVILIANS = new Set(['Settlers', 'Workers', 'Engineers', 'Explorer', 'Caravan', 'Freight']);
 
 const MARKS: Record<string, string> = {
   River: '~',
@@ -48,14 +51,36 @@ function isWorthShowing(index: number, map: Observation['map']): boolean {
   return isKnown(index) || square({ x: index % map.width, y: Math.floor(index / map.width) }, 1, map).some(isKnown);
 }
 
+/** Enemy soldiers near the seat's cities, then the seat's waiting soldiers near enemies. The nearest come first. */
+function frontOf({ map, units, cities, foreignUnits, foreignCities, rivals }: Observation): Point[] {
+  const isEnemy = ({ seat }: { seat: number }): boolean =>
+    rivals.some((rival) => rival.seat === seat && rival.relation === 'war');
+  const isSoldier = ({ type }: { type: string }): boolean => !CIVILIANS.has(type);
+  const near = (things: Point[], others: Point[]): Point[] =>
+    things
+      .map((thing) => ({ thing, steps: Math.min(...others.map((other) => stepsBetween(thing, other, map.width))) }))
+      .filter(({ steps }) => steps <= FRONT_STEPS)
+      .sort((a, b) => a.steps - b.steps)
+      .map(({ thing }) => thing);
+  const enemies = foreignUnits.filter(isEnemy);
+  return [
+    ...near(enemies.filter(isSoldier), cities),
+    ...near(units.filter(awaitsOrders).filter(isSoldier), [...enemies, ...foreignCities.filter(isEnemy)]),
+  ];
+}
+
 /** Whole squares around the places where a decision is due, the most pressing first, while they fit. */
-function tilesThatMatter({ map, units, cities, sites }: Observation, budget: number): Set<number> {
+function tilesThatMatter(observation: Observation, budget: number): Set<number> {
+  const { map, units, cities, sites } = observation;
+  const front = frontOf(observation);
   const waiting = units.filter(awaitsOrders);
   const settlers = waiting.filter((unit) => unit.type === 'Settlers');
   const fighting = units.filter(hasGoodAttack);
   const wishes: [Point[], number][] = [
     [fighting, 1],
+    [front, 1],
     [settlers, 2],
+    [front, 2],
     [waiting, 1],
     [waiting, 2],
     [settlers.length > 0 ? sites.slice(0, 2) : [], 1],
@@ -74,7 +99,7 @@ function tilesThatMatter({ map, units, cities, sites }: Observation, budget: num
   return chosen;
 }
 
-function cellsAt(indices: Iterable<number>, map: Observation['map'], withOwners: boolean): Cell[] {
+function cellsAt(indices: Iterable<number>, map: Observation['map'], unmarkedOwner: string): Cell[] {
   const marksAt = new Map<number, string>();
   for (const [extra, places] of Object.entries(map.extras)) {
     const mark = MARKS[extra] ?? RESOURCE;
@@ -91,7 +116,7 @@ function cellsAt(indices: Iterable<number>, map: Observation['map'], withOwners:
       x,
       y,
       terrain: letter === '?' ? 'unknown' : terrainWord(map.legend[letter] ?? letter),
-      marks: (marksAt.get(index) ?? '') + (withOwners && /\d/.test(owner) ? `(seat${owner})` : ''),
+      marks: (marksAt.get(index) ?? '') + (owner !== unmarkedOwner && /\d/.test(owner) ? `(seat${owner})` : ''),
     };
   });
 }
@@ -102,13 +127,14 @@ export function mapSection(observation: Observation, { full, locate }: Style): s
   const indices = full
     ? [...map.terrain.join('')].flatMap((letter, index) => (letter === '?' ? [] : [index]))
     : tilesThatMatter(observation, locate === absolute ? budget : budget / 2);
-  const cells = cellsAt(indices, map, full);
+  const cells = cellsAt(indices, map, full ? '' : String(observation.seat));
   const key = Object.entries(MARK_NAMES)
     .filter(([mark]) => cells.some((cell) => cell.marks.includes(mark)))
     .map(([mark, name]) => `, ${mark} ${name}`);
+  const borders = cells.some(({ marks }) => marks.includes('(')) ? ', (seatN) its land' : '';
   const extent = full ? 'all known tiles' : 'nearby part';
   return section(
-    `Map ${map.width}x${map.height}, ${extent} (${gridKey(locate)}${key.join('')})`,
+    `Map ${map.width}x${map.height}, ${extent} (${gridKey(locate)}${key.join('')}${borders})`,
     gridRows(cells, locate),
   );
 }

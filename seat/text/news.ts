@@ -1,40 +1,48 @@
-import type { ChatMessage, Observation } from '../observation.ts';
-import { firstOf, leftOut, type Style } from './style.ts';
+import type { ChatMessage, Observation, Warning } from '../observation.ts';
+import { Weight } from '../weights.ts';
+import { leftOut, type Style } from './style.ts';
 import { listed, oneLine, quote, relocate, section, words } from './words.ts';
 
-const EVENTS_SHOWN = 4;
-const NOTABLE_EVENTS_SHOWN = 8;
-const WARNINGS_OF_A_KIND = 1;
+/** An event is shown while fewer than so many are, by its weight. */
+const EVENTS_SHOWN: Record<number, number> = {
+  [Weight.grave]: 30,
+  [Weight.loss]: 20,
+  [Weight.news]: 10,
+  [Weight.product]: 5,
+  [Weight.routine]: 3,
+};
 /** More of these are shown, since each names another enemy and place. */
 const THREATS_SHOWN = 3;
 /** For each sender, so that a talkative seat cannot push out the others. */
 const MESSAGES_SHOWN = 4;
 const TURNS_OF_CHAT = 5;
 
+/** Warnings about cities share a line if the same advice holds for them. */
+const likeness = ({ kind, text, city, fix = [] }: Warning): string =>
+  city === undefined ? text : [kind, ...fix.map(({ type, item }) => `${type} ${item}`)].join();
+
 export function attentionSection({ attention }: Observation, { full, locate }: Style): string {
-  const rows = [...Map.groupBy(attention, (warning) => warning.kind).values()].flatMap((alike) => {
-    const shown = full ? alike : alike.slice(0, alike[0]?.kind === 'undefended' ? THREATS_SHOWN : WARNINGS_OF_A_KIND);
-    const rest = alike.slice(shown.length);
-    const cities = rest.flatMap(({ city }) => city ?? []);
+  const rows = [...Map.groupBy(attention, likeness).values()].flatMap((alike) => {
+    const shown = full ? alike : alike.slice(0, alike[0]?.kind === 'undefended' ? THREATS_SHOWN : 1);
+    const cities = alike.slice(shown.length).flatMap(({ city }) => city ?? []);
     return [
       ...shown.map(({ text }) => `- ${oneLine(relocate(text, locate))}`),
-      cities.length === rest.length ? listed('- Likewise cities', cities, ' ') : leftOut(rest.length),
+      listed('- Likewise cities', cities, ' '),
     ];
   });
   return section('Attention', rows);
 }
 
-export function eventsSection({ events }: Observation, style: Style): string {
-  const row = ({ text, x, y }: Observation['events'][number]): string =>
-    words(quote(relocate(text, style.locate)), x !== undefined && y !== undefined && `@${style.locate({ x, y })}`);
-  const { high = [], usual = [], low = [] } = Object.groupBy(events, ({ importance }) => importance ?? 'usual');
-  const notable = [...high, ...usual];
-  const rows = [...new Set([...notable, ...low].map(row))];
-  const limit = Math.min(Math.max(notable.length, EVENTS_SHOWN), NOTABLE_EVENTS_SHOWN);
-  return section(
-    'Events',
-    firstOf(rows, limit, style, (shown) => shown),
+export function eventsSection({ events }: Observation, { full, locate }: Style): string {
+  const weights = new Map(
+    events.map(({ text, x, y, weight = Weight.news }) => [
+      words(quote(relocate(text, locate)), x !== undefined && y !== undefined && `@${locate({ x, y })}`),
+      weight,
+    ]),
   );
+  const rows = [...weights].filter(([, weight]) => full || weight > Weight.echo).sort(([, a], [, b]) => b - a);
+  const shown = rows.filter(([, weight], place) => full || place < (EVENTS_SHOWN[weight] ?? 0));
+  return section('Events', [...shown.map(([row]) => row), leftOut(rows.length - shown.length)]);
 }
 
 export function chatSection({ chat, seat, turn: now }: Observation, { full }: Style): string {

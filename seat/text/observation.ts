@@ -1,4 +1,5 @@
-import type { Observation } from '../observation.ts';
+import { counted } from '../../lib/counted.ts';
+import type { GovernmentForecast, Observation } from '../observation.ts';
 import { citySection } from './cities.ts';
 import { mapSection } from './map.ts';
 import { attentionSection, chatSection, eventsSection, notesSection } from './news.ts';
@@ -17,6 +18,19 @@ function state({ done, alive, turnOpen }: Observation): string {
   return turnOpen ? 'Your move' : 'Waiting for the other seats';
 }
 
+function forecastText(forecast: GovernmentForecast): string {
+  const { government, income, bulbs, disorder, calmAtLuxury, unitsUnpaid, starving } = forecast;
+  const cities = (count: number): string => counted(count, 'city', 'cities');
+  const calm = calmAtLuxury !== undefined && `(none at luxury${calmAtLuxury})`;
+  const figures = [
+    `gold ${signed(income)}, bulbs ${signed(bulbs)}`,
+    disorder > 0 && words(`${cities(disorder)} in disorder`, calm),
+    unitsUnpaid > 0 && `${counted(unitsUnpaid, 'unit')} lost to upkeep`,
+    starving > 0 && `${cities(starving)} starving`,
+  ];
+  return `Under ${government} you would have ${figures.filter(Boolean).join(', ')}`;
+}
+
 function heading(observation: Observation): string {
   const { turn, turns, seat, you } = observation;
   const { tax, luxury, science, max } = you.rates;
@@ -29,9 +43,11 @@ function heading(observation: Observation): string {
       words(
         you.government,
         you.anarchyUntil !== undefined && `until turn ${you.anarchyUntil}`,
+        you.nextGovernment && `and then ${you.nextGovernment}`,
         governments.length > 0 && `(can become ${governments.join(', ')})`,
       ),
     ),
+    ...(you.forecasts ?? []).map(forecastText),
   );
 }
 

@@ -26,8 +26,7 @@ function rivalText(rival: Rival, known: string[]): string {
     rival.government,
     lacking.length > 0 && `(knows ${lacking.join(', ')})`,
     offer &&
-      offer.clauses.length > 0 &&
-      `${offer.youAccepted ? 'your offer' : offer.theyAccepted ? 'OFFERS' : 'on the table'}: ${oneLine(offer.clauses.map(clauseText).join(', '))}`,
+      `${offer.youAccepted ? words('has not answered your offer', offer.turn !== undefined && `of turn${offer.turn}`) : 'OFFERS'}: ${oneLine(offer.clauses.map(clauseText).join(', '))}`,
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Point } from '../directions.ts';
 import type { Observation, OwnUnit } from '../observation.ts';
-import { isLarge, type Style } from './style.ts';
-import { listed, section, words } from './words.ts';
+import type { Style } from './style.ts';
+import { listed, relocate, section, words } from './words.ts';
 
 /** Actions that nearly every unit can nearly always take, so the brief form does not list them. */
 const ROUTINE = new Set([
@@ -20,8 +20,6 @@ const SPELLED_OUT = new Set(['upgrade', 'work', 'attack', 'unit_action']);
 /** Actions that are possible every turn and have many targets, so the brief form lists no targets. */
 const FAR_REACHING = new Set(['airlift', 'paradrop']);
 const RESTING = new Set(['fortified', 'fortifying', 'sentry']);
-
-const RARE = 8;
 
 export const awaitsOrders = (unit: OwnUnit): boolean => unit.activity === 'idle' && unit.moves > 0;
 
@@ -76,6 +74,7 @@ function description(unit: OwnUnit, style: Style): string {
     unit.aboard !== undefined && `aboard ${unit.aboard}`,
     style.full && unit.home !== undefined && `home ${unit.home}`,
     can.length > 0 && `can ${can.join(', ')}`,
+    unit.cannotFound && `(no found_city: ${relocate(unit.cannotFound, style.locate)})`,
   );
 }
 
@@ -103,17 +102,8 @@ export function unitSections(observation: Observation, style: Style): string[] {
   const { ordered = [], units = [] } = Object.groupBy(observation.units, ({ id }) =>
     orderedIds.has(id) ? 'ordered' : 'units',
   );
-  const resting = [
-    ...Map.groupBy(
-      cities.flatMap((city) => restingIn(city, units)),
-      (unit) => unit.type,
-    ),
-  ];
-  // A small empire's garrisons are in its cities' lines. A large one's are counted, but for the rare types.
-  const unlisted = isLarge(observation) ? resting.filter(([, alike]) => alike.length > RARE) : resting;
-  const counts = isLarge(observation) ? unlisted.map(([type, alike]) => `${alike.length} ${type}`) : [];
-  const elsewhere = new Set(unlisted.flatMap(([, alike]) => alike));
-  const others = units.filter((unit) => !standsOut(unit) && !elsewhere.has(unit));
+  const withTheirCity = new Set(cities.flatMap((city) => restingIn(city, units)));
+  const others = units.filter((unit) => !standsOut(unit) && !withTheirCity.has(unit));
   return [
     section(
       'Units to order (id first; besides move, goto, fortify and the like)',
@@ -125,7 +115,6 @@ export function unitSections(observation: Observation, style: Style): string[] {
         ordered.map((unit) => `${unit.type} ${unit.id}@${style.locate(unit)}`),
       ),
       ...sharedLines(others, style),
-      listed('Resting in cities (ids with detail=full)', counts),
     ]),
   ];
 }

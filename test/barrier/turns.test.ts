@@ -24,7 +24,10 @@ describe('a match of six played seats', () => {
   test('actions after end_turn are refused one by one, though the engine would take them', async () => {
     const [{ id }] = (await match.observe(0)).units;
     const { results } = await match.move(0, END_TURN, { type: 'found_city', unit: id });
-    expect(results).toEqual([{ ok: true }, { ok: false, error: expect.stringContaining('your turn is over') }]);
+    expect(results).toEqual([
+      { ok: true },
+      { ok: false, code: 'turn_over', error: expect.stringContaining('your turn is over') },
+    ]);
     expect((await match.observe(0)).cities).toEqual([]);
   });
 
@@ -128,7 +131,7 @@ describe('a match of six played seats', () => {
 
     const after = await match.observe(1, '?wait=60');
     expect(after).toMatchObject({ done: true, turnOpen: false, map: before.map, foreignUnits: before.foreignUnits });
-    expect(await match.move(1, END_TURN)).toMatchObject({ done: true, results: [{ ok: false }] });
+    expect(await match.move(1, END_TURN)).toMatchObject({ done: true, results: [{ ok: false, code: 'match_over' }] });
     expect((await match.call(await match.tokenFor({ seat: 5 }), '/observe')).status).toBe(401);
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { city, extra, gold, seatOf, stageBlank, stagedTable, tech, terrain, times, unit } from './table.ts';
+import { city, extra, gold, governedBy, seatOf, stageBlank, stagedTable, tech, terrain, times, unit } from './table.ts';
 
 describe('cities, research and government', () => {
   const table = stagedTable([
@@ -14,7 +14,7 @@ describe('cities, research and government', () => {
   const [me] = table.seats;
   const home = () => me.city('Home');
   const inHome = async (type, fields) => ({ type, city: (await home()).id, ...fields });
-  const warnings = async (kind) => (await me.see()).attention.filter((warning) => warning.kind === kind);
+  const { warnings } = me;
 
   test('attention pushes idle units', async () => {
     const { units } = await me.see();
@@ -47,14 +47,18 @@ describe('cities, research and government', () => {
     expect(await me.cannot({ type: 'buy', city })).toMatch(/next turn/);
   });
 
-  test('attention pushes unspent gold, and Settlers that a city is too small to finish', async () => {
+  test('attention pushes unspent gold, and Settlers in a city that is too small and does not grow', async () => {
     await table.nextTurn();
     expect(await warnings('unspent_gold')).toHaveLength(1);
     const { id } = await me.city('New');
     await me.does({ type: 'set_production', city: id, item: 'Settlers' }, { type: 'buy', city: id });
-    expect(await warnings('too_small')).toMatchObject([{ city: id }]);
     expect(await me.text('observe')).toMatch(/"New".*Settlers awaits-growth/);
+    expect(await warnings('too_small')).toEqual([]);
     await table.nextTurn();
+    expect(await me.text('observe')).not.toContain("can't build Settlers yet");
+    await me.does({ type: 'set_specialist', city: id, specialist: 'taxman' });
+    expect((await me.city('New')).yields.food).toBe(0);
+    expect(await warnings('too_small')).toMatchObject([{ city: id }]);
     await me.does({ type: 'set_production', city: id, item: 'Workers' });
     expect(await warnings('too_small')).toEqual([]);
   });
@@ -70,7 +74,6 @@ describe('cities, research and government', () => {
     await table.nextTurn();
     expect(await home()).toMatchObject({ producing: 'Granary', queue: ['Warriors'] });
     expect((await home()).buildings).toContain('Barracks');
-    expect((await warnings('finished'))[0].text).toMatch(/Home.*began Granary/);
   });
 
   test('sell pays for a building, and names those that the city has', async () => {
@@ -131,6 +134,9 @@ describe('cities, research and government', () => {
     expect(await warnings('government')).toEqual([]);
     const { you, turn } = await me.see();
     expect(you.government).toBe('Anarchy');
+    expect(await me.text('observe')).toMatch(
+      /Anarchy until turn \d+ and then Monarchy.*\nUnder Monarchy you would have/,
+    );
     await table.nextTurn(you.anarchyUntil - turn - 1);
     expect((await me.see()).you.government).toBe('Anarchy');
     await table.nextTurn();
@@ -162,7 +168,7 @@ describe('cities, research and government', () => {
   });
 });
 
-test('attention pushes a treasury about to run dry, and a city at its size limit', async () => {
+test('attention pushes a city at its size limit', async () => {
   const fields = [3, 4, 5].flatMap((x) => [3, 4, 5].map((y) => extra('Irrigation', x, y)));
   const lines = [
     ...fields,
@@ -170,27 +176,15 @@ test('attention pushes a treasury about to run dry, and a city at its size limit
     times(7, unit(0, 'Settlers', 4, 4)),
     times(3, unit(0, 'Warriors', 4, 4)),
   ];
-  await using match = await stageBlank([...lines, unit(1, 'Workers', 20, 10), tech(0, 'Monarchy'), gold(0, 10)], {
-    editSave: (save) => save.replaceAll('government_name="Despotism"', 'government_name="Monarchy"'),
+  await using match = await stageBlank([...lines, unit(1, 'Workers', 20, 10), tech(0, 'Monarchy')], {
+    editSave: governedBy('Monarchy'),
     turns: 40,
   });
   const me = seatOf({ match }, 0);
   const { units, cities } = await me.see();
   const [{ id }] = cities;
   await me.does(...units.filter(({ type }) => type === 'Settlers').map(({ id }) => ({ type: 'join_city', unit: id })));
-  await me.does(
-    { type: 'set_rates', tax: 0, luxury: 70, science: 30 },
-    { type: 'set_production', city: id, item: 'Barracks' },
-  );
-  await match.endTurns();
-  await me.does({ type: 'buy', city: id });
-  const pushed = new Set();
-  for (
-    let done = false;
-    !done && !(pushed.has('deficit') && pushed.has('size_limit'));
-    { done } = await match.endTurns()
-  ) {
-    for (const { kind } of (await me.see()).attention) pushed.add(kind);
-  }
-  expect([...pushed]).toEqual(expect.arrayContaining(['deficit', 'size_limit']));
+  await me.does({ type: 'set_rates', tax: 0, luxury: 70, science: 30 });
+  while ((await me.warnings('size_limit')).length === 0) expect((await match.endTurns()).done).toBe(false);
+  expect(await me.warnings('size_limit')).toMatchObject([{ city: id, text: expect.stringContaining('an Aqueduct') }]);
 });

@@ -12,6 +12,9 @@ export const extra = (name, x, y) => lua('extra', name, x, y);
 export const terrain = (name, x, y) => `edit.change_terrain(T(${x}, ${y}), find.terrain("${name}"))`;
 export const unit = (seat, type, x, y, { veteran = 0, home = undefined } = {}) =>
   `edit.create_unit(P(${seat}), T(${x}, ${y}), find.unit_type("${type}"), ${veteran}, ${home ? `T(${home}):city()` : 'nil'}, -1)`;
+/** For `editSave`: every seat has this government. */
+export const governedBy = (name) => (save) =>
+  save.replaceAll('government_name="Despotism"', `government_name="${name}"`);
 export const times = (count, line) => Array(count).fill(line).join('\n');
 
 /** Bare grassland, with ocean from y 20 down and no unit but one for each seat in the far north to keep it alive. */
@@ -37,6 +40,7 @@ export function seatOf(table, seat) {
       (await see()).units.find((unit) => unit.type === type && (x === undefined || (unit.x === x && unit.y === y))),
     unitById: async (id) => (await see()).units.find((unit) => unit.id === id),
     city: async (name) => (await see()).cities.find((city) => city.name === name),
+    warnings: async (kind) => (await see()).attention.filter((warning) => warning.kind === kind),
     rival: async (other) => (await see()).rivals.find((rival) => rival.seat === other),
     /** Expects each action to be taken, and gives the last result. */
     async does(...actions) {
@@ -55,7 +59,18 @@ export function seatOf(table, seat) {
 
 /** One staged match for the tests of a suite, which play it in order. */
 export function stagedTable(lines, options = {}) {
-  const table = { nextTurn: (count) => table.match.endTurns(count) };
+  const table = {
+    nextTurn: (count) => table.match.endTurns(count),
+    /** Has a seat's actions take effect, which in a sealed match ends the turn. Gives what came of the last. */
+    async carryOut(seat, ...actions) {
+      const result = await seat.does(...actions);
+      if (options.turnMode !== 'sealed') return result;
+      await table.nextTurn();
+      const { outcomes } = await seat.see();
+      expect(outcomes.filter(({ ok }) => !ok)).toEqual([]);
+      return outcomes.at(-1);
+    },
+  };
   table.seats = SEATS.map((seat) => seatOf(table, seat));
   beforeAll(async () => {
     table.match = await stageBlank(lines, options);

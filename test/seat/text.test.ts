@@ -182,7 +182,7 @@ test('locate rewrites every location', () => {
   for (const place of ['0|2', '1|2', '3|3', '5|5', '4|4', '2|2', '7|1']) expect(text).toContain(`<${place}>`);
 });
 
-test('a large empire is listed in brief, with every city and all units but the common garrisons', () => {
+test('a large empire is listed in brief, with every city and unit', () => {
   const cities = Array.from({ length: 13 }, (_, n) => ({
     ...{ id: 200 + n, name: `Town${n}`, x: n % WIDTH, y: n < WIDTH ? 0 : 5, size: 2, producing: 'Temple' },
     ...{ shields: 0, cost: 30, turns: 9, queue: [], mood: 'content', worked: [], buildings: [], canBuild: [] },
@@ -193,7 +193,42 @@ test('a large empire is listed in brief, with every city and all units but the c
   const resting = (type, { id, x, y }) => unit({ id: id + 100, type, x, y, activity: 'fortified' });
   const units = [resting('Knights', cities[0]), ...cities.slice(1, 12).map((city) => resting('Phalanx', city))];
   const text = observationText(observation({ cities, units }));
-  expect(text).toMatch(/^Temple: (2\d\d@\d+,0 size2 in9 ){12}212@0,5 size2 in9 empty$/m);
-  expect(text).toContain('Knights fortified: 300@0,0\nResting in cities (ids with detail=full): 11 Phalanx');
-  expect(observationText(observation({ cities, units }), { detail: 'full' })).toContain('311 Phalanx@11,0');
+  expect(text).toMatch(
+    /^Temple: 200@0,0 size2 in9 Knights300; (2\d\d@\d+,0 size2 in9 Phalanx3\d\d; ){11}212@0,5 size2 in9 empty$/m,
+  );
+});
+
+test('the map shows the front before idle Workers, and whose land it is', () => {
+  const wide = (letter) => Array(30).fill(letter.repeat(60));
+  const workers = Array.from({ length: 20 }, (_, id) => unit({ id, type: 'Workers', x: 3 * id, y: 3 }));
+  const text = observationText(
+    observation({
+      map: { width: 60, height: 30, terrain: wide('g'), age: wide('0'), owner: wide('0').with(21, '1'.repeat(60)) },
+      units: [...workers, unit({ type: 'Legion', x: 30, y: 20 })],
+      foreignCities: [foreignCity({ x: 30, y: 22 })],
+      rivals: [
+        {
+          seat: 1,
+          player: 'Agent1',
+          alive: true,
+          relation: 'war',
+          canNegotiate: true,
+          embassy: false,
+          sharesVision: false,
+        },
+      ],
+    }),
+  );
+  expect(text).toContain('\ny20 grass28-32\ny21 grass28-32(seat1)\ny22 grass28-32\n');
+});
+
+test('events are cut by weight: every loss stays, routine goes first, and echoes are left out', () => {
+  const some = (count, weight) =>
+    Array.from({ length: count }, (_, n) => ({ turn: 1, text: `w${weight} ${n}`, weight }));
+  const shown = (...events) =>
+    observationText(observation({ events: events.flat() }))
+      .match(/(?<=^"w)\d/gm)
+      .join('');
+  expect(shown(some(9, 0), some(9, 1), some(9, 3), some(12, 4), some(1, 5))).toBe(`5${'4'.repeat(12)}`);
+  expect(shown(some(9, 0), some(9, 1), some(1, 2))).toBe('211');
 });

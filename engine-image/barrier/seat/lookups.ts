@@ -1,9 +1,10 @@
 import type { Point } from '../../../seat/directions.ts';
 import type { CityDetail, MapWindow, Path, TileDetail } from '../../../seat/lookups.ts';
 import { Output } from '../../freeciv/constants.ts';
-import { tileOutput } from '../../freeciv/rules/cities.ts';
+import { tileOutput, whyNotWorkTile } from '../../freeciv/rules/cities.ts';
 import type { FullCity, World } from '../../freeciv/world.ts';
 import { myCity, myUnit, type SeatWorld, tileAt } from './action-context.ts';
+import { moodCauses, yieldCauses } from './observe/causes.ts';
 import { describeCity } from './observe/cities.ts';
 import { routeOrRefuse } from './orders/travel.ts';
 
@@ -20,6 +21,7 @@ function describeTiles(world: World, wanted: readonly number[], city?: FullCity)
       trade: tileOutput(world, tile, Output.trade, city),
       owner: tiles.ownerOf(tile),
       workedBy: world.cities.get(tiles.workedBy[tile] ?? -1)?.id,
+      closed: (city && tile !== city.tile && whyNotWorkTile(world, city, tile) !== undefined) || undefined,
       age: tiles.age(tile, world.turn),
     }));
 }
@@ -35,6 +37,8 @@ export function lookUpCity(seatWorld: SeatWorld, { id }: { id: number }): CityDe
   const units = world.unitsOf();
   return {
     ...describeCity(seatWorld, city),
+    causes: yieldCauses(world, city),
+    moodCauses: moodCauses(world, city),
     tiles: describeTiles(world, world.tiles.within(city.tile, city.radiusSquared), city),
     garrison: units.filter(({ tile }) => tile === city.tile).map((unit) => unit.id),
     supports: units.filter(({ home }) => home === id).map((unit) => unit.id),

@@ -1,5 +1,5 @@
 import type { Rule, Rules } from '../../../seat/lookups.ts';
-import { Effect, Genus, Kind } from '../../freeciv/constants.ts';
+import { Effect, Genus, Kind, Output } from '../../freeciv/constants.ts';
 import { allTechs, techCost, unlockedBy } from '../../freeciv/rules/empire.ts';
 import { isPlayable } from '../../freeciv/rules/production.ts';
 import { describeRequirement } from '../../freeciv/rules/requirements.ts';
@@ -32,6 +32,7 @@ function unitFacts(rules: Ruleset, type: UnitType): Facts {
     firepower,
     class: entry(rules.unitClasses, type.unitClass).name,
     population,
+    shieldUpkeep: type.upkeep[Output.shields] ?? 0,
     ...(capacity > 0 && { capacity }),
     ...(fuel > 0 && { fuel }),
     needs: [...nameOf(rules.techs[type.tech]), ...nameOf(rules.governments[type.government])],

@@ -5,17 +5,34 @@ import { hasBit } from '../wire/fields.ts';
 import type { FullCity, World } from '../world.ts';
 import { isMilitary } from './movement.ts';
 import { percent } from './percent.ts';
-import { currentItem, isEndless, isUnit } from './production.ts';
+import { currentItem, isEndless, isUnit, whyStuck } from './production.ts';
 import { effectTotal, type Why } from './requirements.ts';
+
+export const FOOD_PER_CITIZEN = 2;
+const CELEBRATES_FROM = 3;
 
 /** The engine reports moods after each of six influences; the last is what counts. */
 export const finalMood = (counts: readonly number[]): number => counts.at(-1) ?? 0;
 
-export const inDisorder = (city: FullCity): boolean =>
-  finalMood(city.happy) < finalMood(city.unhappy) + 2 * finalMood(city.angry);
+/** Tiles yield as in a celebration by last turn's mood alone. */
+const wasCelebrating = (city: FullCity): boolean => city.wasHappy && city.size >= CELEBRATES_FROM;
+
+/** The engine's six influences on mood are size, luxury, buildings, nationality, soldiers and wonders. */
+const SOLDIERS_STEP = 4;
+
+/** Below zero after the last influence, the city is in disorder. */
+export const cheerAfter = ({ happy, unhappy, angry }: FullCity, step: number): number =>
+  (happy.at(step) ?? 0) - (unhappy.at(step) ?? 0) - 2 * (angry.at(step) ?? 0);
+
+export const isCalmedBySoldiers = (city: FullCity): boolean =>
+  cheerAfter(city, SOLDIERS_STEP) > cheerAfter(city, SOLDIERS_STEP - 1);
+
+export const inDisorder = (city: FullCity): boolean => cheerAfter(city, -1) < 0;
 
 export const isCelebrating = (city: FullCity): boolean =>
-  city.wasHappy && finalMood(city.unhappy) + finalMood(city.angry) === 0 && 2 * finalMood(city.happy) >= city.size;
+  wasCelebrating(city) &&
+  finalMood(city.unhappy) + finalMood(city.angry) === 0 &&
+  2 * finalMood(city.happy) >= city.size;
 
 export function foodToGrow(world: World, size: number): number {
   const { granarySizes, granaryStep } = world.game;
@@ -50,7 +67,7 @@ export function tileOutput(world: World, tile: number, output: number, city?: Fu
   amount += overRoads('outputFlat') + percent(overRoads('output'), terrain.roadOutputPct[output] ?? 0);
   amount += percent(amount, overRoads('outputPct')) + effect(Effect.addTile);
   if (amount > 0) {
-    const celebrating = city !== undefined && isCelebrating(city);
+    const celebrating = city !== undefined && wasCelebrating(city);
     amount += effect(Effect.incTile) + (celebrating ? effect(Effect.incTileCelebrating) : 0);
     amount += percent(amount, effect(Effect.perTile));
     const penaltyAbove = celebrating ? 0 : effect(Effect.tilePenalty);
@@ -65,6 +82,14 @@ export function workedTiles(world: World, city: FullCity): number[] {
   return world.tiles
     .within(city.tile, city.radiusSquared)
     .filter((tile) => tile !== city.tile && world.tiles.workedBy[tile] === city.id);
+}
+
+export function worstTilesFirst(world: World, city: FullCity): number[] {
+  const worth = (tile: number): number =>
+    3 * tileOutput(world, tile, Output.food, city) +
+    2 * tileOutput(world, tile, Output.shields, city) +
+    tileOutput(world, tile, Output.trade, city);
+  return workedTiles(world, city).sort((a, b) => worth(a) - worth(b));
 }
 
 export const buildingsIn = (world: World, city: { buildings: FullCity['buildings'] }): string[] =>
@@ -93,6 +118,8 @@ export function whyNotBuy(world: World, city: FullCity): Why {
   if (city.turnFounded === world.turn) return 'a city cannot buy on the turn of its founding; buy next turn';
   if (city.didBuy) return 'the city has already bought this turn';
   if (isEndless(item)) return `${item.name} cannot be bought; set_production first`;
+  const stuck = whyStuck(world, city);
+  if (stuck) return `${stuck}; set_production first`;
   if (city.buyCost === 0) return `${item.name} is already paid for`;
   return isUnit(item) && inDisorder(city)
     ? 'a city in disorder cannot buy units; calm it with set_specialist'

@@ -139,6 +139,19 @@ export function planJob(world: World, unit: FullUnit, job: Job): Task | string {
   return whyNotWorker(world, unit) ?? (terrain ? PLANS[job]({ world, unit, terrain }) : 'its tile is unknown');
 }
 
+/** What is lost when a job is finished, if anything. */
+export function whatJobUndoes(world: World, tile: number, { activity, target }: Task): string | undefined {
+  const { rules, tiles } = world;
+  const terrain = world.terrainAt(tile);
+  if (target === NO_EXTRA && terrain) {
+    const { irrigatesTo, minesTo, transformsTo } = terrain;
+    const result = activity === Activity.irrigate ? irrigatesTo : activity === Activity.mine ? minesTo : transformsTo;
+    return `It will turn ${terrain.name} into ${rules.terrains[result]?.name}.`;
+  }
+  const replaced = tiles.extrasOn(tile).find((id) => hasBit(entry(rules.extras, target).conflicts, id));
+  return replaced === undefined ? undefined : `It will replace the ${rules.extras[replaced]?.name}.`;
+}
+
 export const openJobs = (world: World, unit: FullUnit): Job[] =>
   whyNotWorker(world, unit) ? [] : JOBS.filter((job) => typeof planJob(world, unit, job) !== 'string');
 

@@ -66,6 +66,12 @@ function whyNotBuilding(world: World, city: FullCity, building: Building): Why {
 export const whyNotBuild = (world: World, city: FullCity, item: Item): Why =>
   isUnit(item) ? whyNotUnit(world, city, item) : whyNotBuilding(world, city, item);
 
+/** Why the city's current item will never be finished. The engine replaces an obsolete unit by itself. */
+export function whyStuck(world: World, city: FullCity): Why {
+  const item = currentItem(world, city);
+  return isUnit(item) ? whyNotKnown(world, item) : whyNotBuilding(world, city, item);
+}
+
 /** What `whyNotBuild` allows in each of a seat's cities. The checks that are the same in every city are made once. */
 export function buildOptions(world: World): (city: FullCity) => Item[] {
   const { units, buildings } = world.rules;

@@ -95,6 +95,15 @@ export function effectTotal(world: World, type: number, subject: Subject = {}): 
   return total;
 }
 
+/** The names of the buildings that give these effects. */
+export function buildingsBehind(world: World, types: number[], subject: Subject): string[] {
+  const needs = types
+    .flatMap((type) => world.rules.effects[type] ?? [])
+    .flatMap((effect) => (effect.needs.every((need) => meets(world, need, subject)) ? effect.needs : []));
+  const buildings = needs.filter(({ kind, present }) => kind === Kind.building && present);
+  return [...new Set(buildings.map(({ value }) => entry(world.rules.buildings, value).name))];
+}
+
 const REQUIREMENT_NAMES: Record<number, (rules: Ruleset, value: number) => string | undefined> = {
   [Kind.tech]: (rules, value) => rules.techs[value]?.name,
   [Kind.government]: (rules, value) => rules.governments[value]?.name,

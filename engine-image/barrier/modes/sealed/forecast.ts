@@ -81,6 +81,7 @@ function foreseeUnit(world: World, unit: FullUnit, { action, stop }: StoredOrder
     changeUnit(world, unit, { tile: stop.tile, movesLeft: stop.movesLeft, ...aboard(ship) });
   }
   if (action.type === 'board') changeUnit(world, unit, aboard(transportFor(world, unit, tile)));
+  if (action.type === 'set_home') changeUnit(world, unit, { home: world.cityAt(tile)?.id ?? unit.home });
   if (action.type === 'attack')
     changeUnit(world, unit, { movesLeft: Math.max(0, unit.movesLeft - world.rules.movement.fragments) });
   const successor = action.type === 'upgrade' && successorOf(world, type);
@@ -125,6 +126,9 @@ export function foresee(world: World, order: StoredOrder): void {
   } else if ('city' in action && action.type !== 'set_new_units') {
     const city = world.ownCity(action.city);
     if (city) foreseeCity(world, city, action);
+  } else if (action.type === 'set_rates') {
+    const { tax, luxury, science } = action;
+    world.apply({ name: 'PLAYER_INFO', body: { ...world.player(), tax, luxury, science } }, true);
   } else if (action.type === 'declare_war') {
     const pact = world.pact(action.seat);
     if (pact) world.apply({ name: 'PLAYER_DIPLSTATE', body: { ...pact, type: RELATIONS.indexOf('war') } }, true);

@@ -79,7 +79,10 @@ export class OrderBook implements OrderTaker {
     }
     await checkOrder(seatWorld, action);
     this.drop(replaced, seatWorld);
-    return { ...this.store(action), detail: replaced.length > 0 ? `Replaces order ${numbers(replaced)}.` : undefined };
+    const sideEffects = watchSideEffects(seatWorld.world, action);
+    const stored = this.store(action);
+    const detail = words(replaced.length > 0 && `Replaces order ${numbers(replaced)}.`, sideEffects());
+    return { ...stored, detail: detail || undefined };
   }
 
   async addOrder(action: SeatOrder): Promise<ActionOutcome> {

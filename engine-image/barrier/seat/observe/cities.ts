@@ -1,10 +1,12 @@
 import type { MapView } from '../../../../match/views.ts';
 import type { Observation, OwnCity } from '../../../../seat/observation.ts';
+import { Effect } from '../../../freeciv/constants.ts';
 import {
   buildingsIn,
   finalMood,
   foodToGrow,
   inDisorder,
+  isCalmedBySoldiers,
   isCelebrating,
   whyNotBuy,
   workedTiles,
@@ -14,9 +16,12 @@ import {
   currentItem,
   type Item,
   isEndless,
+  isUnit,
   itemOf,
   shieldsAfterChange,
+  whyStuck,
 } from '../../../freeciv/rules/production.ts';
+import { effectTotal } from '../../../freeciv/rules/requirements.ts';
 import { byId, type City, type FullCity } from '../../../freeciv/world.ts';
 import type { SeatWorld } from '../action-context.ts';
 
@@ -31,13 +36,19 @@ export function describeCity({ world, names }: SeatWorld, city: FullCity, option
   const [food = 0, shields = 0, trade = 0, gold = 0, luxury = 0, science = 0] = city.surplus;
   const [entertainer = 0, scientist = 0, taxman = 0] = city.specialists;
   const current = currentItem(world, city);
+  const stuck = whyStuck(world, city) !== undefined;
   const turnsFor = (item: Item): number | null =>
-    isEndless(item)
+    isEndless(item) || (stuck && item === current)
       ? null
       : turnsUntil(item.cost - (item === current ? city.shields : shieldsAfterChange(world, city, item)), shields);
   const options = city.didBuy ? [current] : optionsIn(city);
   const { x, y } = tiles.point(city.tile);
   const needed = foodToGrow(world, city.size);
+  const growsByCelebrating = food > 0 && isCelebrating(city) && effectTotal(world, Effect.growsByCelebrating) > 0;
+  const growsIn = growsByCelebrating ? 1 : turnsUntil(needed - city.food, food);
+  // A city builds before it grows, so one that does both in a turn is still too small.
+  const tooSmall =
+    isUnit(current) && current.population >= city.size && (growsIn ?? Infinity) >= (turnsFor(current) ?? Infinity);
   return {
     id: city.id,
     name: names.spell(city.name),
@@ -48,11 +59,13 @@ export function describeCity({ world, names }: SeatWorld, city: FullCity, option
     shields: city.shields,
     cost: current.cost,
     turns: turnsFor(current),
+    blocked: stuck ? 'cannot_build' : tooSmall ? 'too_small' : undefined,
     queue: city.worklist.map((production) => itemOf(rules, production).name),
     buyCost: whyNotBuy(world, city) ? undefined : city.buyCost,
     yields: { food, shields, trade, gold, luxury, science },
-    growth: { food: city.food, needed, turns: turnsUntil(needed - city.food, food) },
+    growth: { food: city.food, needed, turns: growsIn },
     mood: inDisorder(city) ? 'disorder' : isCelebrating(city) ? 'celebrating' : 'content',
+    calmedBySoldiers: isCalmedBySoldiers(city) || undefined,
     citizens: {
       happy: finalMood(city.happy),
       content: finalMood(city.content),

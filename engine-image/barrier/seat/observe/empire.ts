@@ -1,6 +1,7 @@
 import type { Observation, Rival } from '../../../../seat/observation.ts';
 import { playerName, SEATS } from '../../../../seat/seats.ts';
 import { Effect, FUTURE_TECH, Output } from '../../../freeciv/constants.ts';
+import { incomeOf } from '../../../freeciv/rules/economy.ts';
 import {
   allTechs,
   canNegotiate,
@@ -15,9 +16,7 @@ import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { World } from '../../../freeciv/world.ts';
 import { fromEngineClause } from '../orders/clauses.ts';
 import { turnsUntil } from './cities.ts';
-
-const perTurn = (world: World, output: number): number =>
-  world.citiesOf().reduce((sum, { surplus }) => sum + (surplus[output] ?? 0), 0);
+import { forecastGovernment } from './forecast.ts';
 
 const knownTechs = (world: World, seat: number): string[] =>
   allTechs(world.rules)
@@ -28,7 +27,7 @@ function describeResearch(world: World): Observation['you']['research'] {
   const { rules } = world;
   const { researching = -1, goal = -1, bulbs = 0, cost = 0 } = world.research.get(world.me) ?? {};
   const tech = researching === FUTURE_TECH ? 'Future Tech' : (rules.techs[researching]?.name ?? null);
-  const science = perTurn(world, Output.science);
+  const science = world.citiesOf().reduce((sum, { surplus }) => sum + (surplus[Output.science] ?? 0), 0);
   return {
     tech,
     goal: rules.techs[goal]?.name ?? null,
@@ -44,13 +43,19 @@ function describeResearch(world: World): Observation['you']['research'] {
 }
 
 export function describeEmpire(world: World): Observation['you'] {
-  const { score, gold, government, revolutionEnds, tax, luxury, science } = world.player();
+  const { score, gold, government, targetGovernment, revolutionEnds, tax, luxury, science } = world.player();
+  const open = world.rules.governments.filter((other) => !whyNotGovernment(world, other));
+  const next = government === world.game.anarchy ? world.rules.governments[targetGovernment] : undefined;
+  // Nobody goes back to Despotism.
+  const worthWeighing = [...(next ? [next] : []), ...open.filter(({ name }) => name !== 'Despotism')];
   return {
     score,
     gold,
-    income: perTurn(world, Output.gold),
+    income: world.citiesOf().reduce((sum, city) => sum + incomeOf(world, city), 0),
     government: entry(world.rules.governments, government).name,
-    governments: world.rules.governments.filter((other) => !whyNotGovernment(world, other)).map(({ name }) => name),
+    governments: open.map(({ name }) => name),
+    forecasts: worthWeighing.map((other) => forecastGovernment(world, other)),
+    nextGovernment: next?.name,
     anarchyUntil: government === world.game.anarchy ? revolutionEnds : undefined,
     rates: { tax, luxury, science, max: effectTotal(world, Effect.maxRates) },
     research: describeResearch(world),
@@ -60,7 +65,7 @@ export function describeEmpire(world: World): Observation['you'] {
 function describeRival(world: World, seat: number): Rival {
   const { alive, government, givesVision } = world.player(seat);
   const relation = world.relation(seat);
-  const meeting = world.meetings.with(seat);
+  const meeting = world.meetings.offer(seat);
   const embassy = hasEmbassy(world, seat);
   // Out of touch, the engine sends Anarchy in place of the real government.
   const inTouch = canNegotiate(world, seat);
@@ -75,13 +80,12 @@ function describeRival(world: World, seat: number): Rival {
     sharesVision: hasBit(givesVision, world.me),
     government: inTouch ? world.rules.governments[government]?.name : undefined,
     techs: embassy && world.research.has(seat) ? knownTechs(world, seat) : undefined,
-    offer: meeting?.clauses.length
-      ? {
-          clauses: meeting.clauses.map((clause) => fromEngineClause(world, clause)),
-          youAccepted: meeting.weAccepted,
-          theyAccepted: meeting.theyAccepted,
-        }
-      : undefined,
+    offer: meeting && {
+      clauses: meeting.clauses.map((clause) => fromEngineClause(world, clause)),
+      youAccepted: meeting.weAccepted,
+      theyAccepted: meeting.theyAccepted,
+      turn: meeting.turn,
+    },
   };
 }
 

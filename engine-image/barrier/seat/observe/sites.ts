@@ -1,10 +1,12 @@
 import type { Observation } from '../../../../seat/observation.ts';
 import { OCEAN, Output } from '../../../freeciv/constants.ts';
 import { naturalOutput, whyNoCityAt } from '../../../freeciv/rules/cities.ts';
-import type { World } from '../../../freeciv/world.ts';
+import type { City, World } from '../../../freeciv/world.ts';
 
 const SHOWN = 6;
 const CITY_RADIUS_SQUARED = 5;
+/** A city's border reaches this far, and further by its size. */
+const BORDER_RADIUS_SQUARED = 17;
 /** Sites are sought this far from the seat's cities and Settlers. */
 const SEARCH_STEPS = 6;
 /** A young city works only its best few tiles. */
@@ -35,6 +37,18 @@ function walkingDistances(world: World, origins: number[]): [tile: number, steps
   return distances;
 }
 
+/** Whether a rival holds a tile, or may have claimed it since the seat last saw it. */
+function mayBeForeign(world: World, foreignCities: City[], tile: number): boolean {
+  const { tiles, me } = world;
+  const isForeign = (other: number): boolean => (tiles.ownerOf(other) ?? me) !== me;
+  if (tiles.inSight(tile) || tiles.ownerOf(tile) === me) return isForeign(tile);
+  const claims = (city: City): boolean => {
+    const { x, y } = tiles.offset(city.tile, tile);
+    return x * x + y * y <= BORDER_RADIUS_SQUARED + city.size;
+  };
+  return tiles.within(tile, CITY_RADIUS_SQUARED).some(isForeign) || foreignCities.some(claims);
+}
+
 /** A hint only: the yield of the free tiles around, less the walk. */
 export function citySites(world: World): Observation['sites'] {
   const { tiles, rules } = world;
@@ -48,7 +62,9 @@ export function citySites(world: World): Observation['sites'] {
   }
 
   const value = (site: number, steps: number): number => {
-    const around = tiles.within(site, CITY_RADIUS_SQUARED).filter((tile) => tile !== site && !claimed[tile]);
+    const around = tiles
+      .within(site, CITY_RADIUS_SQUARED)
+      .filter((tile) => tile !== site && !claimed[tile] && (tiles.ownerOf(tile) ?? world.me) === world.me);
     const best = around
       .map((tile) => tileWorth(world, tile))
       .sort((a, b) => b - a)
@@ -60,10 +76,12 @@ export function citySites(world: World): Observation['sites'] {
     .map(([tile, steps]) => ({ tile, value: value(tile, steps) }))
     .sort((a, b) => b.value - a.value || a.tile - b.tile);
 
+  const foreignCities = [...world.cities.values()].filter(({ owner }) => owner !== world.me);
   const chosen: typeof candidates = [];
   for (const site of candidates) {
-    if (chosen.length < SHOWN && chosen.every(({ tile }) => tiles.distance(tile, site.tile) >= SPACING))
-      chosen.push(site);
+    if (chosen.length === SHOWN) break;
+    const isApart = chosen.every(({ tile }) => tiles.distance(tile, site.tile) >= SPACING);
+    if (isApart && !mayBeForeign(world, foreignCities, site.tile)) chosen.push(site);
   }
   return chosen.map((site) => ({ ...tiles.point(site.tile), value: site.value }));
 }

@@ -1,6 +1,7 @@
 import { JOBS } from '../../../../seat/actions.ts';
 import type { Observation, OwnUnit } from '../../../../seat/observation.ts';
 import { Activity } from '../../../freeciv/constants.ts';
+import { whyNoCityAt } from '../../../freeciv/rules/cities.ts';
 import { openJobs } from '../../../freeciv/rules/jobs.ts';
 import { hostileZones, whyNotStep } from '../../../freeciv/rules/movement.ts';
 import { successorOf, upgradePrice } from '../../../freeciv/rules/production.ts';
@@ -87,6 +88,7 @@ function describeUnit(world: World, unit: FullUnit, around: Surroundings): OwnUn
     aboard: unit.transported ? unit.transportedBy : undefined,
     goal: unit.hasOrders && unit.goal >= 0 ? tiles.point(unit.goal) : undefined,
     can,
+    cannotFound: rules.has(type, 'Cities') ? whyNoCityAt(world, unit.tile) : undefined,
     jobs,
     upgrade: successor && { to: successor.name, gold: upgradePrice(world, unit, successor) },
     attacks,

@@ -1,5 +1,5 @@
 import { Activity, ClassFlag, NO_EXTRA, TerrainFlag } from '../../../freeciv/constants.ts';
-import { openJobs, planJob, planPillage, type Task, whyNotWorker } from '../../../freeciv/rules/jobs.ts';
+import { openJobs, planJob, planPillage, type Task, whatJobUndoes, whyNotWorker } from '../../../freeciv/rules/jobs.ts';
 import { canRest, wearsOut } from '../../../freeciv/rules/movement.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { FullUnit } from '../../../freeciv/world.ts';
@@ -71,7 +71,8 @@ export const ACTIVITY_ORDERS: UnitOrders<
       const task = planJob(context.world, unit, job);
       if (typeof task === 'string')
         throw new Illegal(`${task}; the jobs open here are: ${orNone(openJobs(context.world, unit))}`);
-      return start(context, unit, task);
+      const undone = whatJobUndoes(context.world, unit.tile, task);
+      return start(context, unit, task).then(() => ({ detail: undone }));
     },
   },
 

@@ -40,7 +40,7 @@ async function fight(context: ActionContext, unit: FullUnit, tile: number): Prom
   expectEffect(context, answer, battle !== undefined);
   const result = battle?.attackerHp
     ? `Won, with ${battle.attackerHp} hp left.`
-    : `Lost; the defender has ${battle?.defenderHp} hp left.`;
+    : `Lost, and the unit is dead; the defender has ${battle?.defenderHp} hp left.`;
   const opened = isOpenCity(context.world, tile) && CITY_IS_OPEN;
   return { detail: [result, engineWords(context, answer), opened].filter(Boolean).join(' ') };
 }

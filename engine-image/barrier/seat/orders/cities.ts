@@ -1,9 +1,25 @@
 import { SPECIALISTS } from '../../../../seat/actions.ts';
-import { Genus, Output } from '../../../freeciv/constants.ts';
-import { buildingsIn, tileOutput, whyNotBuy, whyNotWorkTile, workedTiles } from '../../../freeciv/rules/cities.ts';
-import { allItems, currentItem, isUnit, productionOf, whyNotBuild } from '../../../freeciv/rules/production.ts';
+import { signed, words } from '../../../../seat/text/words.ts';
+import { Genus } from '../../../freeciv/constants.ts';
+import {
+  buildingsIn,
+  inDisorder,
+  whyNotBuy,
+  whyNotWorkTile,
+  workedTiles,
+  worstTilesFirst,
+} from '../../../freeciv/rules/cities.ts';
+import {
+  allItems,
+  currentItem,
+  isUnit,
+  productionOf,
+  whyNotBuild,
+  whyStuck,
+} from '../../../freeciv/rules/production.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
-import type { FullCity, World } from '../../../freeciv/world.ts';
+import type { FullCity } from '../../../freeciv/world.ts';
+import type { ActionOutcome } from '../action-context.ts';
 import {
   type ActionContext,
   Illegal,
@@ -16,19 +32,19 @@ import {
 } from '../action-context.ts';
 import { expectEffect } from '../messages.ts';
 
-function worstWorkedTile(world: World, city: FullCity): number | undefined {
-  const worth = (tile: number): number =>
-    3 * tileOutput(world, tile, Output.food, city) +
-    2 * tileOutput(world, tile, Output.shields, city) +
-    tileOutput(world, tile, Output.trade, city);
-  return workedTiles(world, city).sort((a, b) => worth(a) - worth(b))[0];
-}
-
 /** Takes a citizen off a tile, which makes it an entertainer. */
 async function release(context: ActionContext, city: FullCity, tile: number | undefined): Promise<void> {
   if (tile === undefined) throw new Illegal('the city has no citizen to spare');
   const answer = await context.send('CITY_MAKE_SPECIALIST', { city: city.id, tile });
   expectEffect(context, answer, context.world.tiles.workedBy[tile] !== city.id);
+}
+
+/** What moving citizens came to, since the engine takes such an order whether or not it helps. */
+function stateOf(city: FullCity): ActionOutcome {
+  const [food = 0, shields = 0, trade = 0] = city.surplus;
+  return {
+    detail: `It now has food${signed(food)} shields${signed(shields)} trade${trade}${inDisorder(city) ? ', and is in disorder' : ''}.`,
+  };
 }
 
 export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile' | 'set_specialist'> = {
@@ -38,8 +54,8 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     const find = (name: string) => named(allItems(world.rules), name, 'unit or building');
     const item = find(action.item);
     const queue = action.queue?.map(find);
+    refuseIf(item === currentItem(world, city) ? whyStuck(world, city) : whyNotBuild(world, city, item));
     if (item !== currentItem(world, city)) {
-      refuseIf(whyNotBuild(world, city, item));
       refuseIf(city.didBuy && 'the city has bought its item this turn, and cannot change it until the next');
       const answer = await context.send('CITY_CHANGE', { city: city.id, ...productionOf(item) });
       expectEffect(context, answer, currentItem(world, myCity(world, city.id)) === item);
@@ -48,8 +64,14 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     const lost = city.shields - myCity(world, city.id).shields;
     const tooSmall =
       isUnit(item) && item.population >= city.size && `It cannot be finished below size ${item.population + 1}.`;
+    const barred = queue?.map((next) => whyNotBuild(world, city, next)).find(Boolean);
     return {
-      detail: [lost > 0 && `The change lost ${lost} shields.`, tooSmall].filter(Boolean).join(' ') || undefined,
+      detail:
+        words(
+          lost > 0 && `The change lost ${lost} shields.`,
+          tooSmall,
+          barred && `The queue skips what cannot be built by then: ${barred}.`,
+        ) || undefined,
     };
   },
 
@@ -89,12 +111,12 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     if (tile !== city.tile) {
       if (world.tiles.workedBy[tile] === city.id) return {};
       refuseIf(whyNotWorkTile(world, city, tile));
-      if (!city.specialists.some(Boolean)) await release(context, city, worstWorkedTile(world, city));
+      if (!city.specialists.some(Boolean)) await release(context, city, worstTilesFirst(world, city)[0]);
     }
     // On the centre, this request makes the engine place every citizen anew.
     const answer = await context.send('CITY_MAKE_WORKER', { city: city.id, tile });
     expectEffect(context, answer, world.tiles.workedBy[tile] === city.id);
-    return {};
+    return stateOf(myCity(world, city.id));
   },
 
   async set_specialist(context, { city: id, specialist, x, y }) {
@@ -107,10 +129,10 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
       tile !== undefined && !workedTiles(world, city).includes(tile) && 'no citizen of this city works that tile',
     );
     const retrained = tile === undefined ? city.specialists.findIndex((count, kind) => count > 0 && kind !== to) : -1;
-    if (retrained < 0) await release(context, city, tile ?? worstWorkedTile(world, city));
+    if (retrained < 0) await release(context, city, tile ?? worstTilesFirst(world, city)[0]);
     const from = Math.max(0, retrained);
     const answer = from === to ? [] : await context.send('CITY_CHANGE_SPECIALIST', { city: id, from, to });
     expectEffect(context, answer, (myCity(world, id).specialists[to] ?? 0) > (city.specialists[to] ?? 0));
-    return {};
+    return stateOf(myCity(world, id));
   },
 };

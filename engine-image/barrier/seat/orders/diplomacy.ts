@@ -17,8 +17,8 @@ function checkRival(world: World, seat: number): void {
   );
 }
 
-function meetingWith(world: World, seat: number): Meeting {
-  const meeting = world.meetings.with(seat);
+function offerBetween(world: World, seat: number): Meeting {
+  const meeting = world.meetings.offer(seat);
   if (!meeting)
     throw new Illegal(`no treaty with ${playerName(seat)} is on the table; make an offer with propose_treaty`);
   return meeting;
@@ -29,13 +29,16 @@ const waitingFor = (seat: number): ActionOutcome => ({ detail: `Waiting for ${pl
 /** Signs what is on the table. The treaty takes effect once both have. */
 async function sign(context: ActionContext, seat: number): Promise<ActionOutcome> {
   const { world } = context;
-  const { clauses } = meetingWith(world, seat);
+  const clauses = world.meetings.with(seat)?.clauses ?? [];
   const answer = await context.send('DIPLOMACY_ACCEPT_TREATY_REQ', { counterpart: seat });
   const open = world.meetings.with(seat);
   const words = engineWords(context, answer);
   if (open) {
     expectEffect(context, answer, open.weAccepted);
-    return { detail: [waitingFor(seat).detail, words].filter(Boolean).join(' ') };
+    if (!world.isAi(seat)) return { detail: [waitingFor(seat).detail, words].filter(Boolean).join(' ') };
+    // The engine's AI weighs terms once, as they are put, so waiting would never end.
+    await context.send('DIPLOMACY_CANCEL_MEETING_REQ', { counterpart: seat });
+    return { detail: `${playerName(seat)} declined, so nothing was agreed.` };
   }
   const bothSigned = bodiesOf(answer, 'DIPLOMACY_ACCEPT_TREATY').some(
     ({ weAccepted, theyAccepted }) => weAccepted && theyAccepted,
@@ -76,7 +79,7 @@ export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reje
 
   async accept_treaty(context, { seat }) {
     const { world } = context;
-    const { clauses, weAccepted } = meetingWith(world, seat);
+    const { weAccepted } = offerBetween(world, seat);
     // Seats move at once, so a rival could otherwise swap the terms between a seat's look and its signature.
     refuseIf(
       world.meetings.withdrawnOn.get(seat) === world.turn &&
@@ -84,12 +87,11 @@ export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reje
       'overtaken',
     );
     refuseIf(weAccepted && `you have accepted already; it is up to ${playerName(seat)}`);
-    refuseIf(clauses.length === 0 && 'the treaty has no clauses yet; use propose_treaty');
     return sign(context, seat);
   },
 
   async reject_treaty(context, { seat }) {
-    meetingWith(context.world, seat);
+    offerBetween(context.world, seat);
     const answer = await context.send('DIPLOMACY_CANCEL_MEETING_REQ', { counterpart: seat });
     expectEffect(context, answer, context.world.meetings.with(seat) === undefined);
     return {};

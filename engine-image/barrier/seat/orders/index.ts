@@ -13,6 +13,7 @@ import { CITY_ORDERS } from './cities.ts';
 import { DIPLOMACY_ORDERS } from './diplomacy.ts';
 import { EMPIRE_ORDERS } from './empire.ts';
 import { SETTLING_ORDERS } from './settling.ts';
+import { watchSideEffects } from './side-effects.ts';
 import { SPECIAL_ORDER } from './special.ts';
 import { TRAVEL_ORDERS } from './travel.ts';
 import type { UnitOrders } from './unit-order.ts';
@@ -56,8 +57,10 @@ const orderOther = <Type extends OtherOrderType>(
 ): Promise<ActionOutcome> => OTHER_ORDERS[type](context, action);
 
 /** Throws Illegal where the rules, or the engine, refuse it. */
-export function carryOut(context: ActionContext, order: Order): Promise<ActionOutcome> {
-  return 'unit' in order ? orderUnit(context, order.type, order, order.unit) : orderOther(context, order.type, order);
+export async function carryOut(context: ActionContext, order: Order): Promise<ActionOutcome> {
+  const sideEffects = watchSideEffects(context.world, order);
+  const outcome = await ('unit' in order ? orderUnit(context, order.type, order, order.unit) : orderOther(context, order.type, order));
+  return { ...outcome, detail: words(outcome.detail, sideEffects()) || undefined };
 }
 
 const WOULD_BE_SENT = new Error('the order passed its checks');

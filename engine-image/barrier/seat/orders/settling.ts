@@ -81,7 +81,13 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
         ? 'the city is too big to be joined'
         : whyNoMoves(world, unit);
     },
-    carryOut: (context, unit) => actInCity(context, unit, Act.joinCity, (after) => !after),
+    async carryOut(context, unit) {
+      const city = cityUnder(context.world, unit)?.id ?? 0;
+      const outcome = await actInCity(context, unit, Act.joinCity, (after) => !after);
+      // The engine leaves the newcomer an entertainer, who starves the city. Placing all anew is what growth does.
+      await context.send('CITY_MAKE_WORKER', { city, tile: unit.tile });
+      return outcome;
+    },
   },
 
   set_home: {

@@ -3,7 +3,7 @@ import { playerName } from '../../../../seat/seats.ts';
 import { Act, Effect, Genus, OCEAN } from '../../../freeciv/constants.ts';
 import { whyNotAtWar, whyUnreachable } from '../../../freeciv/rules/combat.ts';
 import { blockerAt, canStand, hasAirbase } from '../../../freeciv/rules/movement.ts';
-import { currentItem, isUnit } from '../../../freeciv/rules/production.ts';
+import { currentItem, isUnit, whyStuck } from '../../../freeciv/rules/production.ts';
 import { effectTotal, type Why } from '../../../freeciv/rules/requirements.ts';
 import type { UnitFlag } from '../../../freeciv/ruleset.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
@@ -168,7 +168,7 @@ export const SPECIALS: Record<UnitActionName, Special> = {
       const item = city && currentItem(world, city);
       if (!item || isUnit(item) || item.genus !== Genus.greatWonder)
         return 'the target must be a city of yours that is building a wonder';
-      return city.shields >= item.cost ? `${item.name} needs no more shields` : undefined;
+      return whyStuck(world, city) ?? (city.shields >= item.cost ? `${item.name} needs no more shields` : undefined);
     },
   },
   paradrop: {

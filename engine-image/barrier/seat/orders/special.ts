@@ -142,7 +142,11 @@ export const SPECIAL_ORDER: UnitOrder<'unit_action'> = {
     expectEffect(context, answer, acted || report !== undefined);
     return {
       detail:
-        report ?? (words(engineWords(context, answer), Boolean(price) && `The price was ${price} gold.`) || undefined),
+        words(
+          report ?? engineWords(context, answer),
+          Boolean(price) && `The price was ${price} gold.`,
+          !after && `${world.rules.typeOf(unit).name} ${unit.id} is used up.`,
+        ) || undefined,
     };
   },
 };

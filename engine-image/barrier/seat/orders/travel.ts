@@ -40,7 +40,7 @@ async function travel(context: ActionContext, unit: FullUnit, goal: Point): Prom
 }
 
 /** Whether a result of `travel` says only that the walk goes to plan. */
-export const isMereProgress = (detail: string): boolean => /^(Now at |Arrived at \S+$)/.test(detail);
+export const isMereProgress = (detail: string): boolean => /^(Now at [^.]*\.|Arrived at \S+)$/.test(detail);
 
 /** Who would leave a ship: the unit itself, or all that it carries. */
 function passengers(world: World, unit: FullUnit): Unit[] {
