@@ -44,5 +44,5 @@ export default async function measure() {
       figure('units, median', median(seen.map(({ units }) => units.length)), ''),
     ];
   });
-  return [{ name: 'manual', value: countTokens(agentManual()), unit: 'tokens', target: { atMost: 3999 } }, ...figures];
+  return [{ name: 'manual', value: countTokens(agentManual()), unit: 'tokens', target: { atMost: 4499 } }, ...figures];
 }

@@ -119,4 +119,17 @@ describe('a large empire', () => {
     // What is left over when no building explains it.
     expect(named).not.toContain('buildings');
   });
+
+  test('a celebrating Republic is said to grow each turn, and does', async () => {
+    await me.does({ type: 'set_rates', tax: 20, luxury: 80, science: 0 });
+    await table.match.endTurns();
+    const celebrating = (await me.see()).cities.filter(
+      ({ mood, yields, size, growth }) =>
+        mood === 'celebrating' && yields.food > 0 && size < 8 && growth.food + yields.food < growth.needed,
+    );
+    expect(celebrating.length).toBeGreaterThan(0);
+    await table.match.endTurns();
+    for (const { name, size, growth } of celebrating)
+      expect([growth.turns, (await me.city(name)).size]).toEqual([1, size + 1]);
+  });
 });

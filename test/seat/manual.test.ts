@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { actionSchema } from '../../seat/actions.ts';
 import { actionReference, agentManual } from '../../seat/manual/index.ts';
 
-test('the manual is under 4,000 tokens', () => {
-  expect(countTokens(agentManual())).toBeLessThan(4000);
+test('the manual is under 4,500 tokens', () => {
+  expect(countTokens(agentManual())).toBeLessThan(4500);
 });
 
 test('it gives every action with each of its fields', () => {

@@ -1,8 +1,10 @@
 import type { ActionOf } from '../../../../seat/actions.ts';
 import { NO_STANDING_ORDERS } from '../../../../seat/standing-orders.ts';
+import { words } from '../../../../seat/text/words.ts';
 import type { MoveEntry, StoredOrder } from '../../journal-entries.ts';
 import { type ActionOutcome, Illegal, orNone, refuseIf, type SeatWorld } from '../../seat/action-context.ts';
 import { check } from '../../seat/orders/index.ts';
+import { watchSideEffects } from '../../seat/orders/side-effects.ts';
 import type { SeatAccount } from '../../seat-account.ts';
 import { giveOrder, type SeatOrder } from '../../standing/orders.ts';
 import { Plans } from '../../standing/plans.ts';

@@ -1,4 +1,5 @@
 import type { Action, ActionOf, ActionType, StandingOrderType } from '../../../../seat/actions.ts';
+import { words } from '../../../../seat/text/words.ts';
 import {
   type ActionContext,
   type ActionOutcome,
@@ -59,7 +60,9 @@ const orderOther = <Type extends OtherOrderType>(
 /** Throws Illegal where the rules, or the engine, refuse it. */
 export async function carryOut(context: ActionContext, order: Order): Promise<ActionOutcome> {
   const sideEffects = watchSideEffects(context.world, order);
-  const outcome = await ('unit' in order ? orderUnit(context, order.type, order, order.unit) : orderOther(context, order.type, order));
+  const outcome = await ('unit' in order
+    ? orderUnit(context, order.type, order, order.unit)
+    : orderOther(context, order.type, order));
   return { ...outcome, detail: words(outcome.detail, sideEffects()) || undefined };
 }
 
