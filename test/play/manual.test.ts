@@ -21,7 +21,11 @@ async function expectFigures(kind, atLeast, write, nameOf = (name) => name) {
 const needing = ({ needs: [tech] }) => (tech ? ` (${tech})` : '');
 
 test("the manual's units, buildings and land are the ruleset's", async () => {
-  await expectFigures('unit', 10, (unit) => `${unit.attack}/${unit.defense}/${unit.moves} ${unit.cost}${needing(unit)}`);
+  await expectFigures(
+    'unit',
+    10,
+    (unit) => `${unit.attack}/${unit.defense}/${unit.moves} ${unit.cost}${needing(unit)}`,
+  );
   await expectFigures('building', 12, (building) => `${building.cost}${needing(building)}`);
   await expectFigures('terrain', 10, ({ food, shields, trade }) => `${food}/${shields}/${trade}`, terrainWord);
 });
