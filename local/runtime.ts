@@ -12,6 +12,7 @@ import type { MatchRequest } from '../match/spec.ts';
 import { Job, type JobHost } from './job.ts';
 import { type LocalMatch, type MatchRecord, MatchRecords } from './records.ts';
 import { RenderQueue } from './renders.ts';
+import { removeAbandonedScratch } from './scratch.ts';
 
 const SWEEP_MS = 5000;
 /** Engine and barrier, late in an arena. */
@@ -112,7 +113,10 @@ export class LocalRuntime implements MatchRuntime {
     );
     await Promise.all(unfinished.map(([id]) => this.records.remove(id)));
     await Promise.allSettled(jobs.map(([, job]) => job.finished));
-
+    // Rendering that is left to another process has no use for a killed engine's files.
+    await Promise.allSettled(
+      this.records.unfinishedWork().map((id) => removeAbandonedScratch(this.records.workPath(id))),
+    );
     this.records.close();
   }
 

@@ -3,10 +3,11 @@
 import { hash } from 'node:crypto';
 import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { claim } from './claim.ts';
 
-// The work is a whole path, so that a copy of a data directory never touches the original's folders.
-const prefixOf = (work: string): string => `meerkat-${hash('sha256', work).slice(0, 16)}-`;
+// The hash is of the whole path, so that a copy of a data directory never touches the original's folders.
+const prefixOf = (work: string): string => `meerkat-${basename(work)}-${hash('sha256', work).slice(0, 8)}-`;
 
 /** Only this user can enter it. */
 export const makeScratch = (work: string): Promise<string> => mkdtemp(join(tmpdir(), prefixOf(work)));
@@ -16,4 +17,10 @@ export async function removeScratch(work: string): Promise<void> {
   await Promise.allSettled(
     names.map((name) => rm(join(tmpdir(), name), { recursive: true, force: true, maxRetries: 3 })),
   );
+}
+
+/** Removes the folders of work that no process is doing. */
+export async function removeAbandonedScratch(work: string): Promise<void> {
+  const release = await claim(work);
+  if (release) await removeScratch(work).finally(release);
 }

@@ -11,6 +11,7 @@ const rate = (): number => Number(slider()?.dataset.rate);
 let timeline: Timeline | undefined;
 let frame = 0;
 let metric = 'score';
+let isPlaying = false;
 
 const last = (): number => (timeline?.dates.length ?? 1) - 1;
 const frameOf = (turn: number): number => turn - (timeline?.firstTurn ?? 1);
@@ -35,6 +36,7 @@ function show(wanted: number): void {
 
 /** To the middle of the frame, where rounding cannot pick its neighbour. */
 function cue(video: HTMLVideoElement): void {
+  isPlaying = false;
   video.pause();
   video.currentTime = (frame + 0.5) / rate();
 }
@@ -82,11 +84,13 @@ export function replay(): void {
 
   on('click', '#play', () => (videos()[0]?.paused ? play() : jump(frame)));
   on('play', '.world video', () => {
+        isPlaying = true;
     one('#play')?.replaceChildren('Pause');
     keepInStep();
   });
   on('pause', '.world video', () => one('#play')?.replaceChildren('Play'));
-  on('ended', '.world video', () => jump(last()));
+    // Seeking to the last frame ends a video too.
+  on('ended', '.world video', () => isPlaying && jump(last()));
   on('dblclick', 'video', (video) =>
     document.fullscreenElement ? document.exitFullscreen() : video.requestFullscreen(),
   );

@@ -250,8 +250,9 @@ describe('once the match is over', () => {
     await page.locator('#turn').fill('4');
     await expect.poll(() => framesShown(page)).toEqual(Array(7).fill(3));
     await page.click('[data-metric=known]');
+    // The third seat forfeited on turn 1, and what the engine did there afterwards is not its own.
     expect(await page.locator('.legend b').allTextContents()).toEqual(
-      history[3].seats.map(({ known }) => String(known)),
+      history[3].seats.with(2, history[1].seats[2]).map(({ known }) => String(known)),
     );
     expect([await page.isVisible('[data-plot=known] svg'), await page.isVisible('[data-plot=score] svg')]).toEqual([
       true,
