@@ -84,12 +84,12 @@ export function replay(): void {
 
   on('click', '#play', () => (videos()[0]?.paused ? play() : jump(frame)));
   on('play', '.world video', () => {
-        isPlaying = true;
+    isPlaying = true;
     one('#play')?.replaceChildren('Pause');
     keepInStep();
   });
   on('pause', '.world video', () => one('#play')?.replaceChildren('Play'));
-    // Seeking to the last frame ends a video too.
+  // Seeking to the last frame ends a video too.
   on('ended', '.world video', () => isPlaying && jump(last()));
   on('dblclick', 'video', (video) =>
     document.fullscreenElement ? document.exitFullscreen() : video.requestFullscreen(),
