@@ -5,6 +5,9 @@ const CRASHES_ALLOWED = 6;
 
 export const isCrashLoop = (crashesInARow: number): boolean => crashesInARow >= CRASHES_ALLOWED;
 
+/** A kubelet counts every restart of a pod's life, and waits minutes between them. So one that has worked gets more. */
+export const isPodCrashLoop = (restarts: number, hasWorked: boolean): boolean => restarts >= (hasWorked ? 12 : 3);
+
 /** How a run ended. Undefined when it did its work. */
 export type Crash = { cause: string; madeProgress?: boolean } | undefined;
 

@@ -153,7 +153,6 @@ export interface Agent {
 }
 
 export type Profile = z.output<typeof profileSchema> & { agent?: Agent };
-export type ProfileInput = z.input<typeof profileSchema>;
 
 /** The capabilities as played: `imageSize` is there exactly when the model is shown a picture. */
 export function effectiveCapabilities({ spec: { modalities, capabilities } }: Profile): Capabilities {

@@ -1,3 +1,4 @@
+import { isPodCrashLoop } from '../../lib/crash-loop.ts';
 import { pauseBarrier } from '../../match/barrier-client.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import { failedScoreboard, type Scoreboard, withoutBarrier } from '../../match/scoreboard.ts';
@@ -14,10 +15,6 @@ import type { Scoreboards } from './scoreboards.ts';
 import { ended, type MatchUpdate, scoreboardOf } from './status.ts';
 import { barrierUrlOf, findDriverPod, findMatchPod, type Workloads } from './workloads.ts';
 
-/** A barrier that can start gives up by itself. These are for one that cannot, before and after its first turn. */
-const RESTARTS_BEFORE_PLAY = 3;
-const RESTARTS_DURING_PLAY = 12;
-
 const RECOVERING: ConditionUpdate = {
   ...notYet('Recovering', 'replaying the journal; no deadline runs'),
   warning: true,
@@ -27,9 +24,7 @@ const RUNNING = ready('Running', 'the match is being played');
 const PAUSED = ready('Paused', 'the deadline clock is stopped');
 
 function hasGivenUp(problem: PodProblem, { turn }: Scoreboard): boolean {
-  return (
-    problem.reason === 'Crashing' && problem.restarts >= (turn === 0 ? RESTARTS_BEFORE_PLAY : RESTARTS_DURING_PLAY)
-  );
+  return problem.reason === 'Crashing' && isPodCrashLoop(problem.restarts, turn > 0);
 }
 
 /** A seat must not be lost to a driver that the cluster cannot run, nor five models paid while one never played. */
