@@ -10,6 +10,7 @@ import { allow, shareOfCap } from './matching/allowances.ts';
 import { readAttempts } from './matching/attempts.ts';
 import { decide, lingering, type PlannedExperiment } from './matching/decide.ts';
 import type { Decision, Takeover } from './matching/decision.ts';
+import { imageServices } from './matching/image-players.ts';
 import { Patience } from './matching/patience.ts';
 import { type CurrentPlan, Planner } from './matching/planner.ts';
 import type { MatchStart } from './matching/progress.ts';
@@ -78,7 +79,12 @@ export class Matcher {
     });
     const records = prepared.flatMap(({ record }) => record ?? []);
     const attempts = await readAttempts(this.options.runtime, this.archive, records);
-    const decisions = decide({ experiments: prepared, attempts, starting, services });
+    const decisions = decide({
+      experiments: prepared,
+      attempts,
+      starting,
+      services: [...services, ...experiments.flatMap(imageServices)],
+    });
     const overdue = this.vacancies.overdue([...decisions.values()].flatMap(({ takeOver }) => takeOver));
     await Promise.allSettled(this.leavers.overdue(lingering({ attempts, services })).map((one) => this.recall(one)));
 
@@ -192,9 +198,11 @@ export class Matcher {
     this.refusedStarts.delete(name);
     await allow(this.options.dataDirectory, { id }, shareUsd);
     await Promise.all(
-      start.roles.map(({ seat, role, service }) =>
-        registry.instruct(service, { kind: 'play', post: { match: id, seat, role, generation: 0 }, barrierUrl }),
-      ),
+      start.roles
+        .filter(({ service }) => service.key)
+        .map(({ seat, role, service }) =>
+          registry.instruct(service, { kind: 'play', post: { match: id, seat, role, generation: 0 }, barrierUrl }),
+        ),
     );
   }
 

@@ -7,7 +7,7 @@ import { type Assignment, type Heartbeat, type Instruction, outstanding } from '
 
 /** A player service that is alive. */
 export interface Service {
-  /** Holds the player's name, so one player's credential cannot speak for another's service. */
+  /** Holds the player's name, so one player's credential cannot speak for another's service. Empty for an image. */
   key: string;
   player: PlayerRecord;
   isolation: Isolation;

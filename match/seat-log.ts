@@ -48,6 +48,9 @@ interface Entry {
   results?: ActionResult[];
 }
 
+/** meerkat's own failure is not the seat's illegal action. */
+export const isIllegal = ({ ok, code }: ActionResult): boolean => !ok && code !== 'internal_error';
+
 /** What an action came to in the end. */
 export function resultOf({ outcome, ...accepted }: LoggedAction): ActionResult {
   return outcome === 'cancelled'

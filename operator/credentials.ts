@@ -18,6 +18,12 @@ export function profileNamed({ players }: Cluster, name: string): Profile {
   if (!player) throw new BlockedError('PlayerMissing', `there is no Player ${name}; apply one`);
   const { data, error } = parsePlayer(player);
   if (error) throw new BlockedError('PlayerInvalid', `the Player ${name} is not valid: ${describeIssues(error)}`);
+  if (data.spec.command && !data.spec.image) {
+    throw new BlockedError(
+      'PlayerInvalid',
+      `the Player ${name} is a command, which only one machine runs; give it an image`,
+    );
+  }
   return data;
 }
 

@@ -87,6 +87,15 @@ Environment:
     .action(async (match, flags) => (await import('../experiments/fork.ts')).fork(match, flags));
 
   program
+    .command('tables')
+    .description('write matches, seats, turns, actions, model calls, messages and treaties as tables')
+    .argument('[experiment]', "only this one's matches")
+    .requiredOption('--out <dir>', 'where the files go', folder)
+    .option('--csv', 'write CSV in place of Parquet')
+    .addOption(dataOption())
+    .action(async (experiment, flags) => (await import('../experiments/tables.ts')).tables(experiment, flags));
+
+  program
     .command('rater', { hidden: true })
     .description('fit leaderboards for the API that starts it')
     .addOption(dataOption())

@@ -20,6 +20,7 @@ import { CityNames } from './seat/city-names.ts';
 import { mapView } from './seat/observe/view.ts';
 import { SeatAccount } from './seat-account.ts';
 import { SeatView } from './seat-view.ts';
+import { StyleCounter } from './style-counter.ts';
 import { figuresOf, startsOf, stateDigest } from './survey.ts';
 
 /**
@@ -31,6 +32,7 @@ export class Game {
   readonly session: Session;
   readonly accounts: SeatAccount[];
   readonly unitsThatCrashAi: ReadonlySet<number>;
+  readonly styleCounter = new StyleCounter();
   paused = false;
   /** The chat of the open turn, which is in no turn's record yet. */
   openChat: ChatMessage[] = [];
@@ -159,6 +161,7 @@ export class Game {
     switch (entry.type) {
       case 'move':
         account.countMove(entry, turn);
+        this.styleCounter.noteMove(entry);
         if (entry.exit) await this.view(seat).markRead();
         this.noteEffects(entry);
         if (entry.exit === 'forfeit') this.handOff(seat, 'forfeit');
@@ -202,6 +205,7 @@ export class Game {
     const opening = await open();
     if (opening) await this.noteOpening(opening);
     this.record = this.takeRecord(playedBy);
+    this.styleCounter.noteTurn(this.record, (seat) => this.account(seat).dnf !== undefined);
     this.openingRows = this.rank();
     for (const { lookout } of this.views) lookout.reset();
     return opening;

@@ -11,7 +11,7 @@ import { drawOrder } from './seat/lottery.ts';
 import { parseAction } from './seat/parse.ts';
 import type { SeatAccount } from './seat-account.ts';
 
-const UNCOUNTED: readonly Action['type'][] = ['end_turn', 'say', 'note', 'cancel'];
+export const UNCOUNTED: readonly Action['type'][] = ['end_turn', 'say', 'note', 'cancel'];
 
 const LOGGED_LENGTH = 2000;
 

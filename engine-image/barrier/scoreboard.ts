@@ -16,5 +16,6 @@ export function scoreboardOf(game: Game): Scoreboard {
     paused: paused && !over,
     seatsPending: game.pendingSeats.map(playerName),
     rank: game.publicRank(),
+    styles: over ? game.styleCounter.styles : undefined,
   };
 }

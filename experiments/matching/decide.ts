@@ -97,7 +97,7 @@ function decideLiveMatches(experiment: PlannedExperiment, state: MatcherState, p
 /** By experiment. Matches in play get the idle services before any new match does. */
 export function decide(state: MatcherState): Map<string, Decision> {
   const promised = new Set(state.starting.flatMap(({ roles }) => roles.map(({ service }) => service.key)));
-  const pool = new ServicePool(state.services.filter(({ key, post }) => !post && !promised.has(key)));
+  const pool = new ServicePool(state.services.filter(({ key, post }) => !post && !(key && promised.has(key))));
   const decided = state.experiments.map((experiment) => ({
     experiment,
     decision: decideLiveMatches(experiment, state, pool),

@@ -1,10 +1,12 @@
 // What one live match needs: successors for its vacant roles, and its clock stopped or started.
+
 import type { PlayerRecord } from '../../seat/report.ts';
 import { ROLES, type Role } from '../../seat/seats.ts';
 import { ISOLATIONS, type Isolation } from '../credential.ts';
 import type { Service } from '../registry.ts';
 import type { Attempt } from './attempts.ts';
 import type { Decision } from './decision.ts';
+import { isImage } from './image-players.ts';
 import type { ServicePool } from './pool.ts';
 
 interface OpenRole {
@@ -28,7 +30,7 @@ export interface Surroundings {
   hasPlace: boolean;
 }
 
-/** The roles of a match that still have something to play. */
+/** The roles of a match that a service still has to play. */
 export function openRoles({ id, state, seats = [], scoreboard }: Attempt, services: readonly Service[]): OpenRole[] {
   if (state !== 'live' || scoreboard?.done) return [];
   const present = services.filter(({ post }) => post?.match === id);
@@ -37,7 +39,7 @@ export function openRoles({ id, state, seats = [], scoreboard }: Attempt, servic
     ROLES.flatMap((role) => {
       const { players, isolation = 'external' } = seats[seat] ?? {};
       const player = players?.[role];
-      if (!player) return [];
+      if (!player || isImage(player)) return [];
       // A service says for itself what it plays, so it is believed only about its own player's roles.
       const holders = present.filter(
         (service) => service.post?.seat === seat && service.post.role === role && service.player.name === player.name,

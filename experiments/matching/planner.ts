@@ -48,7 +48,9 @@ export class Planner {
     try {
       const { plan, unfinished, verdict, loss } = planExperiment(experiment, this.scenarios, history);
       if (loss) throw new Error(lossText(loss));
-      return { plan, verdict, fingerprints, needs: servicesNeeded(plan, unfinished, experiment.spec.parallelism) };
+      const needs = servicesNeeded(plan, unfinished, experiment.spec.parallelism);
+      for (const { spec } of experiment.profiles) if (spec.image) needs.delete(spec.capabilities.playerName);
+      return { plan, verdict, fingerprints, needs };
     } catch (error) {
       return { plan: undefined, fingerprints, needs: new Map(), fault: (error as Error).message };
     }

@@ -49,7 +49,7 @@ export function withFields(earlier: Fields, added: Fields): Fields {
 /** Match directories and recaps count their formats together. */
 export const MATCH_FIELDS: Record<number, Fields> = {
   1: FORMAT_1,
-  2: withFields(FORMAT_1, { recap: 'interfaceVersion outageGraceSeconds' }),
+  2: withFields(FORMAT_1, { scoreboard: 'styles', recap: 'interfaceVersion outageGraceSeconds' }),
 };
 
 /**

@@ -1,10 +1,13 @@
 import { Matcher } from '../../experiments/matcher.ts';
+import { isImage } from '../../experiments/matching/image-players.ts';
 import type { Experiment } from '../../experiments/planning/plan.ts';
 import { forgetExperimentsExcept } from '../../experiments/record.ts';
 import { ServiceRegistry } from '../../experiments/registry.ts';
 import { experimentSpecSchema } from '../../experiments/schema.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
 import { describeIssues } from '../../lib/validation.ts';
+import { fingerprint } from '../../match/profile/fingerprint.ts';
+import type { PlayerRecord } from '../../seat/report.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Controller } from '../controller.ts';
 import { parsePlayer } from '../credentials.ts';
@@ -12,6 +15,7 @@ import { keyOf } from '../kube/cache.ts';
 import { ownedBy } from '../kube/kinds.ts';
 import { type ConditionUpdate, reportStatus } from '../kube/status.ts';
 import { matchServiceUrl } from '../objects/match-service.ts';
+import type { DriverSpec } from '../resources/match.ts';
 import { KubernetesRuntime } from '../runtime.ts';
 
 /** Experiments share the player services, so one round covers them all. */
@@ -29,6 +33,14 @@ function conditionsOf({ phase, message }: Report): ConditionUpdate[] {
   ];
 }
 
+function driverOf({ players }: Cluster, player: PlayerRecord): DriverSpec | undefined {
+  if (!isImage(player)) return undefined;
+  const profiles = players.all().flatMap((one) => parsePlayer(one).data ?? []);
+  const found = profiles.find((profile) => fingerprint(profile) === player.fingerprint);
+  if (!found) throw new Error(`the Player ${player.name} was changed or deleted`);
+  return { player: found.metadata.name };
+}
+
 function createMatcher(cluster: Cluster): Matcher {
   const { config, experiments, dataDirectory, scenarios, keys, log } = cluster;
   const runtime = new KubernetesRuntime({
@@ -37,7 +49,11 @@ function createMatcher(cluster: Cluster): Matcher {
     extras: ({ experiment: name = '' }) => {
       const owner = experiments.get(keyOf({ name }));
       if (!owner) throw new Error(`the Experiment ${name} was deleted`);
-      return { ownerReferences: ownedBy(owner), render: config.renderer.experiments };
+      return {
+        ownerReferences: ownedBy(owner),
+        render: config.renderer.experiments,
+        driverOf: (player) => driverOf(cluster, player),
+      };
     },
   });
   const registry = new ServiceRegistry(cluster.redisUrl);

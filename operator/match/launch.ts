@@ -33,6 +33,9 @@ function rolesOf({ challenger, protocols, driver, expertDriver }: ResourceSeat):
     : [['defuser', driver]];
 }
 
+const isAgent = (cluster: Cluster, { image, player }: DriverSpec): boolean =>
+  !!(player === undefined ? image : profileNamed(cluster, player).spec.image);
+
 function seatSpecOf(spec: ResourceSeat, tenants: Tenant[]): SeatSpec {
   const { challenger, protocols } = spec;
   const driven = tenants.filter(hasDriver);
@@ -65,7 +68,7 @@ export async function resolveLaunch(cluster: Cluster, match: Match, unfinished?:
       scenario: scenario === undefined ? customScenario : scenarioNamed(cluster.scenarios, scenario),
       ...(unfinished && { resume: { match: unfinished } }),
       seats: asked?.map(({ driver, expertDriver, ...seat }) => seat),
-      ownDrivers: asked?.flatMap(rolesOf).every(([, driver]) => driver && !driver.image),
+      ownDrivers: asked?.flatMap(rolesOf).every(([, driver]) => driver && !isAgent(cluster, driver)),
     },
     cluster.dataDirectory,
   );
@@ -75,7 +78,8 @@ export async function resolveLaunch(cluster: Cluster, match: Match, unfinished?:
       .filter(([, driver]) => driver || tokenSecrets)
       .map(([role, { player, ...driver } = {}]): Tenant => {
         const profile = player === undefined ? undefined : profileNamed(cluster, player);
-        return { seat, role, namespace: seatNamespace(id, seat, role), ...driver, profile };
+        const { image, command } = profile?.spec ?? driver;
+        return { seat, role, namespace: seatNamespace(id, seat, role), ...driver, image, command, profile };
       }),
   );
   const tenants = bySeat.flat();

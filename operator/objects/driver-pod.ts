@@ -21,7 +21,7 @@ export function driverPodSpec(config: ClusterConfig, program: Partial<V1Containe
 
 function programOf(meerkatImage: string, { policy, profile, image, command, args }: Tenant): Partial<V1Container> {
   if (policy) return { image: meerkatImage, args: ['drive', '--policy', policy] };
-  if (profile) return { image: meerkatImage, args: ['drive'], env: profileEnvironment(profile) };
+  if (profile && !image) return { image: meerkatImage, args: ['drive'], env: profileEnvironment(profile) };
   return { image, command, args, env: environment({ HOME: '/tmp' }) };
 }
 

@@ -5,7 +5,7 @@ import { parseAllDocuments } from 'yaml';
 import { MatchArchive } from '../../experiments/archive.ts';
 import { SHIPPED_SUITES } from '../../experiments/planning/shipped-suites.ts';
 import { connectApi } from './support/api.ts';
-import { apply, DATA, kubectl, listed, statusOf } from './support/cluster.ts';
+import { apply, DATA, IMAGE, kubectl, listed, resource, statusOf } from './support/cluster.ts';
 
 const LONG = { timeout: 7 * 60_000 };
 const ofPlayers = (kind) => listed(kind, 'app.kubernetes.io/component=player');
@@ -41,4 +41,40 @@ test('an Experiment ranks scripted above random and idle, though Redis and a ser
   await applyFile();
   await expect.poll(status).toMatchObject({ phase: 'Finished', finished: 30 });
   expect(await new MatchArchive(DATA).matches(), 'the same file plays nothing again').toHaveLength(30);
+});
+
+test('a Player that is an image plays, and an edited Experiment keeps its results or waits for a yes', async () => {
+  const agent = {
+    image: IMAGE,
+    command: ['meerkat', 'drive', '--policy', 'idle'],
+    capabilities: { playerName: 'boxed' },
+  };
+  const applyWith = (suite, more = {}) => {
+    const whole = { name: 'grown', scenario: 'arena-short', turns: 1, pairing: 'no_expert', ...suite };
+    const spec = { suite: whole, roster: ['boxed'], parallelism: 3, ...more };
+    return persistently(() => apply([resource('Player', 'boxed', agent), resource('Experiment', 'grown', spec)]));
+  };
+  const status = () => statusOf('grown', 'Experiment');
+  const played = async () =>
+    (await new MatchArchive(DATA).matches()).filter(({ manifest }) => manifest.experiment === 'grown');
+
+  await applyWith({ seeds: [7] });
+  await expect.poll(status, LONG).toMatchObject({ phase: 'Finished', finished: 6, voided: 0 });
+  for (const { manifest, scoreboard } of await played()) {
+    const seat = manifest.seats.find(({ players }) => players);
+    expect(seat).toMatchObject({ isolation: 'namespace', players: { defuser: { driver: 'agent', image: IMAGE } } });
+    expect(scoreboard.rank.filter(({ dnf }) => dnf)).toEqual([]);
+  }
+
+  await applyWith({ seeds: [3, 7] }, { paused: true });
+  await expect.poll(status, LONG).toMatchObject({ phase: 'Paused', planned: 12, finished: 6 });
+  await applyWith({ seeds: [7], turns: 2 });
+  await expect
+    .poll(status, LONG)
+    .toMatchObject({ phase: 'Invalid', message: expect.stringContaining('6 paid matches') });
+  const [confirmEdit] = /edit-\w{8}/.exec((await status()).message);
+  await applyWith({ seeds: [7], turns: 2 }, { paused: true, confirmEdit });
+  await expect.poll(status, LONG).toMatchObject({ phase: 'Paused', planned: 6, finished: 0 });
+  expect(await played()).toHaveLength(6);
+  await persistently(() => kubectl('delete', 'experiment', 'grown', '--ignore-not-found'));
 });

@@ -1,27 +1,21 @@
 // Models of different skill for the loopback provider, whose use grows with their empires.
 import { END_TURN, saying, standIn } from '../support/providers/index.ts';
 
-/** The turn on which each starts to play. `luna` also makes treaties only to break them. */
+/** The turn on which each starts to play. `luna` also breaks every treaty, and once names a unit that it lacks. */
 const WAKES = { sol: 1, nova: 2, luna: 4, terra: 8 };
-const SEATS = [0, 1, 2, 3, 4, 5];
 
-const unitsIn = (text, pattern) => [...text.matchAll(pattern)].map(([, unit]) => Number(unit));
+const idsIn = (text, pattern) => [...text.matchAll(pattern)].map(([, id]) => Number(id));
 
 function actionsOf({ model, turn, present }) {
   if (turn < WAKES[model]) return [];
   const settlers = /^(\d+)[\d ]* Settlers@.* can .*found_city/gm;
-  const rivals = SEATS.filter((seat) => present.includes(`Agent${seat}`));
-  const diplomacy = (seat) =>
-    model === 'luna' && turn % 4 === 0
-      ? [{ type: 'declare_war', seat }]
-      : [
-          { type: 'accept_treaty', seat },
-          { type: 'propose_treaty', seat, clauses: [{ type: 'ceasefire' }] },
-        ];
+  const atPeace = model === 'luna' ? idsIn(present, /^\d\. seat(\d) .* ceasefire for/gm) : [];
   return [
-    ...unitsIn(present, settlers).map((unit) => ({ type: 'found_city', unit })),
-    ...unitsIn(present, /^(\d+)[\d ]* Explorer@/gm).map((unit) => ({ type: 'auto_explore', unit })),
-    ...(turn % 2 === 0 ? rivals.flatMap(diplomacy) : []),
+    ...idsIn(present, settlers).map((unit) => ({ type: 'found_city', unit })),
+    ...idsIn(present, /^(\d+)[\d ]* Explorer@/gm).map((unit) => ({ type: 'auto_explore', unit })),
+    ...idsIn(present, /^\d\. seat(\d) .* OFFERS/gm).map((seat) => ({ type: 'accept_treaty', seat })),
+    ...atPeace.map((seat) => ({ type: 'declare_war', seat })),
+    ...(model === 'luna' && turn === 6 ? [{ type: 'Fortify', unit: 9999 }] : []),
     ...(turn === WAKES[model] ? [{ type: 'say', text: '=1+1, "hello"\nall' }] : []),
   ];
 }

@@ -1,0 +1,15 @@
+import { writeTables } from '../../experiments/tables/write.ts';
+import { counted } from '../../lib/counted.ts';
+import { table } from '../terminal.ts';
+
+export async function tables(
+  experiment: string | undefined,
+  flags: { data: string; out: string; csv?: boolean },
+): Promise<void> {
+  const { data: dataDirectory, out: folder, csv } = flags;
+  const { rows, unfinished, damaged } = await writeTables({ dataDirectory, experiment, folder, csv });
+  const files = Object.entries(rows).map(([name, count]) => [`${name}.${csv ? 'csv' : 'parquet'}`, count]);
+  console.log(table([`in ${folder}`, 'rows'], files));
+  if (unfinished > 0) console.log(`Left out: ${counted(unfinished, 'unfinished match', 'unfinished matches')}.`);
+  if (damaged > 0) console.log(`Left out: ${counted(damaged, 'damaged match', 'damaged matches')}.`);
+}
