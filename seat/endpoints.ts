@@ -35,6 +35,9 @@ export const SEAT_ENDPOINTS = {
       wait,
       format: z.enum(['json', 'text', 'png']).default('json'),
       detail: z.enum(['brief', 'full']).default('brief').describe('Of the text; full leaves nothing out.'),
+      since: whole
+        .optional()
+        .describe('Of the text: only the changes since the last text you got in that earlier turn.'),
       width: whole.min(64).max(2048).default(1024).describe('Of the png.'),
       height: whole.min(64).max(2048).default(768),
     }),

@@ -7,7 +7,6 @@ import {
   type Locate,
   mapWindowText,
   moveAnswerText,
-  observationText,
   pathText,
   rulesText,
   teamChannelText,
@@ -35,8 +34,8 @@ const withoutFormat = { format: true } as const;
 
 export const SEAT_TOOLS = {
   move: tool(move, move.body, async (client, body, style) => moveAnswerText(await client.move(body), style)),
-  observe: tool(observe, observe.query.pick({ detail: true, wait: true }), async (client, { detail, wait }, style) =>
-    observationText(await client.observe({ wait }), { ...style, detail }),
+  observe: tool(observe, observe.query.pick({ detail: true, since: true, wait: true }), (client, query) =>
+    client.text('observe', query),
   ),
   map: tool(map, map.query.omit(withoutFormat), async (client, query, style) =>
     mapWindowText(await client.map(query), style),

@@ -1,5 +1,6 @@
 import type { RoleInfo } from '../../seat/answers.ts';
 import { actionReference, gameManual, rankingManual, textManual } from '../../seat/manual/index.ts';
+import { changesManual } from '../../seat/manual/plans.ts';
 import { paragraphs, words } from '../../seat/text/words.ts';
 
 const DEFUSER_LOOP =
@@ -24,6 +25,7 @@ export function briefing(info: RoleInfo): string {
     instructions(info),
     rankingManual(),
     textManual(),
+    changesManual(),
     actionReference(info),
     info.protocol.includeManual && gameManual(),
   );

@@ -4,6 +4,7 @@ import { fillPrompt, type PromptParts } from '../../match/profile/prompt.ts';
 import type { Seating } from '../../seat/endpoints.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import { actionReference, gameManual, rankingManual, textManual } from '../../seat/manual/index.ts';
+import { changesManual } from '../../seat/manual/plans.ts';
 import { lines, paragraphs, words } from '../../seat/text/words.ts';
 import type { Request } from './provider/connection.ts';
 import { answerSchema, isLookup, TOOLS, type ToolName, toolSchema, toolsOf } from './tools.ts';
@@ -19,7 +20,8 @@ function defuserPart({ team, protocol }: Seating, { stepsPerTurn, observationRet
         ? 'After each answer you see its results.'
         : 'You are not told whether an action worked; observe to find out.',
       'Put many actions in one answer, and finish with the action end_turn.',
-      `You remember ${observationRetention} earlier turns and nothing before them, so keep your plans with the action note.`,
+      `You can count on remembering only the last ${observationRetention} turns that you played, so keep your plans with the action note.`,
+      changesManual(),
     ),
     team &&
       words(
@@ -90,10 +92,7 @@ export function briefingFor(seating: Seating, capabilities: Capabilities): Brief
       strict: false,
     }),
   );
-  const schema =
-    structuredOutput === 'tool'
-      ? Object.fromEntries(tools.map(({ name, inputSchema }) => [name, inputSchema]))
-      : answerSchema(seating, capabilities);
+  const schema = answerSchema(seating, capabilities);
   const isDefuser = seating.role === 'defuser';
   const parts: PromptParts = {
     goal: rankingManual(),
@@ -108,7 +107,8 @@ export function briefingFor(seating: Seating, capabilities: Capabilities): Brief
     answer: paragraphs(
       '## How to answer',
       formatPart(names, capabilities),
-      includeSchema && `JSON Schema:\n${JSON.stringify(schema)}`,
+      // Tools carry their own schemas.
+      includeSchema && structuredOutput !== 'tool' && `JSON Schema:\n${JSON.stringify(schema)}`,
     ),
   };
   const system = paragraphs(

@@ -33,6 +33,14 @@ export function openingMessage({ memory, present, picture }: Opening): Message<'
   return { role: 'user', content: picture ? [words, picturePart(picture)] : [words] };
 }
 
+/** Many chat templates refuse two user messages in a row, so those become one. */
+export function appended(messages: LanguageModelV4Message[], message: Message<'user'>): LanguageModelV4Message[] {
+  const last = messages.at(-1);
+  if (last?.role !== 'user') return [...messages, message];
+  const added = message.content.map((part) => (part.type === 'text' ? text(`\n\n${part.text}`) : part));
+  return [...messages.slice(0, -1), { ...last, content: [...last.content, ...added] }];
+}
+
 // Providers refuse a prompt in which a call has an odd name, or arguments that are not an object, even one that their
 // own model wrote.
 const acceptedName = (name: string): string => name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';

@@ -1,12 +1,14 @@
 import type { Observation } from '../../seat/observation.ts';
-import { moveAnswerText, observationText, type TextOptions } from '../../seat/text/index.ts';
-import { lines } from '../../seat/text/words.ts';
+import { changesText } from '../../seat/text/changes.ts';
+import { moveAnswerText, type TextOptions } from '../../seat/text/index.ts';
+import { lines, section } from '../../seat/text/words.ts';
 import { SEAT_TOOLS, type SeatTool } from '../../seat/tools.ts';
 import { clipped } from './clipped.ts';
 import { TurnClock } from './clock.ts';
-import type { Task } from './conversation.ts';
+import type { Past, Task } from './conversation.ts';
 import type { ExpertChannel } from './expert-channel.ts';
 import { type LocationCodec, locationCodecFor } from './locations.ts';
+import type { Memory, PastTurn } from './memory.ts';
 import type { Opening } from './messages.ts';
 import type { ModelPlayer } from './model-player.ts';
 import type { CallFailure } from './provider/failure.ts';
@@ -23,22 +25,17 @@ export class Turn implements Task {
   private hasFailed = false;
   private readonly player: ModelPlayer;
   private readonly team: ExpertChannel | undefined;
-  private readonly memory: string;
+  private readonly memory: Memory;
   private readonly opening: Observation;
   private isFresh = true;
   /** The moves and messages of this turn, with what came of them. */
   private readonly history: string[] = [];
 
-  constructor(
-    player: ModelPlayer,
-    observation: Observation,
-    team: ExpertChannel | undefined,
-    earlierTurns: readonly string[],
-  ) {
+  constructor(player: ModelPlayer, observation: Observation, team: ExpertChannel | undefined, memory: Memory) {
     this.player = player;
     this.opening = observation;
     this.team = team;
-    this.memory = earlierTurns.join('\n\n');
+    this.memory = memory;
     this.clock = new TurnClock(player.client, observation.turn, observation.deadlineSeconds);
   }
 
@@ -51,13 +48,15 @@ export class Turn implements Task {
     this.hasFailed ||= kind !== 'outage';
   }
 
-  async open(): Promise<Opening> {
+  async open(after: Past): Promise<Opening> {
     const { client, capabilities } = this.player;
     const observation = this.isFresh ? this.opening : await client.observe();
     this.isFresh = false;
     this.places = locationCodecFor(capabilities, observation.map);
     const [picture, advice] = await Promise.all([this.picture(observation), this.advice()]);
-    return { memory: this.memory, present: lines('## Now', this.describe(observation), advice), picture };
+    const recalled = after === 'memory' ? this.memory.recall() : undefined;
+    if (after !== 'messages') this.memory.lastShown = recalled?.last;
+    return { memory: recalled?.text ?? '', present: lines('## Now', this.describe(observation), advice), picture };
   }
 
   async perform(call: Asked): Promise<string> {
@@ -65,13 +64,12 @@ export class Turn implements Task {
     return lines(result, !this.finished && (await this.advice()));
   }
 
-  /** This turn as later ones recall it. Notes are left out, since every observation repeats them. */
-  summary(): string {
-    return lines(
-      `## Earlier: turn ${this.opening.turn}`,
-      this.describe({ ...this.opening, notes: [] }, { map: false }),
-      this.history.length > 0 && clipped(lines('# What you did', ...this.history), HISTORY_LENGTH),
-    );
+  /** This turn as it is recalled once the conversation has been cut back. */
+  past(): PastTurn {
+    return {
+      opening: { observation: this.opening, options: { locate: this.places?.locate } },
+      deeds: clipped(section('What you did', this.history), HISTORY_LENGTH),
+    };
   }
 
   private async resultOf(call: Asked): Promise<string> {
@@ -120,7 +118,12 @@ export class Turn implements Task {
   }
 
   private describe(observation: Observation, options: TextOptions = {}): string {
-    return observationText(observation, { ...options, locate: this.places?.locate });
+    const shown = { observation, options: { ...options, locate: this.places?.locate } };
+    const { lastShown } = this.memory;
+    // The full form is asked for to see everything at once, and may be cut short.
+    const isFull = options.detail === 'full';
+    this.memory.lastShown = isFull ? undefined : shown;
+    return changesText(isFull ? undefined : lastShown, shown);
   }
 
   private async picture(observation: Observation): Promise<Buffer | undefined> {

@@ -1,5 +1,6 @@
 import type { Manifest } from '../../match/manifest.ts';
 import type { Row } from '../../match/scoreboard.ts';
+import { TextsServed } from '../../match/serve-observation.ts';
 import type { ChatMessage, Observation } from '../../seat/observation.ts';
 import { playerName } from '../../seat/seats.ts';
 import { hasStandingOrders } from '../../seat/standing-orders.ts';
@@ -30,6 +31,7 @@ interface PublicGame {
 export class SeatView {
   readonly seatWorld: SeatWorld;
   readonly lookout: Lookout;
+  readonly texts = new TextsServed();
   private readonly game: PublicGame;
   private readonly seat: number;
   private readonly inbox: Inbox;

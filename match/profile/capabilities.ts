@@ -45,10 +45,13 @@ const fields = z.strictObject({
   playerName: z.string().min(1).max(LIMITS.challengerLength).describe('The name in rosters and results.'),
   thinking: z.enum(['inner-monologue', 'thinking-out-loud']).default('inner-monologue'),
   structuredOutput: z.enum(['tool', 'native', 'prompted', 'none']).default('tool'),
-  includeSchema: z.boolean().default(true).describe("Put the answer's JSON Schema in the prompt."),
+  includeSchema: z
+    .boolean()
+    .default(true)
+    .describe("Put the answer's JSON Schema in the prompt, unless tools carry it."),
   imageSize: z.strictObject({ width: pixels, height: pixels }).optional().describe('Of the map picture.'),
   tokensPerImage: z.int().min(0).max(100_000).default(600).describe('What a picture is taken to cost before a call.'),
-  observationRetention: z.int().min(0).max(20).default(3).describe('Earlier turns kept in the prompt.'),
+  observationRetention: z.int().min(0).max(20).default(3).describe('Earlier turns that the prompt always keeps.'),
   locations: z.enum(['absolute', 'normalised', 'set-of-marks']).default('absolute'),
   coordinateScale: z.number().optional().describe("With normalised locations, the value at the picture's far edges."),
   generateFeedback: z.boolean().default(true).describe('Tell the model what was wrong with a malformed answer.'),

@@ -1,6 +1,7 @@
 import { actionList, actionReference } from './actions.ts';
 import { gameManual } from './game.ts';
 import { httpManual } from './http.ts';
+import { changesManual } from './plans.ts';
 import { rankingManual } from './ranking.ts';
 import { sealedManual } from './sealed.ts';
 import { textManual } from './text.ts';
@@ -16,6 +17,7 @@ export function agentManual(): string {
     rankingManual(),
     httpManual(),
     textManual(),
+    `Add \`since=TURN\` to get less. ${changesManual()}`,
     actionList(
       { protocol: { allowMagic: true, allowLottery: true }, turnMode: 'sealed' },
       'Actions apply in order: at once if your `turnMode` is `live`, and as told under Sealed turns if it is `sealed`.',

@@ -1,4 +1,4 @@
-import type { MoveAnswer } from '../move.ts';
+import type { ActionResult, MoveAnswer } from '../move.ts';
 import { styleOf, type TextOptions } from './style.ts';
 import { lines, oneLine, quote, relocate, words } from './words.ts';
 
@@ -11,7 +11,11 @@ function state({ turn, turnOpen, done, alive }: MoveAnswer): string {
 /** One numbered line for each action, then the state of the turn. */
 export function moveAnswerText(answer: MoveAnswer, options: TextOptions = {}): string {
   const { locate } = styleOf(options);
-  const results = (answer.results ?? []).map(({ ok, error, detail, city, order }, index) =>
+  const { results = [], turnOpen } = answer;
+  // Once the turn has ended, an order's id is of no use.
+  const plain = turnOpen ? [] : results.filter(({ ok, detail, city }) => ok && !detail && city === undefined);
+  const folded = plain.length > 1 ? plain : [];
+  const rows = results.map(({ ok, error, detail, city, order }, index) =>
     oneLine(
       words(
         `${index + 1}.`,
@@ -22,5 +26,7 @@ export function moveAnswerText(answer: MoveAnswer, options: TextOptions = {}): s
       ),
     ),
   );
-  return lines(...results, state(answer));
+  const told = rows.filter((_row, index) => !folded.includes(results[index] as ActionResult));
+  const rest = folded.length > 0 && `${told.length > 0 ? 'The other' : 'All'} ${folded.length}: ok`;
+  return lines(...told, rest, state(answer));
 }

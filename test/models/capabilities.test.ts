@@ -108,7 +108,7 @@ describe('pictures, locations and feedback', () => {
   /** Sends a unit to a neighbouring land tile, named in the given form, and records where it went. */
   const walking = (name, placeOf) => async (request, client) => {
     const before = await client.observe();
-    if (request.messages.length > 1) {
+    if (request.step > 0) {
       seen[name].arrived = before.units.find(({ id }) => id === seen[name].unit.id);
       return ending(request);
     }
@@ -224,7 +224,7 @@ describe('steps, memory and limits', () => {
         chatty: {
           capabilities: { observationRetention: 0, structuredOutput: 'prompted' },
           reply: (request) =>
-            request.messages.length === 1 ? saying(request, { actions: [note('hm')] }) : { text: '{"actions":[]}' },
+            request.step === 0 ? saying(request, { actions: [note('hm')] }) : { text: '{"actions":[]}' },
         },
         hopeless: { model: { provider: 'vllm' }, reply: () => ({ text: ESCAPES, reasoning: ESCAPES }) },
         priced: {
@@ -304,7 +304,7 @@ describe('steps, memory and limits', () => {
 
 test('over 120 turns the prompt stays bounded, and each request starts as the one before it did', async () => {
   const reply = (request) =>
-    request.messages.length === 1 ? saying(request, { actions: [note('n'.repeat(200))] }) : ending(request);
+    request.step === 0 ? saying(request, { actions: [note('n'.repeat(200))] }) : ending(request);
   const { long } = await playOut({ long: { reply } }, { turns: 120 });
   const bodies = long.requests.map(({ body }) => body);
   expect(bodies).toHaveLength(240);

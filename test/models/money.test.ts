@@ -90,7 +90,7 @@ describe('calls that fail', () => {
     const unparsed = { status: 500, body: { error: "error parsing tool call: raw='{\"actions'" } };
     const lookUp = (request) => saying(request, { lookups: [{ type: 'observe' }] });
     const rejecting = (request) =>
-      request.messages.length > 1 && rejections++ < 4 ? { fail: 'badRequest', detail: 'no' } : standIn(request);
+      request.step > 0 && rejections++ < 4 ? { fail: 'badRequest', detail: 'no' } : standIn(request);
     let rejections = 0;
     seats = await playOut(
       {

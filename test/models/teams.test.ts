@@ -4,7 +4,7 @@ import { saying } from '../support/providers/index.ts';
 import { ending, note, playOut, script } from './seating.ts';
 
 const asking = (request) => saying(request, { message: `Question of turn ${request.turn}` });
-const askThenEnd = (request) => (request.messages.length === 1 ? asking(request) : ending(request));
+const askThenEnd = (request) => (request.step === 0 ? asking(request) : ending(request));
 const team = (communicationStyle, defuser = {}) => ({
   defuser: { communicationStyle, ...defuser },
   expert: { communicationStyle },

@@ -99,8 +99,8 @@ test("format 1's plain lines still open, whole or by turn", async () => {
 
 test('after Ctrl-C the transcripts hold every refusal and every request, and repeated text only once', async () => {
   const reply = (request) => {
-    if (request.turn === 12 && request.messages.length > 1) void play.stop('SIGINT');
-    return saying(request, { actions: [{ type: 'dance' }, ...(request.messages.length > 1 ? [END_TURN] : [])] });
+    if (request.turn === 12 && request.step > 0) void play.stop('SIGINT');
+    return saying(request, { actions: [{ type: 'dance' }, ...(request.step > 0 ? [END_TURN] : [])] });
   };
   const providers = await startProviders({ reply });
   const data = join(scratch, 'data');

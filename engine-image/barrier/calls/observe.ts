@@ -33,10 +33,16 @@ export async function observe(call: SeatCall): Promise<void> {
   const observation = await readMirror(call, () =>
     run.game.view(seat).observation(Math.ceil(run.clock.secondsLeft(seat))),
   );
-  await serveObservation(ctx, query, observation, {
-    paint,
-    view: () => readMirror(call, (seatWorld) => structuredClone(mapView(seatWorld))),
-  });
+  await serveObservation(
+    ctx,
+    query,
+    observation,
+    {
+      paint,
+      view: () => readMirror(call, (seatWorld) => structuredClone(mapView(seatWorld))),
+    },
+    run.game.view(seat).texts,
+  );
 }
 
 export function lookUp<Query extends { format: 'json' | 'text' }, Answer>(

@@ -25,7 +25,7 @@ function foundCities(observation) {
 /** Plays either role from the prompt alone: consults its expert or looks something up, then founds what it can. */
 export function standIn(request) {
   if (request.role === 'expert') return saying(request, { message: 'Found a city where you stand.' });
-  if (request.messages.length === 1) {
+  if (request.step === 0) {
     const hasExpert = request.system.includes('You are the defuser of a team');
     const id = Number(/look up your city (\d+)/.exec(request.present)?.[1]);
     return saying(
