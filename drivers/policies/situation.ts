@@ -5,6 +5,9 @@ import type { Relation } from '../../seat/relations.ts';
 import { CIVILIANS } from './classic.ts';
 import { Land, type Tile, type Walk } from './land.ts';
 
+/** A unit, or one that is only planned. */
+export type Walker = Pick<OwnUnit, 'x' | 'y' | 'type' | 'goal'>;
+
 /** An observation, arranged for the questions that a policy asks of it. */
 export class Situation {
   readonly seen: Observation;
@@ -64,7 +67,7 @@ export class Situation {
   }
 
   /** Where a unit can walk in so many steps, past foreigners, their zones of control and closed borders. */
-  reach(unit: OwnUnit, steps: number): Walk {
+  reach(unit: Walker, steps: number): Walk {
     const soldier = !CIVILIANS.includes(unit.type);
     const pinned = (tile: Tile): boolean => this.controlled.has(tile) && !this.towns.has(tile);
     const closed = (tile: Tile): boolean => soldier && this.relation(tile.owner) === 'peace';

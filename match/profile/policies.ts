@@ -1,5 +1,5 @@
 /** The built-in players, which call no model. */
-export const POLICY_NAMES = ['scripted', 'random', 'idle'] as const;
+export const POLICY_NAMES = ['scripted', 'planner', 'random', 'idle'] as const;
 export type PolicyName = (typeof POLICY_NAMES)[number];
 
 /** The policy that a user's word names, in any letter case. */

@@ -3,7 +3,7 @@ import type { Situation } from '../situation.ts';
 import { best } from './best.ts';
 
 /** Each can be researched once those before it are known. After them the cheapest is best: all score alike. */
-const RESEARCH = [
+export const RESEARCH = [
   'Alphabet',
   'Code of Laws',
   'Ceremonial Burial',
@@ -29,13 +29,13 @@ function research({ seen }: Situation): ActionInput[] {
   return tech && tech !== current && free ? [{ type: 'research', tech }] : [];
 }
 
-function revolt({ seen: { you } }: Situation): ActionInput[] {
+export function revolt({ seen: { you } }: Situation): ActionInput[] {
   const due = you.governments.includes(GOVERNMENT) && you.government !== GOVERNMENT && you.anarchyUntil === undefined;
   return due ? [{ type: 'set_government', government: GOVERNMENT }] : [];
 }
 
 /** All the science that the government allows and the treasury can bear. */
-function setRates({ seen: { you } }: Situation): ActionInput[] {
+export function setRates({ seen: { you } }: Situation): ActionInput[] {
   const { rates, gold, income } = you;
   if (you.government === 'Anarchy') return [];
   const change = gold + RESERVE_TURNS * income < 0 ? -10 : income > 2 ? 10 : 0;

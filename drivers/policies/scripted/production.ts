@@ -5,7 +5,7 @@ import { ALARM, guardsWanted } from './army.ts';
 import { Sites } from './sites.ts';
 
 /** With more cities than this, even a monarchy's first citizen in each is unhappy. */
-const MOST_CITIES = 47;
+export const MOST_CITIES = 47;
 /** A city this close to an enemy's raises attackers. */
 const FRONT = 10;
 /** Any soldier keeps order, so the cheapest will do. */

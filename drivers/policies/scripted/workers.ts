@@ -1,5 +1,6 @@
 import type { ActionInput, Job } from '../../../seat/actions.ts';
 import { STEPS } from '../../../seat/directions.ts';
+import type { OwnUnit } from '../../../seat/observation.ts';
 import { FIELDS, LABOURERS } from '../classic.ts';
 import type { Tile } from '../land.ts';
 import { type Situation, send } from '../situation.ts';
@@ -14,24 +15,29 @@ interface Task {
   turns: number;
 }
 
-/** Workers improve the tiles that citizens work, taking the most gain for the turns spent walking and working. */
+export const workedTiles = ({ land, seen }: Situation): Set<Tile> =>
+  new Set(seen.cities.flatMap((city) => city.worked.map(([x, y]) => land.at({ x, y }))));
+
+/** The most gain for the turns spent walking and working, above all on tiles that citizens work. */
+export function nextJob(situation: Situation, unit: OwnUnit, worked: Set<Tile>, taken: Set<Tile>) {
+  const { seen, towns } = situation;
+  const choices = [...situation.reach(unit, RANGE)]
+    .filter(([tile]) => tile.owner === seen.seat && !towns.has(tile) && !taken.has(tile))
+    .filter(([tile]) => situation.enemiesNear(tile, 2) === 0)
+    .flatMap(([tile, steps]) => tasksAt(situation, tile).map((task) => ({ ...task, tile, steps })))
+    .filter(({ job, steps }) => steps > 0 || unit.jobs?.includes(job));
+  return best(choices, ({ tile, gain, turns, steps }) => (worked.has(tile) ? 3 : 1) * (gain / (turns + steps)));
+}
+
 export function improveLand(situation: Situation): ActionInput[] {
-  const { land, seen, towns } = situation;
+  const { land } = situation;
   const workers = situation.unitsOf(LABOURERS);
-  const worked = new Set(seen.cities.flatMap((city) => city.worked.map(([x, y]) => land.at({ x, y }))));
+  const worked = workedTiles(situation);
   const taken = land.tilesOf(workers.filter((unit) => unit.activity !== 'idle').map((unit) => unit.goal ?? unit));
 
   return workers.flatMap((unit): ActionInput[] => {
     if (unit.activity !== 'idle' || unit.moves === 0) return [];
-    const choices = [...situation.reach(unit, RANGE)]
-      .filter(([tile]) => tile.owner === seen.seat && !towns.has(tile) && !taken.has(tile))
-      .filter(([tile]) => situation.enemiesNear(tile, 2) === 0)
-      .flatMap(([tile, steps]) => tasksAt(situation, tile).map((task) => ({ ...task, tile, steps })))
-      .filter(({ job, steps }) => steps > 0 || unit.jobs?.includes(job));
-    const chosen = best(
-      choices,
-      ({ tile, gain, turns, steps }) => (worked.has(tile) ? 3 : 1) * (gain / (turns + steps)),
-    );
+    const chosen = nextJob(situation, unit, worked, taken);
     if (!chosen) return [];
     taken.add(chosen.tile);
     return chosen.steps > 0 ? send(unit, chosen.tile) : [{ type: 'work', unit: unit.id, job: chosen.job }];
