@@ -17,7 +17,9 @@ import { billedInput, prefixCache } from '../support/providers/prefix-cache.ts';
 const RELEASED = {
   15001: 0,
 };
-const SEEDS = Object.keys(RELEASED).map(Number).slice(0, Number(process.env.MEERKAT_BENCH_SEEDS ?? 10));
+const SEEDS = Object.keys(RELEASED)
+  .map(Number)
+  .slice(0, Number(process.env.MEERKAT_BENCH_SEEDS ?? 10));
 const TURN_MODE = process.env.MEERKAT_BENCH_TURN_MODE ?? 'sealed';
 
 export async function play(seed, policy, onRequest = undefined) {
@@ -43,7 +45,15 @@ export async function play(seed, policy, onRequest = undefined) {
   ]).finally(providers.close);
   const { score, delegatedUnitTurns, illegal } = rowOf(await match.untilDone(), seat);
   const turns = new Set(calls.map(({ turn }) => turn)).size;
-  const result = { seed, policy, turns, billed: Math.round(total(calls, 'billed')), score, illegal, delegatedUnitTurns };
+  const result = {
+    seed,
+    policy,
+    turns,
+    billed: Math.round(total(calls, 'billed')),
+    score,
+    illegal,
+    delegatedUnitTurns,
+  };
   console.error(JSON.stringify(result));
   return result;
 }
@@ -62,7 +72,17 @@ export default async function measure() {
     share('planner: billed input, of that', total(planner, 'billed'), released, { atMost: 20 }),
     share("planner: score, of scripted's", total(planner, 'score'), total(scripted, 'score'), { atLeast: 85 }),
     { name: 'planner: turns asked, mean', value: total(planner, 'turns') / SEEDS.length, unit: '' },
-    { name: 'planner: turns asked, most', value: Math.max(...planner.map(({ turns }) => turns)), unit: '', target: { atMost: 40 } },
-    { name: 'planner: delegated unit-turns', value: total(planner, 'delegatedUnitTurns'), unit: '', target: { atMost: 0 } },
+    {
+      name: 'planner: turns asked, most',
+      value: Math.max(...planner.map(({ turns }) => turns)),
+      unit: '',
+      target: { atMost: 40 },
+    },
+    {
+      name: 'planner: delegated unit-turns',
+      value: total(planner, 'delegatedUnitTurns'),
+      unit: '',
+      target: { atMost: 0 },
+    },
   ];
 }

@@ -26,19 +26,26 @@ function commandSoldiers(situation: Situation): ActionInput[] {
   const attacks = strike(situation);
   const attackers = unitsIn(attacks);
   const others = deploy(situation).filter((action) => !('unit' in action && attackers.has(action.unit)));
-  return [...attacks, ...others.map((action) => (action.type === 'goto' ? { ...action, do: 'fortify' as const } : action))];
+  return [
+    ...attacks,
+    ...others.map((action) => (action.type === 'goto' ? { ...action, do: 'fortify' as const } : action)),
+  ];
 }
 
 function restIdleUnits({ seen }: Situation, ordered: Set<number>): ActionInput[] {
   const planned = new Set(seen.standingOrders?.units.map(({ unit }) => unit));
   return seen.units
-    .filter(({ id, activity, can }) => activity === 'idle' && can.includes('sentry') && !ordered.has(id) && !planned.has(id))
+    .filter(
+      ({ id, activity, can }) => activity === 'idle' && can.includes('sentry') && !ordered.has(id) && !planned.has(id),
+    )
     .map(({ id }) => ({ type: 'sentry', unit: id }));
 }
 
 /** Actions that differ only in their unit or city become one. No unit or city has two whose order matters. */
 function inLists(actions: ActionInput[]): PolicyAction[] {
-  const alike = Map.groupBy(actions, (action) => JSON.stringify({ ...action, unit: 'unit' in action, city: 'city' in action }));
+  const alike = Map.groupBy(actions, (action) =>
+    JSON.stringify({ ...action, unit: 'unit' in action, city: 'city' in action }),
+  );
   return [...alike.values()].flatMap((group): PolicyAction[] => {
     const [first, second] = group;
     if (!first || !second || first.type === 'attack') return group;

@@ -33,12 +33,12 @@ const charge = ({ input, cached = 0, written = 0, output }) =>
 function readRequest(wire, { url: path, headers }, sent) {
   const body = JSON.parse(sent);
   const read = FORMATS[wire].read(path, body);
-  const opening = read.messages.findLastIndex(({ text }) => /^## Now$/m.test(text));
-  const present = read.messages[opening]?.text.split(/^## Now$/m).at(-1) ?? '';
+  const opening = read.messages.findLastIndex(({ text }) => /## Now$/m.test(text));
+  const present = read.messages[opening]?.text.split(/## Now$/m).at(-1) ?? '';
   return {
     ...{ ...read, wire, path, headers, sent, body, present },
     /** The model's answers since the present turn or question was put to it. */
-    step: read.messages.slice(opening + 1).filter(({ role }) => ['assistant', 'model'].includes(role)).length,
+    step: read.messages.slice(opening + 1).filter(({ role }) => role === 'assistant').length,
     version: `${read.model}-0704`,
     role: read.system.includes('You are the expert') ? 'expert' : 'defuser',
     isCheck: present.includes('This is a practice turn'),
