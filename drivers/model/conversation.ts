@@ -108,9 +108,9 @@ export async function converse(
     } catch (failure) {
       if (!(failure instanceof CallFailure)) throw failure;
       const isOverflow = failure.kind === 'contextOverflow';
-      // The driver chose to carry more than the profile asks for, so that overflow is not the model's failure.
+      // The driver chose to carry more than the profile asks for, so that overflow must not cost the model its turn.
       const isOurs = isOverflow && past === 'messages';
-      if (!isOurs) reporter.countFailure(failure);
+      reporter.countFailure(failure);
       await reporter.report({ outage: false });
       if (failure.kind !== 'outage' && !isOurs) {
         failures++;

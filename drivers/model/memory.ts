@@ -11,6 +11,8 @@ import { estimateInputTokens } from './spending.ts';
  * call, and a cut costs all that is kept once more; the sum is least at about ten.
  */
 const SPARE_TURNS = 10;
+/** A refusal may have been a passing fault, so a full conversation is tried again after so many turns. */
+const CAUTIOUS_TURNS = 20;
 const MOST_TOKENS = 40_000;
 /** Anthropic's cache lasts this long after its last use, and OpenAI's at least as long. */
 const CACHE_MS = 5 * 60 * 1000;
@@ -29,7 +31,9 @@ export class Memory {
   private readonly retained: PastTurn[] = [];
   private conversation: Conversation | undefined;
   private turnsHeld = 0;
-  private spareTurns = SPARE_TURNS;
+  private turnsPlayed = 0;
+  /** Fewer spare turns, for a while after the provider has refused a conversation. */
+  private caution = { spareTurns: SPARE_TURNS, until: 0 };
 
   constructor(capabilities: Capabilities) {
     this.capabilities = capabilities;
@@ -41,10 +45,11 @@ export class Memory {
     const { messages = [], askedAt = 0 } = this.conversation ?? {};
     // Without a cache, a longer conversation only costs more.
     const isCached = cachedInputTokens > 0 && Date.now() - askedAt < CACHE_MS;
+    const spareTurns = this.turnsPlayed < this.caution.until ? this.caution.spareTurns : SPARE_TURNS;
     const fits =
-      this.turnsHeld <= observationRetention + this.spareTurns &&
+      this.turnsHeld <= observationRetention + spareTurns &&
       estimateInputTokens({ prompt: messages }, tokensPerImage) <= MOST_TOKENS;
-    return observationRetention > 0 && this.spareTurns > 0 && isCached && fits ? messages : [];
+    return observationRetention > 0 && spareTurns > 0 && isCached && fits ? messages : [];
   }
 
   /** The retained turns as text, with the last observation in it. Notes are left out, since the present has them. */
@@ -65,7 +70,11 @@ export class Memory {
 
   add(turn: PastTurn, conversation: Conversation): void {
     const { observationRetention } = this.capabilities;
-    if (conversation.wasRefused) this.spareTurns = Math.floor(Math.max(0, this.turnsHeld - observationRetention) / 2);
+    this.turnsPlayed++;
+    if (conversation.wasRefused) {
+      const spareTurns = Math.floor(Math.max(0, this.turnsHeld - observationRetention) / 2);
+      this.caution = { spareTurns, until: this.turnsPlayed + CAUTIOUS_TURNS };
+    }
     this.turnsHeld = 1 + (conversation.isCarried ? this.turnsHeld : this.retained.length);
     this.conversation = conversation;
     this.retained.push(turn);

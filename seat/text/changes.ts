@@ -44,7 +44,7 @@ export function partsOf(text: string): Part[] {
 }
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
-const LISTED_ENTRY = new RegExp(String.raw`(?:${QUOTED}|[^"])+?(?=; | \d+@|$)`, 'g');
+const LISTED_ENTRY = new RegExp(String.raw`(?:;? )?((?:${QUOTED}|[^"])+?)(?=; | \d+@|$)`, 'g');
 const KEY = new RegExp(String.raw`^\d+(?=[@ ])|^${QUOTED}@\S+|(?<=^(?:\d\.|DNF) )seat\d`);
 
 function entriesOfRow(row: string): Entry[] {
@@ -60,7 +60,7 @@ function entriesOfRow(row: string): Entry[] {
   const [, label = '', list = ''] = /^([^":]+: )(.*)/.exec(row) ?? [];
   if (KEY.test(row) || !label || /^turn\d/.test(row)) return [entry('', row)];
   if (!/^(\d+@|\d+ "|")/.test(list)) return [{ key: label.slice(0, -2), label: '', text: row }];
-  return (list.match(LISTED_ENTRY) ?? []).map((text) => entry(label, text.replace(/^;? /, '')));
+  return Array.from(list.matchAll(LISTED_ENTRY), ([, text = '']) => entry(label, text));
 }
 
 /** The rows that count what was left out say nothing that could change or go. */

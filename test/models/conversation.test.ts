@@ -40,9 +40,9 @@ describe('one conversation across turns', () => {
     expect(Math.max(...lengthsOf(seats.uncached))).toBe(4);
   });
 
-  test("a context that the spare turns overflow is not the model's failure, and is not overflowed again", () => {
+  test('a context that the spare turns overflow costs no turn, and is not overflowed again', () => {
     expect(lengthsOf(seats.small)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 4, 5, 6, 4, 5, 6, 4, 5, 6, 4]);
-    expect(seats.small.usage.failures).toEqual({});
+    expect(seats.small.usage.failures).toEqual({ contextOverflow: 1 });
     const roles = seats.small.requests[2].messages.map(({ role }) => role);
     expect(roles).toEqual(['user', 'assistant', 'user', 'assistant', 'user']);
   });
@@ -64,7 +64,11 @@ test('a conversation whose cache has lapsed is cut back, and a model that sleeps
   const sleepy = async (request, client) => {
     const unit = (await client.observe()).units.map(({ id }) => id);
     return saying(request, {
-      actions: [{ type: 'sentry', unit }, { type: 'research', tech: 'Monarchy' }, { type: 'end_turn', sleep: '4' }],
+      actions: [
+        { type: 'sentry', unit },
+        { type: 'research', tech: 'Monarchy' },
+        { type: 'end_turn', sleep: '4' },
+      ],
     });
   };
   const seats = await playOut({ slow: { reply: slow }, sleepy: { reply: sleepy } }, { turns: 8 });

@@ -132,7 +132,7 @@ test('after Ctrl-C the transcripts hold every refusal and every request, and rep
     ).toEqual(sent);
     const stored = JSON.stringify([...(await Transcript.open(directory, seat, 'defuser')).entries()]);
     expect(stored.split('## The goal')).toHaveLength(2);
-    expect(stored.split('## Earlier: turn 5\\n')).toHaveLength(2);
+    expect(stored.split('Turn 5 of')).toHaveLength(2);
     expect((await stat(packedTranscriptPath(directory, seat, 'defuser'))).size).toBeLessThan(sent.join('').length / 8);
   }
 });

@@ -97,9 +97,10 @@ describe('six model drivers, one of them a team, each in its own process and mee
     }
   });
 
-  test('drop earlier turns from a prompt that overflows', () => {
+  test('cut back a conversation that overflows', () => {
     const [tooLong, shorter] = requestsOf(1, 'contextOverflow');
-    expect([tooLong, shorter].map(({ last }) => last.includes('## Earlier'))).toEqual([true, false]);
+    expect(tooLong.messages.length).toBeGreaterThan(1);
+    expect(shorter.messages).toHaveLength(1);
   });
 
   test('have their players, usage and transcripts in the recap', async () => {

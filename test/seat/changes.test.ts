@@ -52,9 +52,9 @@ function renamed(seen, name) {
   return { ...seen, cities: named(seen.cities), foreignCities: named(seen.foreignCities), chat: said };
 }
 
-test('an observation and its changes say all that the later one does, and nothing that has ceased to be true', () => {
+test('an observation and its changes say all that the later one does, and nothing that has ceased to be true', async () => {
   const detail = fc.constantFrom('brief', 'full');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(2), fc.nat(), fc.nat(8), detail, awkward, (seat, at, gap, detail, name) => {
       const game = games[seat];
       const first = at % game.length;
