@@ -26,7 +26,7 @@ const unitSchema = z.object({
   aboard: int.optional(),
   goal: z.object(at).optional(),
   can: names.describe('The action types open to it now.'),
-  cannotFound: text.optional().describe('Why these Settlers cannot found a city on their tile.'),
+  cannotFound: text.optional().describe('Why these Settlers cannot found a city on their tile, outside a city.'),
   jobs: z.array(z.enum(JOBS)).optional().describe('What work can do on its tile.'),
   upgrade: z.object({ to: text, gold: int }).optional().describe('What upgrade would do, where it is open.'),
   attacks: z
@@ -52,6 +52,7 @@ export const citySchema = z.object({
     .describe('After upkeep.'),
   growth: z.object({ food: int, needed: int, turns: turnsOrNever }),
   mood: z.enum(['content', 'disorder', 'celebrating']),
+  isHappy: z.boolean().optional().describe('Happy enough to celebrate from next turn, if it does not already.'),
   calmedBySoldiers: z.boolean().optional().describe('It has citizens that only its garrison keeps content.'),
   citizens: z.object({ happy: int, content: int, unhappy: int, entertainer: int, scientist: int, taxman: int }),
   worked: pairs,

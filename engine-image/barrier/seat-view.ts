@@ -7,7 +7,7 @@ import { hasStandingOrders } from '../../seat/standing-orders.ts';
 import type { Session } from '../freeciv/session.ts';
 import { withStoredOrders } from './modes/sealed/observation.ts';
 import type { SeatWorld } from './seat/action-context.ts';
-import { Inbox } from './seat/messages.ts';
+import { Inbox } from './seat/inbox.ts';
 import { observeWorld, type WorldObservation } from './seat/observe/index.ts';
 import type { SeatAccount } from './seat-account.ts';
 import { Lookout } from './standing/lookout.ts';

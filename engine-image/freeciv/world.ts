@@ -1,7 +1,7 @@
 import { RELATIONS, type Relation } from '../../seat/relations.ts';
 import { SEATS } from '../../seat/seats.ts';
 import type { PacketListener } from './connection.ts';
-import { AI_PLAYER_FLAG } from './constants.ts';
+import { AI_PLAYER_FLAG, Kind } from './constants.ts';
 import { Meetings } from './meetings.ts';
 import { entry, type Ruleset, type Terrain } from './ruleset.ts';
 import { Tiles } from './tiles.ts';
@@ -225,9 +225,12 @@ export class World {
     if (city.turnLastBuilt > before.turnLastBuilt) this.unchosenProduction.add(city.id);
     const isCurrent = ({ kind, value }: Production): boolean =>
       kind === city.productionKind && value === city.productionValue;
+    // The engine replaces a queued unit that has become obsolete.
+    const mayBeCurrent = (item: Production): boolean =>
+      isCurrent(item) || (item.kind === Kind.unitType && item.kind === city.productionKind);
     const chosen = solicited
       ? !isCurrent({ kind: before.productionKind, value: before.productionValue }) || city.worklist.length > 0
-      : city.worklist.length < before.worklist.length && before.worklist.some(isCurrent);
+      : city.worklist.length < before.worklist.length && before.worklist.some(mayBeCurrent);
     if (chosen) this.unchosenProduction.delete(city.id);
   }
 }

@@ -10,6 +10,8 @@ function garrison(city: OwnCity, { units }: Observation): Optional {
   return byType.length > 0 && byType.map(([type, alike]) => type + alike.map((unit) => unit.id).join(',')).join(' ');
 }
 
+export const moodOf = ({ mood, isHappy }: OwnCity): Optional => (mood === 'content' ? isHappy && 'happy' : mood);
+
 function progress({ producing, turns, blocked }: OwnCity): Optional {
   if (blocked) return BLOCKED[blocked];
   return producing !== 'Coinage' && (turns === null ? 'stalled' : `in${turns}`);
@@ -20,7 +22,7 @@ function cityLine(city: OwnCity, observation: Observation, { full, locate }: Sty
   const guards = garrison(city, observation);
   return words(
     `${city.id} ${quote(city.name)}@${locate(city)} size${city.size}`,
-    city.mood !== 'content' && city.mood,
+    moodOf(city),
     `food${signed(yields.food)} shields${yields.shields} trade${yields.trade}`,
     growth.turns !== null && `grows${growth.turns}`,
     city.producing,
@@ -36,7 +38,7 @@ function linesByProduction(observation: Observation, { locate }: Style): string[
   const entry = (city: OwnCity): string =>
     words(
       `${city.id}@${locate(city)} size${city.size}`,
-      city.mood === 'disorder' && city.mood,
+      moodOf(city),
       progress(city),
       observation.units.some(({ x, y }) => x === city.x && y === city.y) ? garrison(city, observation) : 'empty',
       city.calmedBySoldiers && 'policed',

@@ -1,6 +1,6 @@
 import { counted } from '../../lib/counted.ts';
 import type { CityDetail, MapWindow, Path, Rule, Rules, TileDetail } from '../lookups.ts';
-import { BLOCKED } from './cities.ts';
+import { BLOCKED, moodOf } from './cities.ts';
 import { type Cell, gridKey, gridRows, terrainWord } from './grid.ts';
 import { styleOf, type TextOptions } from './style.ts';
 import { inTurns, lines, listed, quote, section, sentences, signed, words } from './words.ts';
@@ -45,7 +45,7 @@ export function cityText(city: CityDetail, options: TextOptions = {}): string {
     words(locate(tile), terrainWord(tile.terrain), ...tile.extras, yieldsOf(tile));
   const tilesWhere = (test: (tile: TileDetail) => boolean): string[] => city.tiles.filter(test).map(tileText);
   return lines(
-    `City ${city.id} ${quote(city.name)}@${locate(city)} size${city.size} ${city.mood}`,
+    `City ${city.id} ${quote(city.name)}@${locate(city)} size${city.size} ${moodOf(city) || city.mood}`,
     listed('Citizens', counts(city.citizens)),
     listed(
       'Mood, step by step',
@@ -82,7 +82,9 @@ export function cityText(city: CityDetail, options: TextOptions = {}): string {
     ),
     listed(
       'Can build (shields/turns)',
-      city.canBuild.map(({ item, cost, turns }) => (item === 'Coinage' ? item : `${item} ${cost}/${turns ?? 'never'}`)),
+      city.canBuild.map(({ item, cost, turns }) =>
+        item === 'Coinage' ? item : `${item} ${cost}${turns === null ? '' : `/${turns}`}`,
+      ),
     ),
   );
 }

@@ -33,10 +33,14 @@ export function attentionSection({ attention }: Observation, { full, locate }: S
   return section('Attention', rows);
 }
 
-export function eventsSection({ events }: Observation, { full, locate }: Style): string {
+export function eventsSection({ events, turn: now }: Observation, { full, locate }: Style): string {
   const weights = new Map(
-    events.map(({ text, x, y, weight = Weight.news }) => [
-      words(quote(relocate(text, locate)), x !== undefined && y !== undefined && `@${locate({ x, y })}`),
+    events.map(({ turn, text, x, y, weight = Weight.news }) => [
+      words(
+        turn < now - 1 && `turn${turn}`,
+        quote(relocate(text, locate)),
+        x !== undefined && y !== undefined && `@${locate({ x, y })}`,
+      ),
       weight,
     ]),
   );

@@ -18,7 +18,7 @@ function actionText({ type, x, y, steps, ...fields }: SentAction, { locate }: St
   );
 }
 
-function outcomesSection(outcomes: Outcome[], style: Style): string {
+function outcomesSection(title: string, outcomes: Outcome[], style: Style): string {
   const row = ({ action, ok, error, detail, city }: Outcome): string =>
     words(
       `${actionText(action, style)}:`,
@@ -30,18 +30,21 @@ function outcomesSection(outcomes: Outcome[], style: Style): string {
     ? outcomes
     : [...outcomes.filter(({ ok }) => !ok), ...outcomes.filter(({ ok, detail }) => ok && detail)];
   const untold = outcomes.length - told.length;
-  return section("Last turn's orders", [
+  return section(title, [
     ...firstOf(told, OUTCOMES_SHOWN, style, (shown) => shown.map(row)),
     untold > 0 && (told.length > 0 ? `The other ${untold}: done` : `All ${untold}: done`),
   ]);
 }
 
 /** The parts that only a sealed turn has. */
-export function orderSections({ seatOrder, orders = [], outcomes = [], done }: Observation, style: Style): string[] {
+export function orderSections(
+  { seatOrder, orders = [], outcomes = [], done, woke }: Observation,
+  style: Style,
+): string[] {
   if (!seatOrder) return [];
   return [
     done ? '' : `Sealed turn: orders take effect at its close, in the order of seats ${seatOrder.join(' ')}`,
-    outcomesSection(outcomes, style),
+    outcomesSection(woke ? `Your orders of turn ${woke.since}` : "Last turn's orders", outcomes, style),
     section(
       'Your stored orders',
       orders.map(({ id, action }) => `${id}. ${actionText(action, style)}`),

@@ -122,6 +122,7 @@ describe('a large empire', () => {
 
   test('a celebrating Republic is said to grow each turn, and does', async () => {
     await me.does({ type: 'set_rates', tax: 20, luxury: 80, science: 0 });
+    expect(await me.text('observe')).toMatch(/size\d happy /);
     await table.match.endTurns();
     const celebrating = (await me.see()).cities.filter(
       ({ mood, yields, size, growth }) =>

@@ -9,6 +9,8 @@ describe.each(['live', 'sealed'])('what a seat is told in a %s match', (turnMode
       unit(0, 'Caravan', 4, 4, { home: '4, 4' }),
       unit(0, 'Settlers', 17, 12),
       unit(0, 'Diplomat', 19, 12),
+      unit(0, 'Horsemen', 2, 17),
+      unit(0, 'Legion', 22, 14),
       unit(0, 'Explorer', 12, 4),
       times(3, unit(0, 'Workers', 12, 8)),
       unit(0, 'Workers', 13, 0),
@@ -21,16 +23,23 @@ describe.each(['live', 'sealed'])('what a seat is told in a %s match', (turnMode
       tech(1, 'Masonry'),
       gold(1, 5000),
     ],
-    { turnMode, seats: seatsNamed('a', 'b'), turns: 60 },
+    { turnMode, seats: seatsNamed('a', 'b'), turns: 80 },
   );
   const [me, rival] = table.seats;
   const events = async () => (await me.see()).events.map(({ text }) => text).join('\n');
   const propose = (seat, ...clauses) => ({ type: 'propose_treaty', seat, clauses });
 
+  test('unarmed units near an enemy are named', async () => {
+    const near = (await me.see()).units.filter(({ y }) => y === 8).map(({ id }) => id);
+    expect((await me.warnings('exposed'))[0].units).toEqual(near);
+  });
+
   test("the engine's AI answers an offer at once, and one that it declines does not stand", async () => {
     const { detail } = await table.carryOut(me, propose(2, { type: 'gold', amount: 40, from: 'them' }));
     expect(detail).toBe('Agent2 declined, so nothing was agreed.');
     expect((await me.rival(2)).offer?.youAccepted).toBeFalsy();
+    await table.nextTurn();
+    expect(await events()).not.toContain('(AI)');
   });
 
   test("Settlers on a rival's land say so, the map shows it, and no site lies on it", async () => {
@@ -40,6 +49,20 @@ describe.each(['live', 'sealed'])('what a seat is told in a %s match', (turnMode
     const [{ sites }, { map }] = [await me.see(), await rival.see()];
     expect(sites.length).toBeGreaterThan(0);
     expect(sites.filter(({ x, y }) => map.owner[y][x] === '1')).toEqual([]);
+  });
+
+  test('a plan passes over a waypoint that turns out to be sea', async () => {
+    const { id } = await me.unit('Horsemen');
+    await me.does({
+      type: 'plan',
+      unit: id,
+      steps: [
+        { x: 2, y: 20 },
+        { x: 4, y: 18, do: 'sentry' },
+      ],
+    });
+    await table.nextTurn(4);
+    expect(await me.unitById(id)).toMatchObject({ x: 4, y: 18, activity: 'sentry' });
   });
 
   test('a result names the unit that was used up', async () => {
@@ -84,7 +107,7 @@ describe.each(['live', 'sealed'])('what a seat is told in a %s match', (turnMode
     await table.nextTurn();
     const help = { type: 'unit_action', unit: (await me.unit('Caravan')).id, action: 'help_wonder', x: 4, y: 4 };
     expect(await me.cannot(help)).toContain('Pyramids has been built by Agent1');
-    expect(await me.text('observe')).toMatch(/no longer available/);
+    expect(await me.text('observe')).toMatch(/builds in vain: Pyramids has.*finished building Pyramids in Rival/s);
   });
 
   test("a seat's own offer never comes back as the rival's", async () => {
@@ -105,13 +128,24 @@ describe.each(['live', 'sealed'])('what a seat is told in a %s match', (turnMode
   });
 
   test('the end of a ceasefire is announced for the turn on which it comes', async () => {
-    await table.carryOut(me, propose(1, { type: 'ceasefire' }));
+    await table.carryOut(me, propose(1, { type: 'ceasefire' }, { type: 'embassy' }));
     await table.carryOut(rival, { type: 'accept_treaty', seat: 0 });
     await table.nextTurn((await me.rival(1)).turnsLeft - 1);
-    expect(await me.warnings('treaty_ends')).toMatchObject([
+    expect(await me.warnings('ceasefire_ends')).toMatchObject([
       { seat: 1, text: expect.stringContaining('war in 1 turn') },
     ]);
     await table.nextTurn();
     expect((await me.rival(1)).relation).toBe('war');
+  });
+
+  test('soldiers that a peace will disband are named the turn before', async () => {
+    const { id } = await me.unit('Legion');
+    await table.carryOut(me, propose(1, { type: 'peace' }));
+    await table.carryOut(rival, { type: 'accept_treaty', seat: 0 });
+    await table.nextTurn((await me.rival(1)).turnsLeft - 1);
+    expect(await me.warnings('trespass')).toMatchObject([{ units: [id], text: expect.stringContaining('in 1 turn') }]);
+    await table.nextTurn();
+    expect(await me.unitById(id)).toBeUndefined();
+    expect(await events()).toContain(`Legion ${id}`);
   });
 });

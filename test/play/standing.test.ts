@@ -96,7 +96,7 @@ describe.each(['live', 'sealed'])('standing orders in %s turns', (turnMode) => {
 
     const told = seen.events.map(({ text }) => text).join('\n');
     expect(told).toMatch(/Settlers \d+ founded city/);
-    expect(told).toMatch(/Workers \d+ skipped a job/);
+    expect(told).toMatch(/Workers \d+ skipped the step at \(4,11\)/);
     expect(seen.map.extras.Road).toEqual(
       expect.arrayContaining([
         [4, 10],
@@ -143,6 +143,7 @@ describe.each(['live', 'sealed'])('what wakes a seat in %s turns', (turnMode) =>
       unit(0, 'Workers', 20, 10),
       unit(0, 'Workers', 7, 10),
       gold(0, 500),
+      tech(1, 'Monarchy'),
       unit(1, 'Armor', 21, 10),
       unit(1, 'Horsemen', 10, 10),
       unit(1, 'Horsemen', 25, 16),

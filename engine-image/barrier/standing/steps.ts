@@ -1,6 +1,6 @@
 import { JOBS, type Job, type Step } from '../../../seat/actions.ts';
 import { Activity } from '../../freeciv/constants.ts';
-import { blockerAt } from '../../freeciv/rules/movement.ts';
+import { blockerAt, canStand } from '../../freeciv/rules/movement.ts';
 import type { FullUnit, World } from '../../freeciv/world.ts';
 import { type ActionContext, type ActionOutcome, Illegal, myUnit, refuseIf, tileAt } from '../seat/action-context.ts';
 import { carryOut, type Order } from '../seat/orders/index.ts';
@@ -29,6 +29,9 @@ export function checkSteps(world: World, steps: Step[]): void {
   });
 }
 
+const goalOf = (world: World, start: number, { x, y }: Step): number =>
+  x === undefined || y === undefined ? start : tileAt(world, { x, y });
+
 /** What came of a step. One that is not `done` goes on next turn. */
 interface Progress extends ActionOutcome {
   done: boolean;
@@ -38,7 +41,7 @@ interface Progress extends ActionOutcome {
 async function take(context: ActionContext, id: number, { do: task, x, y }: Step): Promise<Progress> {
   const { world } = context;
   const start = myUnit(world, id).tile;
-  const goal = x === undefined || y === undefined ? start : tileAt(world, { x, y });
+  const goal = goalOf(world, start, { x, y });
   const isAsNearAsItGets = (tile: number): boolean =>
     tile === goal || (world.tiles.distance(tile, goal) === 1 && blockerAt(world, goal) !== undefined);
   const walk = start === goal ? {} : await carryOut(context, { type: 'goto', unit: id, ...world.tiles.point(goal) });
@@ -61,10 +64,10 @@ export interface Advance {
   /** That of the last step taken. */
   outcome: ActionOutcome;
   /** Each step that was refused. */
-  setbacks: { error: Illegal; isLast: boolean }[];
+  setbacks: { error: Illegal; isLast: boolean; at: string }[];
 }
 
-/** Takes steps until one needs time. A job that cannot be done is skipped; any other refusal ends the plan. */
+/** Takes steps until one needs time. A job or a bare tile that proves impossible is skipped; any other refusal ends the plan. */
 export async function advance(context: ActionContext, id: number, planned: Step[]): Promise<Advance> {
   const result: Advance = { steps: planned, outcome: {}, setbacks: [] };
   for (const [index, step] of planned.entries()) {
@@ -77,13 +80,18 @@ export async function advance(context: ActionContext, id: number, planned: Step[
       if (!done || !unit || isUnderWay(unit)) break;
     } catch (error) {
       if (!(error instanceof Illegal)) throw error;
-      result.steps = isJob(step.do) ? rest : [];
-      result.setbacks.push({ error, isLast: result.steps.length === 0 });
+      const { world } = context;
+      const unit = myUnit(world, id);
+      const goal = goalOf(world, unit.tile, step);
+      // A point on an explorer's way may turn out to be sea.
+      const isOffLimits = !step.do && world.tiles.isKnown(goal) && !canStand(world, world.rules.typeOf(unit), goal);
+      result.steps = isJob(step.do) || isOffLimits ? rest : [];
+      result.setbacks.push({ error, isLast: result.steps.length === 0, at: world.tiles.label(goal) });
       if (result.steps.length === 0) break;
     }
   }
   return result;
 }
 
-export const setbackText = ({ error, isLast }: Advance['setbacks'][number]): string =>
-  `${isLast ? 'stopped' : 'skipped a job'}: ${error.message}`;
+export const setbackText = ({ error, isLast, at }: Advance['setbacks'][number]): string =>
+  `${isLast ? 'stopped' : `skipped the step at ${at}`}: ${error.message}`;

@@ -8,16 +8,7 @@ import type { SeatAccount, Sleep } from '../seat-account.ts';
 import { type Lookout, threatsIn } from './lookout.ts';
 
 /** The kinds of `attention` that wake a seat for as long as they last. */
-const WAKING = [
-  'idle_units',
-  'no_research',
-  'treaty_offer',
-  'disorder',
-  'deficit',
-  'upkeep',
-  'starvation',
-  'treaty_ends',
-];
+const WAKING = ['idle_units', 'no_research', 'treaty_offer', 'disorder', 'deficit', 'upkeep', 'starvation', 'trespass'];
 
 export interface Sleeper {
   seatWorld: SeatWorld;

@@ -29,10 +29,10 @@ export const isCalmedBySoldiers = (city: FullCity): boolean =>
 
 export const inDisorder = (city: FullCity): boolean => cheerAfter(city, -1) < 0;
 
-export const isCelebrating = (city: FullCity): boolean =>
-  wasCelebrating(city) &&
-  finalMood(city.unhappy) + finalMood(city.angry) === 0 &&
-  2 * finalMood(city.happy) >= city.size;
+export const isHappy = ({ size, happy, unhappy, angry }: FullCity): boolean =>
+  size >= CELEBRATES_FROM && finalMood(unhappy) + finalMood(angry) === 0 && 2 * finalMood(happy) >= size;
+
+export const isCelebrating = (city: FullCity): boolean => city.wasHappy && isHappy(city);
 
 export function foodToGrow(world: World, size: number): number {
   const { granarySizes, granaryStep } = world.game;
@@ -133,6 +133,7 @@ export function whyNoCityAt(world: World, tile: number): Why {
     return `no city can stand on ${terrain?.name ?? 'an unexplored tile'}`;
   const owner = tiles.ownerOf(tile) ?? world.me;
   if (owner !== world.me) return `this is ${playerName(owner)}'s land`;
+  if (world.cityAt(tile)) return 'a city stands there already';
   const { cityDistance } = world.game;
   const tooNear = tiles.square(tile, cityDistance - 1).find((near) => world.cityAt(near));
   return tooNear === undefined

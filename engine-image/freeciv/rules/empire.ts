@@ -31,6 +31,10 @@ export function whyNotGovernment(world: World, government: Government): Why {
   return effectTotal(world, Effect.anyGovernment) > 0 ? undefined : whyUnmet(world, government, {});
 }
 
+/** Those whose technology the seat has. */
+export const knownGovernments = (world: World): string[] =>
+  world.rules.governments.filter((government) => !whyUnmet(world, government, {})).map(({ name }) => name);
+
 export const hasEmbassy = (world: World, seat: number): boolean =>
   world.player().embassies[seat] === true || effectTotal(world, Effect.haveEmbassies) > 0;
 

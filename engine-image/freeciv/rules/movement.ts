@@ -75,7 +75,7 @@ export function whyNotEnter(world: World, unit: Unit, tile: number): Why {
     return `${playerName(blocker.owner)}'s ${blocker.what} holds ${world.tiles.label(tile)}; a move never attacks, so use attack or go round`;
   if (!canStand(world, type, tile) && !transportFor(world, unit, tile)) {
     const hint = terrain.terrainClass === OCEAN && type.capacity === 0 ? ' without a ship there that has room' : '';
-    return `${type.name} cannot enter ${terrain.name}${hint}`;
+    return `${type.name} cannot enter ${terrain.name} at ${world.tiles.label(tile)}${hint}`;
   }
   const owner = world.tiles.ownerOf(tile);
   if (owner !== undefined && isMilitary(world, type) && world.relation(owner) === 'peace') {

@@ -27,7 +27,9 @@ const KINDS = [
   'starvation',
   'deficit',
   'cannot_build',
-  'treaty_ends',
+  'trespass',
+  'exposed',
+  'ceasefire_ends',
   'treaty_offer',
   'no_research',
   'too_small',
@@ -39,6 +41,7 @@ const KINDS = [
 type Findings = Partial<Record<(typeof KINDS)[number], Finding>>;
 
 const THREAT_STEPS = 3;
+const STRIKE_STEPS = 2;
 const IDLE_GOLD = 150;
 /** A loss is announced so many turns before it falls. */
 const NOTICE = 3;
@@ -87,7 +90,7 @@ function lossesIn(economy: Economy, remedies: Remedies, city: FullCity, { yields
     },
     starvation: turnsFed < NOTICE && {
       what: `is short of ${-yields.food} food a turn, and loses ${victim} ${turnsFed === 0 ? 'as this turn ends' : inTurns(turnsFed + 1)}`,
-      help: remedies.rearranging(city) ?? 'it needs irrigation, fewer Settlers to feed or fewer entertainers',
+      help: remedies.rearranging(city) ?? 'it needs tiles with more food',
     },
   };
 }
@@ -117,8 +120,22 @@ function productionIn(world: World, city: FullCity, { blocked, growth, producing
   };
 }
 
+const isGuarded = (world: World, tile: number): boolean =>
+  world.unitsAt(tile).some((unit) => isMilitary(world, world.rules.typeOf(unit)));
+
+function exposedTo(world: World, enemies: Unit[]): Finding {
+  const isInReach = ({ tile }: Unit): boolean =>
+    enemies.some((enemy) => world.tiles.distance(enemy.tile, tile) <= STRIKE_STEPS);
+  const units = (enemies.length > 0 ? world.unitsOf() : [])
+    .filter((unit) => isInReach(unit) && !world.cityAt(unit.tile) && !isGuarded(world, unit.tile))
+    .map(({ id }) => id);
+  return (
+    units.length > 0 && { what: `Unarmed units have an enemy within ${STRIKE_STEPS} steps: ${orNone(units)}`, units }
+  );
+}
+
 function threatTo(world: World, city: FullCity, enemies: Unit[]): Finding {
-  if (world.unitsAt(city.tile).some((unit) => isMilitary(world, world.rules.typeOf(unit)))) return false;
+  if (isGuarded(world, city.tile)) return false;
   const steps = ({ tile }: Unit): number => world.tiles.distance(tile, city.tile);
   const [nearest] = enemies.filter((unit) => steps(unit) <= THREAT_STEPS).sort((a, b) => steps(a) - steps(b));
   return (
@@ -128,7 +145,7 @@ function threatTo(world: World, city: FullCity, enemies: Unit[]): Finding {
   );
 }
 
-function treatiesWith(world: World, { seat, relation, turnsLeft = Infinity, offer }: Rival): Findings {
+function treatiesWith(world: World, { seat, relation, turnsLeft = Infinity, offer, canNegotiate }: Rival): Findings {
   const [isEnding, ending] = [turnsLeft <= NOTICE, inTurns(turnsLeft)];
   const trespassers = (isEnding && relation === 'armistice' ? world.unitsOf() : [])
     .filter((unit) => world.tiles.ownerOf(unit.tile) === seat && isMilitary(world, world.rules.typeOf(unit)))
@@ -138,13 +155,15 @@ function treatiesWith(world: World, { seat, relation, turnsLeft = Infinity, offe
     ?.clauses.map((clause) => whyNotClause(world, seat, clause))
     .find(Boolean);
   return {
-    treaty_ends:
-      relation === 'ceasefire'
-        ? isEnding && { what: `The ceasefire with seat${seat} turns into war ${ending}`, help: 'you may propose peace' }
-        : trespassers.length > 0 && {
-            what: `Peace with seat${seat} begins ${ending}, and disbands your soldiers on its land: ${orNone(trespassers)}`,
-            units: trespassers,
-          },
+    ceasefire_ends: relation === 'ceasefire' &&
+      isEnding && {
+        what: `The ceasefire with seat${seat} turns into war ${ending}`,
+        help: canNegotiate ? 'you may propose peace' : undefined,
+      },
+    trespass: trespassers.length > 0 && {
+      what: `Peace with seat${seat} begins ${ending}, and disbands your soldiers on its land: ${orNone(trespassers)}`,
+      units: trespassers,
+    },
     treaty_offer: offer?.theyAccepted && {
       what: `The offer of seat${seat} awaits your answer`,
       help: snag
@@ -219,7 +238,7 @@ export function attention(world: World, seen: Seen): Warning[] {
   const warnings = [
     ...aboutCities,
     ...seen.rivals.flatMap((rival) => warningsFrom(treatiesWith(world, rival), { seat: rival.seat })),
-    ...warningsFrom(empireFindings(seen, remedies)),
+    ...warningsFrom({ ...empireFindings(seen, remedies), exposed: exposedTo(world, enemies) }),
   ];
   const idle = seen.units
     .filter(({ activity, moves, aboard }) => activity === 'idle' && moves > 0 && aboard === undefined)

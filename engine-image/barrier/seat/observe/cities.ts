@@ -8,6 +8,7 @@ import {
   inDisorder,
   isCalmedBySoldiers,
   isCelebrating,
+  isHappy,
   whyNotBuy,
   workedTiles,
 } from '../../../freeciv/rules/cities.ts';
@@ -65,6 +66,7 @@ export function describeCity({ world, names }: SeatWorld, city: FullCity, option
     yields: { food, shields, trade, gold, luxury, science },
     growth: { food: city.food, needed, turns: growsIn },
     mood: inDisorder(city) ? 'disorder' : isCelebrating(city) ? 'celebrating' : 'content',
+    isHappy: isHappy(city) || undefined,
     calmedBySoldiers: isCalmedBySoldiers(city) || undefined,
     citizens: {
       happy: finalMood(city.happy),

@@ -88,7 +88,7 @@ function describeUnit(world: World, unit: FullUnit, around: Surroundings): OwnUn
     aboard: unit.transported ? unit.transportedBy : undefined,
     goal: unit.hasOrders && unit.goal >= 0 ? tiles.point(unit.goal) : undefined,
     can,
-    cannotFound: rules.has(type, 'Cities') ? whyNoCityAt(world, unit.tile) : undefined,
+    cannotFound: rules.has(type, 'Cities') && !world.cityAt(unit.tile) ? whyNoCityAt(world, unit.tile) : undefined,
     jobs,
     upgrade: successor && { to: successor.name, gold: upgradePrice(world, unit, successor) },
     attacks,
