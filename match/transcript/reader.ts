@@ -104,3 +104,20 @@ export class Transcript {
       .filter(isJsonObject);
   }
 }
+
+const recent = new LRUCache<string, Transcript, () => Promise<Transcript | undefined>>({
+  max: 2,
+  ignoreFetchAbort: true,
+  fetchMethod: (_key, _stale, { context: open }) => open(),
+});
+
+/** For a reader who goes from turn to turn. The file is read again only when it has grown. */
+export async function cachedTranscript(
+  directory: MatchDirectory,
+  seat: number,
+  role: Role,
+): Promise<Transcript | undefined> {
+  const path = await transcriptFile(directory, seat, role);
+  if (!path) return undefined;
+  return recent.fetch(`${path} ${(await stat(path)).size}`, { context: () => Transcript.open(directory, seat, role) });
+}

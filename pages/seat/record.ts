@@ -3,7 +3,7 @@ import type { Moment, Recap } from '../../match/recap/format.ts';
 import { isEcho } from '../../match/recap/moments/index.ts';
 import type { SeatTurn } from '../../match/seat-log.ts';
 import { cachedSeatLog, NOTHING_DONE } from '../../match/seat-log.ts';
-import { Transcript } from '../../match/transcript/reader.ts';
+import { cachedTranscript, type Transcript } from '../../match/transcript/reader.ts';
 import type { Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';
 
@@ -51,7 +51,7 @@ export class SeatRecord {
   /** It opens the transcripts that the recap names. */
   static async read(directory: MatchDirectory, recap: Recap, seat: number): Promise<SeatRecord> {
     const reported = recap.seats[seat]?.reportedByDriver;
-    const open = (role: Role) => (reported?.[role]?.transcript ? Transcript.open(directory, seat, role) : undefined);
+    const open = (role: Role) => (reported?.[role]?.transcript ? cachedTranscript(directory, seat, role) : undefined);
     const [log, defuser, expert] = await Promise.all([cachedSeatLog(directory), open('defuser'), open('expert')]);
     return new SeatRecord(recap, seat, log[seat] ?? new Map(), { defuser, expert });
   }

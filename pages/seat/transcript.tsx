@@ -17,6 +17,27 @@ function Text({ value, class: classes }: { value: unknown; class?: string }): VN
   ) : null;
 }
 
+/** Up to the end of a word. */
+const OPENING = /^.{0,2000}\S{0,100}/su;
+
+/** Of a long text it shows the start, so that the next step stays near and the browser has little to lay out. */
+function Folded({ value, class: classes }: { value: unknown; class: string }): VNode {
+  const text = value ? textOf(value) : '';
+  const start = OPENING.exec(text)?.[0] ?? '';
+  const rest = text.slice(start.length).trim();
+  return (
+    <>
+      <Text value={start} class={classes} />
+      {rest && (
+        <details>
+          <summary>{`${figure(rest.length)} more characters`}</summary>
+          <Text value={rest} class={classes} />
+        </details>
+      )}
+    </>
+  );
+}
+
 function Answer({ entry }: { entry: StoredEntry }): VNode {
   const { reasoning, text, calls, inputTokens, outputTokens, latencyMs, costUsd, model, incomplete } = entry;
   const facts = [
@@ -32,8 +53,8 @@ function Answer({ entry }: { entry: StoredEntry }): VNode {
       <h3>
         Answer <small class="dim">{facts.filter(Boolean).join(' · ')}</small>
       </h3>
-      <Text value={reasoning} class="reasoning" />
-      <Text value={text} class="words" />
+      <Folded value={reasoning} class="reasoning" />
+      <Folded value={text} class="words" />
       {Array.isArray(calls) && calls.map((call) => <Text value={`${textOf(call?.tool)} ${textOf(call?.input)}`} />)}
     </li>
   );
@@ -67,9 +88,9 @@ function Step({ entry }: { entry: StoredEntry }): VNode {
   );
 }
 
-/** Whole requests repeat the rest, and are left to the transcript itself. */
+/** Whole requests repeat the rest, and outcomes stand beside the actions, so both are left to the transcript itself. */
 export function Steps({ entries }: { entries: StoredEntry[] }): VNode {
-  const steps = entries.filter(({ kind }) => kind !== 'request');
+  const steps = entries.filter(({ kind }) => kind !== 'request' && kind !== 'outcomes');
   if (steps.length === 0) return <p class="dim">The model was not asked on this turn.</p>;
   return (
     <ol class="steps">

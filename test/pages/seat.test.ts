@@ -32,7 +32,9 @@ function model() {
     calls.set(request.turn, call + 1);
     if (request.turn === 2 && call < 3) return { fail: 'serverError' };
     if (request.turn === 3 && call === 0) return { text: 'I would rather chat.' };
-    const reasoning = request.turn === 4 ? THOUGHT : `Nothing new on turn ${request.turn}.`;
+    const reasoning =
+      { 4: THOUGHT, 5: `${'Let me see. '.repeat(400)}So be it.` }[request.turn] ??
+      `Nothing new on turn ${request.turn}.`;
     if (request.turn !== 4) return { ...standIn(request), reasoning };
     const [, unit] = /^(\d+)[\d ]* Explorer@/m.exec(request.present);
     const actions = [
@@ -129,6 +131,14 @@ describe("a seat's turn", () => {
     expect(await page.textContent('#situation')).toContain('Red broke its ceasefire with Blue');
     expect(await page.locator('.marks line').count()).toBe(3);
     await expectUsable(page, 'turn-war');
+  });
+
+  test('a long thought shows its start, and the rest on request', async () => {
+    await using page = await open(`/match/${team.id}/seat/0/turn/5`);
+    const end = page.locator('#thought-defuser').getByText('So be it.').first();
+    expect(await end.isVisible()).toBe(false);
+    await page.locator('#thought-defuser summary', { hasText: 'more characters' }).first().click();
+    expect(await end.isVisible()).toBe(true);
   });
 
   test("a seat's reasoning can be searched, and the search survives reload", async () => {
