@@ -59,12 +59,17 @@ export function podProblem(pod: Pod): PodProblem | undefined {
   return problem && { ...problem, message: `pod ${pod.metadata.namespace}/${pod.metadata.name}: ${problem.message}` };
 }
 
+const isDisrupted = ({ status }: Pod): boolean =>
+  !!status?.conditions?.some(({ type, status }) => type === 'DisruptionTarget' && status === 'True');
+
 /** Evicted, refused by its node or shut down with it. The kubelet will not start it again. */
-export function isLost({ status, spec }: Pod): boolean {
-  if (status?.phase !== 'Succeeded') return status?.phase === 'Failed';
-  const disrupted = status.conditions?.some(({ type, status }) => type === 'DisruptionTarget' && status === 'True');
-  return disrupted || spec?.restartPolicy === 'Always';
+export function isLost(pod: Pod): boolean {
+  if (pod.status?.phase !== 'Succeeded') return pod.status?.phase === 'Failed';
+  return isDisrupted(pod) || pod.spec?.restartPolicy === 'Always';
 }
+
+/** It wrote more than its own limit allows. An eviction for the node's sake is marked as a disruption. */
+export const overranItsDisk = (pod: Pod | undefined): boolean => pod?.status?.reason === 'Evicted' && !isDisrupted(pod);
 
 const isStarting = (pod: Pod): boolean => (pod.status?.phase ?? 'Pending') === 'Pending';
 

@@ -3,7 +3,7 @@ import { type BarrierAddress, settleDeadline } from '../../match/barrier-client.
 import type { Scoreboard } from '../../match/scoreboard.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Pod } from '../kube/kinds.ts';
-import { isAway } from '../pod-health.ts';
+import { isAway, overranItsDisk } from '../pod-health.ts';
 import type { Launch } from '../resources/match.ts';
 import { keepDriverLog } from './driver-logs.ts';
 import { hasDriver } from './launch.ts';
@@ -17,6 +17,8 @@ const LOST_SERVICE_MS = 15_000;
 /** Decides for each seat that pods play whether its silence is its own fault. Without this word it is never DNF. */
 export class Deadlines {
   private readonly passedAt = new LRUCache<string, number>({ max: 10_000 });
+  /** Seats that get no new deadline this turn, or a driver could have itself evicted for ever. */
+  private readonly overran = new LRUCache<string, true>({ max: 10_000 });
   private readonly cluster: Cluster;
 
   constructor(cluster: Cluster) {
@@ -39,9 +41,10 @@ export class Deadlines {
         .map((tenant) => findDriverPod(this.cluster, tenant));
       const key = `${barrier.id} ${seat} ${turn}`;
       if (left > 0 || paused) this.passedAt.delete(key);
+      if (pods.some(overranItsDisk)) this.overran.set(key, true);
       if (pods.some(isAway)) {
         // Time ran before anyone knew, and the next pod begins its turn's work again.
-        if (left < spec.turnDeadlineSeconds) await decide(seat, 'restart');
+        if (left < spec.turnDeadlineSeconds && !this.overran.has(key)) await decide(seat, 'restart');
       } else if (left === 0 && !paused && spec.seats[seat]?.isolation === 'namespace') {
         if (
           await this.isOwnFault(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { conditionsAfter } from '../../operator/kube/status.ts';
-import { isAway, isLost, podProblem } from '../../operator/pod-health.ts';
+import { isAway, isLost, overranItsDisk, podProblem } from '../../operator/pod-health.ts';
 
 test('a condition keeps its time until its status flips', () => {
   const after = (conditions, holds, reason, year) =>
@@ -57,5 +57,8 @@ test('a pod is lost when its node ended it, and not when its driver finished', (
 test("a pod that is not Ready is away only where that is not its own program's doing", () => {
   const leaving = { ...pod({ phase: 'Running' }), metadata: { deletionTimestamp: '2999-01-01T00:00:00Z' } };
   expect([undefined, pod({ phase: 'Pending' }), silent, leaving].map(isAway)).toEqual([true, true, true, true]);
+  const evicted = { phase: 'Failed', reason: 'Evicted' };
+  const forTheNode = { ...evicted, conditions: [{ type: 'DisruptionTarget', status: 'True' }] };
+  expect([pod(evicted), pod(forTheNode), undefined].map(overranItsDisk)).toEqual([true, false, false]);
   expect(isAway(pod({ ...notReady, containerStatuses: [{ ready: false, state: crash }] }))).toBe(false);
 });
