@@ -1,13 +1,14 @@
+import { rm, symlink } from 'node:fs/promises';
 import { describe, test } from 'vitest';
 import { example } from '../docs/examples.ts';
 import { connectApi } from './support/api.ts';
 import {
   apply,
   conditionOf,
+  directoryOf,
   kubectl,
   matchPod,
   NAMESPACE,
-  NODE_DATA,
   reasonOf,
   resource,
   run,
@@ -100,28 +101,21 @@ describe.concurrent("a Match's conditions name", () => {
   });
 
   test('a full volume, after which the match goes on', async ({ expect }) => {
-    // It waits for its Player while it is given a small volume of its own.
-    await apply(
-      match({ seats: [{ challenger: 'remote' }, { challenger: 'x', driver: { player: 'cramped' } }] }, 'cramped'),
-    );
-    await expect.poll(() => reasonOf('cramped')).toBe('PlayerMissing');
-    const { id } = await statusOf('cramped');
-    const onNode = (script) =>
-      run('test/cluster/cluster.sh', ['exec', 'sh', '-c', script, `${NODE_DATA}/matches/${id}`]);
-    await onNode('install -d -o 1000 "$(dirname "$0")" "$0" && mount -t tmpfs -o size=8m tmpfs "$0"');
-    await apply(resource('Player', 'cramped', { policy: 'idle', capabilities: { playerName: 'cramped' } }));
+    await apply(match({ seats: [{ challenger: 'remote' }] }, 'cramped'));
     await expect.poll(() => reasonOf('cramped')).toBe('Running');
-
-    await expect(onNode('cat /dev/zero >"$0/ballast"')).rejects.toThrow('No space');
+    const { id } = await statusOf('cramped');
+    // The next turn's record is written to a device that is always full. test/faults/full-disk fills a real volume.
+    const draft = `${directoryOf(id).recordPath(2)}.draft`;
+    await symlink('/dev/full', draft);
     const seat = (await connectApi()).seat((await seatSecret(id, 0)).MEERKAT_TOKEN);
     const ending = seat.move({ actions: [{ type: 'end_turn' }] });
     await expect
       .poll(() => conditionOf('cramped', 'Ready'))
       .toMatchObject({ reason: 'VolumeUnwritable', message: expect.stringContaining('make room') });
-    await onNode('rm "$0/ballast"');
+    await rm(draft);
     await ending;
     await expect.poll(() => statusOf('cramped')).toMatchObject({ phase: 'Running', turn: 2 });
-    await kubectl('delete', 'match/cramped', 'player/cramped');
+    await kubectl('delete', 'match', 'cramped');
   });
 
   test('a missing Player, then its Secret, then a bad image; and no seat is lost to them', async ({ expect }) => {
