@@ -1,5 +1,6 @@
+import { isIllegal } from '../../match/seat-log.ts';
 import type { Game } from './game.ts';
-import type { GameEntry } from './journal-entries.ts';
+import type { GameEntry, MoveEntry } from './journal-entries.ts';
 
 function faultOfTurn(game: Game, { steps, opening }: Extract<GameEntry, { type: 'turn' }>): string | false {
   if (game.pendingSeats.length > 0) return `the turn closes before seat ${game.pendingSeats[0]} has ended it`;
@@ -7,6 +8,13 @@ function faultOfTurn(game: Game, { steps, opening }: Extract<GameEntry, { type: 
   if (foreign) return `seat ${foreign.seat} acts on standing orders that it never gave`;
   const unasked = steps.find((step) => 'ai' in step && step.ai && game.account(step.seat).lent !== 'next turn');
   return !!unasked && `seat ${unasked.seat} goes to the engine's AI with no DNF and no magic`;
+}
+
+function isMiscounted({ actions, illegal, log, repeat }: MoveEntry): boolean {
+  const results = log ?? repeat?.answer.results;
+  if (!results) return false;
+  const accepted = results.filter(({ ok }) => ok).length;
+  return actions > accepted || illegal > results.length - accepted || illegal < (log?.filter(isIllegal).length ?? 0);
 }
 
 /**
@@ -26,8 +34,5 @@ export function faultOf(game: Game, entry: GameEntry): string | false {
   if (!isLeaving && steps.some((step) => 'ai' in step)) return `seat ${seat} goes to the engine's AI with no DNF`;
   if (move?.exit === 'magic' && !allowMagic) return `seat ${seat} uses magic, which its protocol does not allow`;
   if (move?.lottery && !allowLottery) return `seat ${seat} uses the lottery, which its protocol does not allow`;
-  const results = move?.repeat?.answer.results;
-  const accepted = results?.filter(({ ok }) => ok).length ?? 0;
-  const isMiscounted = move && results && (move.actions > accepted || move.illegal > results.length - accepted);
-  return !!isMiscounted && `seat ${seat}'s counts of actions are not those of its move's results`;
+  return !!move && isMiscounted(move) && `seat ${seat}'s counts of actions are not those of its move's results`;
 }

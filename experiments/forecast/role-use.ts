@@ -1,6 +1,6 @@
 // What one player takes for one role of one match, from the best evidence that there is.
 
-import { effectiveCapabilities, type Prices, type Profile } from '../../match/profile/schema.ts';
+import { effectiveCapabilities, type Profile } from '../../match/profile/schema.ts';
 import { priced } from '../../match/usage.ts';
 import type { Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';
@@ -47,7 +47,7 @@ const UNKNOWN = {
 };
 
 /** How far off a forecast may be, as a factor, where the evidence has no spread to show it. */
-const DOUBT = { oneSeed: 1.3, otherConditions: 1.6, check: 2.5 };
+const DOUBT = { oneSeed: 1.3, otherConditions: 1.6, check: 4 };
 
 const within = (expected: number, factor: number): Range => ({
   low: expected / factor,
@@ -60,16 +60,21 @@ function promptTokens(profile: Profile | undefined, turn: number): number {
   return FIXED_TOKENS + (1 + observationRetention) * observationTokens(turn) + (imageSize ? tokensPerImage : 0);
 }
 
-/** At today's prices, if there are any. The prompt is `growth` times as long. */
-function costOf(usage: Usage, prices: Prices | undefined, growth: number): number | undefined {
+/**
+ * What some use on one turn would cost on another, at today's prices if there are any. Half of what a model writes is
+ * taken to grow with its empire.
+ */
+function costOf(usage: Usage, profile: Profile | undefined, from: number, to: number): number | undefined {
+  const prices = profile?.spec.model?.prices;
   if (!prices) return usage.costUsd;
-  const { cachedInputTokens, cacheWriteTokens = 0, inputTokens } = usage;
+  const prompt = promptTokens(profile, to) / promptTokens(profile, from);
   const grown = {
-    inputTokens: inputTokens * growth,
-    cachedInputTokens: cachedInputTokens * growth,
-    cacheWriteTokens: cacheWriteTokens * growth,
+    inputTokens: usage.inputTokens * prompt,
+    cachedInputTokens: usage.cachedInputTokens * prompt,
+    cacheWriteTokens: (usage.cacheWriteTokens ?? 0) * prompt,
+    outputTokens: (usage.outputTokens * (1 + observationTokens(to) / observationTokens(from))) / 2,
   };
-  return priced({ ...usage, ...grown }, prices);
+  return priced(grown, prices);
 }
 
 /** The mean over the seeds to come, at 95%, from the means of the seeds that were played. */
@@ -91,17 +96,15 @@ function fromMatches({ profile, turns, seeds, played }: RoleQuestion): RoleUse {
     );
     return means.some(Number.isNaN) ? undefined : predicted(means, seeds, alike.length > 0);
   };
-  const growth = (role: PlayedRole): number => promptTokens(profile, turns / 2) / promptTokens(profile, role.turns / 2);
   return {
     basis: 'matches',
-    costUsd: forecast((role) => costOf(role.usage, profile?.spec.model?.prices, growth(role))),
+    costUsd: forecast((role) => costOf(role.usage, profile, role.turns / 2, turns / 2)),
     seconds: forecast(({ usage }) => usage.latencyMs / 1000) ?? rangeOf(() => 0),
   };
 }
 
 function fromCheck({ profile, turns }: RoleQuestion, check: Usage): RoleUse {
-  const growth = promptTokens(profile, turns / 2) / promptTokens(profile, CHECK_TURN);
-  const turnUsd = costOf(check, profile?.spec.model?.prices, growth);
+  const turnUsd = costOf(check, profile, CHECK_TURN, turns / 2);
   return {
     basis: 'check',
     costUsd: turnUsd === undefined ? undefined : within(turnUsd * turns, DOUBT.check),

@@ -23,7 +23,9 @@ export class RatedGroup {
   private readonly fieldsOf: Map<string, Set<Field>>;
   private readonly fit: ReturnType<typeof fitStrengths>;
   private readonly strengths: Estimates;
-  private readonly margins: Estimates;
+  /** Fitted when first asked for, since the ratings without DNFs need none. */
+  private margins: Estimates | undefined;
+  private readonly fitMargins: () => Estimates;
 
   /** Ratings and margins are against the mean of those in `reference`, or of all if it has none of the group. */
   constructor(fields: readonly Field[], reference: readonly string[]) {
@@ -44,7 +46,7 @@ export class RatedGroup {
     const zero = (known.length > 0 ? known : this.ids).map((id) => this.index(id));
     this.fit = fitStrengths(this.ids.length, matches);
     this.strengths = new Estimates(this.fit, zero);
-    this.margins = new Estimates(fitMargins(this.ids.length, matches), zero);
+    this.fitMargins = () => new Estimates(fitMargins(this.ids.length, matches), zero);
   }
 
   has(id: string): boolean {
@@ -62,6 +64,7 @@ export class RatedGroup {
   }
 
   marginGap(a: string, b?: string): Gap {
+    this.margins ??= this.fitMargins();
     return this.margins.gap(this.index(a), b === undefined ? b : this.index(b));
   }
 

@@ -143,8 +143,9 @@ export function leaderboardOf(
   unordered: readonly StoredMatch[],
   settings: BoardSettings = {},
 ): Leaderboard | undefined {
-  const matches = unordered.toSorted((a, b) => compareText(a.manifest.id, b.manifest.id));
-  const results = resultsOf(matches);
+  const byId = (a: StoredMatch, b: StoredMatch): number => compareText(a.manifest.id, b.manifest.id);
+  const matches = unordered.toSorted(byId);
+  const results = resultsOf(matches).sort(byId);
   const voids = voidsOf(matches);
   const [oldest] = [...results, ...voids].sort(oldestFirst);
   if (!oldest) return undefined;

@@ -139,8 +139,17 @@ function zeroText(reference: string): string {
   return reference === ANCHOR ? "the engine's AI" : reference;
 }
 
-export function boardSummary({ matches, seeds, voided, unfinished, reference, suite }: Leaderboard): string {
+export function boardSummary({
+  matches,
+  seeds,
+  voided,
+  unfinished,
+  reference,
+  suite,
+  experiments,
+}: Leaderboard): string {
   const played = `${counted(matches, 'match', 'matches')} on ${counted(seeds, 'seed')}${unfinished ? ' so far' : ''}`;
   const voids = voided > 0 ? `, and ${voided} void` : '';
-  return `${played}${voids}. A rating of 0 is ${zeroText(reference)}. Digest ${suite.digest.slice(0, 12)}.`;
+  const pooled = experiments.length > 1 ? `, from ${experiments.join(', ')}` : '';
+  return `${played}${voids}${pooled}. A rating of 0 is ${zeroText(reference)}. Digest ${suite.digest.slice(0, 12)}.`;
 }

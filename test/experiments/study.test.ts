@@ -49,6 +49,8 @@ test('a study is priced, piloted and grown, and its forecast is within 20% of it
   await save(grown.replace('turns: 12', 'turns: 13'));
   await expect(shell('meerkat run study.yaml', place)).rejects.toThrow('6 paid matches cannot be reused');
   await save(grown);
+  await writeFile(join(place.cwd, 'terra.yaml'), grown.split('---\n').at(-1));
+  await shell('meerkat check terra.yaml', place);
   const { players } = await plan();
   const { stdout } = await planAndRun();
   expect(stdout).toContain(example(PAGE, 'reused'));
@@ -57,6 +59,8 @@ test('a study is priced, piloted and grown, and its forecast is within 20% of it
     expect(basis).toBe('matches');
     expect(Math.abs(costUsd.expected / (billOf(model) - paid[model]) - 1)).toBeLessThan(0.2);
   }
+  const { basis, costUsd } = players.find(({ player }) => player === 'terra');
+  expect([basis, costUsd.low < billOf('terra'), billOf('terra') < costUsd.high]).toEqual(['check', true, true]);
   expect(await plan()).toMatchObject({ reused: 36, new: 0, costUsd: { high: 0 } });
 });
 
