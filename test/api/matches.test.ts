@@ -162,7 +162,7 @@ describe('tokens', () => {
     expect(asked.units.map(({ id }) => id)).not.toContain(before[0].id);
 
     const answer = await move(mine, { seat: 1, actions: [{ type: 'disband', unit: before[0].id }] });
-    expect(answer.body.results).toMatchObject([{ ok: false, code: 'match_over' }]);
+    expect(answer.body.results).toMatchObject([{ ok: false, code: 'unknown_id' }]);
     expect((await observe(theirs)).body.units).toEqual(before);
 
     const [header, , signature] = mine.token.split('.');

@@ -33,6 +33,19 @@ beforeAll(async () => {
 
 afterAll(() => rm(scratch, { recursive: true }));
 
+/** Every file that the build starts from, empty. */
+async function emptySources(checkout) {
+  for (const entry of [
+    'cli/main.ts',
+    'engine-image/barrier/main.ts',
+    'pages/browser/main.ts',
+    'pages/styles/index.css',
+  ]) {
+    await mkdir(dirname(join(checkout, entry)), { recursive: true });
+    await writeFile(join(checkout, entry), '');
+  }
+}
+
 async function script(path, body) {
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
@@ -120,9 +133,8 @@ describe.concurrent('the packed package', () => {
   test('in a checkout, the launcher builds only when a source has changed', async ({ expect }) => {
     const checkout = join(scratch, 'checkout');
     const source = join(checkout, 'cli', 'main.ts');
-    for (const folder of ['cli', 'node_modules/@napi-rs', 'engine-image/barrier'])
-      await mkdir(join(checkout, folder), { recursive: true });
-    await writeFile(join(checkout, 'engine-image/barrier/main.ts'), '');
+    await emptySources(checkout);
+    await mkdir(join(checkout, 'node_modules/@napi-rs'), { recursive: true });
     await run('cp', ['-r', packagePath('bin'), packagePath('package.json'), checkout]);
     await symlink(packagePath('node_modules/esbuild'), join(checkout, 'node_modules', 'esbuild'));
     for (const lock of ['package-lock.json', 'node_modules/.installed-lock.json'])
@@ -144,11 +156,10 @@ describe.concurrent('the packed package', () => {
     onTestFinished,
   }) => {
     const checkout = join(scratch, 'pulled');
-    for (const folder of ['cli', 'node_modules', 'engine-image/barrier'])
-      await mkdir(join(checkout, folder), { recursive: true });
-    for (const file of ['cli/main.ts', 'engine-image/barrier/main.ts', 'package-lock.json'])
-      await writeFile(join(checkout, file), '');
-    await writeFile(join(checkout, 'node_modules/.installed-lock.json'), '');
+    await emptySources(checkout);
+    await mkdir(join(checkout, 'node_modules'));
+    for (const lock of ['package-lock.json', 'node_modules/.installed-lock.json'])
+      await writeFile(join(checkout, lock), '');
     await run('cp', ['-r', ...['bin', 'package.json', 'dist'].map(packagePath), checkout]);
     await run('cp', ['-r', packagePath('node_modules/@napi-rs'), join(checkout, 'node_modules')]);
     await symlink(packagePath('node_modules/esbuild'), join(checkout, 'node_modules', 'esbuild'));
