@@ -165,7 +165,16 @@ export const observationSchema = z.object({
   units: z.array(unitSchema),
   cities: z.array(citySchema),
   foreignUnits: z.array(
-    z.object({ id: int, seat: int, type: text, ...at, hp: int, veteran: int, fortified: z.boolean() }),
+    z.object({
+      id: int,
+      seat: int,
+      type: text,
+      ...at,
+      hp: int,
+      maxHp: int.optional(),
+      veteran: int,
+      fortified: z.boolean(),
+    }),
   ),
   foreignCities: z.array(
     z.object({

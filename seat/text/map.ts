@@ -7,7 +7,7 @@ import { absolute, section } from './words.ts';
 
 const TILES_SHOWN = 130;
 /** A large empire's lists need the room. */
-const TILES_SHOWN_OF_LARGE = 80;
+const TILES_SHOWN_OF_LARGE = 64;
 
 const FRONT_STEPS = 3;
 const CIVILIANS = new Set(['Settlers', 'Workers', 'Engineers', 'Explorer', 'Caravan', 'Freight']);
@@ -116,7 +116,7 @@ function cellsAt(indices: Iterable<number>, map: Observation['map'], unmarkedOwn
       x,
       y,
       terrain: letter === '?' ? 'unknown' : terrainWord(map.legend[letter] ?? letter),
-      marks: (marksAt.get(index) ?? '') + (owner !== unmarkedOwner && /\d/.test(owner) ? `(seat${owner})` : ''),
+      marks: (marksAt.get(index) ?? '') + (owner !== unmarkedOwner && /\d/.test(owner) ? `#${owner}` : ''),
     };
   });
 }
@@ -131,7 +131,7 @@ export function mapSection(observation: Observation, { full, locate }: Style): s
   const key = Object.entries(MARK_NAMES)
     .filter(([mark]) => cells.some((cell) => cell.marks.includes(mark)))
     .map(([mark, name]) => `, ${mark} ${name}`);
-  const borders = cells.some(({ marks }) => marks.includes('(')) ? ', (seatN) its land' : '';
+  const borders = cells.some(({ marks }) => marks.includes('#')) ? ", #2 seat2's land" : '';
   const extent = full ? 'all known tiles' : 'nearby part';
   return section(
     `Map ${map.width}x${map.height}, ${extent} (${gridKey(locate)}${key.join('')}${borders})`,

@@ -3,6 +3,7 @@ import type { Clause } from '../actions.ts';
 import { type Point, stepsBetween } from '../directions.ts';
 import type { Observation, Rival } from '../observation.ts';
 import { firstOf, type Style } from './style.ts';
+import { wounds } from './units.ts';
 import { listed, oneLine, quote, section, words } from './words.ts';
 
 const FOREIGN_UNITS_SHOWN = 20;
@@ -60,7 +61,11 @@ function nearestFirst<Thing extends Point>(things: Thing[], { cities, units, map
 function bySeat<Thing extends { seat: number }>(text: (thing: Thing) => string): (things: Thing[]) => string[] {
   return (things) =>
     [...Map.groupBy(things, (thing) => thing.seat)].map(([seat, theirs]) =>
-      listed(`seat${seat}`, theirs.map(text), '; '),
+      listed(
+        `seat${seat}`,
+        [...Map.groupBy(theirs, text)].map(([entry, { length }]) => words(entry, length > 1 && `x${length}`)),
+        '; ',
+      ),
     );
 }
 
@@ -68,7 +73,8 @@ export function foreignSections(observation: Observation, style: Style): string[
   const unitRows = bySeat<Observation['foreignUnits'][number]>((unit) =>
     words(
       style.full && String(unit.id),
-      `${unit.type}@${style.locate(unit)} hp${unit.hp}`,
+      `${unit.type}@${style.locate(unit)}`,
+      wounds(unit),
       unit.veteran > 0 && `veteran${unit.veteran}`,
       unit.fortified && 'fortified',
     ),

@@ -38,16 +38,16 @@ const samePlace = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 export const restingIn = (city: Point, units: OwnUnit[]): OwnUnit[] =>
   units.filter((unit) => samePlace(unit, city) && RESTING.has(unit.activity) && !standsOut(unit));
 
-const wounds = (unit: OwnUnit): string | false => unit.hp < unit.maxHp && `hp${unit.hp}/${unit.maxHp}`;
+export const wounds = ({ hp, maxHp = hp }: { hp: number; maxHp?: number | undefined }): string | false =>
+  hp < maxHp && `hp${hp}/${maxHp}`;
 
 function options(unit: OwnUnit, { full, locate }: Style): string[] {
   return [
     ...unit.can.filter((type) => !SPELLED_OUT.has(type) && (full || !ROUTINE.has(type))),
     ...(unit.upgrade ? [`upgrade (${unit.upgrade.to}, ${unit.upgrade.gold} gold)`] : []),
     ...(unit.jobs?.length ? [`work ${unit.jobs.join('/')}`] : []),
-    ...(unit.attacks ?? []).map(
-      (attack) =>
-        `attack ${locate(attack)} ${attack.target} (${attack.winPct === null ? 'odds unknown' : `win ${attack.winPct}%`})`,
+    ...(unit.attacks ?? []).map((attack) =>
+      words(`attack ${locate(attack)} ${attack.target}`, attack.winPct !== null && `(win ${attack.winPct}%)`),
     ),
     ...new Set(
       (unit.unitActions ?? []).map(({ action, x, y }) =>

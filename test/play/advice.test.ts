@@ -110,3 +110,32 @@ describe.each(['live', 'sealed'])('advice in a %s turn', (turnMode) => {
     expect((await me.see()).you.income).toBeGreaterThanOrEqual(0);
   });
 });
+
+describe.each(['live', 'sealed'])('growth into disorder, in a %s match', (turnMode) => {
+  const table = stagedTable(
+    [
+      city(0, 'Home', 4, 4),
+      times(3, unit(0, 'Settlers', 4, 4)),
+      // It eats the food that would pay for an entertainer.
+      unit(0, 'Settlers', 8, 8, { home: '4, 4' }),
+      unit(1, 'Workers', 20, 10),
+    ],
+    { turnMode, turns: 60 },
+  );
+  const [me] = table.seats;
+
+  test('is announced a turn ahead', async () => {
+    const joiners = (await me.see()).units.filter(({ x }) => x === 4).map(({ id }) => id);
+    const { id } = await me.city('Home');
+    await table.carryOut(
+      me,
+      { type: 'join_city', unit: joiners },
+      { type: 'set_production', city: id, item: 'Coinage' },
+    );
+    expect(await me.warnings('disorder_ahead')).toEqual([]);
+    await table.nextTurn((await me.city('Home')).growth.turns - 1);
+    expect(await me.warnings('disorder_ahead')).toMatchObject([{ city: id }]);
+    await table.nextTurn();
+    expect(await me.city('Home')).toMatchObject({ size: 5, mood: 'disorder' });
+  });
+});

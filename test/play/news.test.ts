@@ -45,7 +45,7 @@ describe.each(['live', 'sealed'])('what a seat is told in a %s match', (turnMode
   test("Settlers on a rival's land say so, the map shows it, and no site lies on it", async () => {
     await table.nextTurn();
     expect((await me.unit('Settlers')).cannotFound).toBe("this is Agent1's land");
-    expect(await me.text('observe')).toMatch(/no found_city: this is Agent1's land.*^y12 .*\(seat1\)/ms);
+    expect(await me.text('observe')).toMatch(/no found_city: this is Agent1's land.*^y12 .*#1/ms);
     const [{ sites }, { map }] = [await me.see(), await rival.see()];
     expect(sites.length).toBeGreaterThan(0);
     expect(sites.filter(({ x, y }) => map.owner[y][x] === '1')).toEqual([]);
@@ -107,7 +107,7 @@ describe.each(['live', 'sealed'])('what a seat is told in a %s match', (turnMode
     await table.nextTurn();
     const help = { type: 'unit_action', unit: (await me.unit('Caravan')).id, action: 'help_wonder', x: 4, y: 4 };
     expect(await me.cannot(help)).toContain('Pyramids has been built by Agent1');
-    expect(await me.text('observe')).toMatch(/builds in vain: Pyramids has.*finished building Pyramids in Rival/s);
+    expect(await me.text('observe')).toMatch(/builds in vain: Pyramids has.*finished Pyramids in Rival/s);
   });
 
   test("a seat's own offer never comes back as the rival's", async () => {

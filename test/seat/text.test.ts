@@ -219,7 +219,7 @@ test('the map shows the front before idle Workers, and whose land it is', () => 
       ],
     }),
   );
-  expect(text).toContain('\ny20 grass28-32\ny21 grass28-32(seat1)\ny22 grass28-32\n');
+  expect(text).toContain('\ny20 grass28-32\ny21 grass28-32#1\ny22 grass28-32\n');
 });
 
 test('events are cut by weight: every loss stays, routine goes first, and echoes are left out', () => {

@@ -18,6 +18,8 @@ const REWORDINGS: [RegExp, string][] = [
   [/(?: \d+)? \[id:(\d+) [^\]]*?(\d+) HP remaining[^\]]*\]/g, ' $1 ($2 hp left)'],
   [/(?: \d+)? \[id:(\d+) [^\]]*\]/g, ' $1'],
   [/ green (?=[A-Z][\w. ]+ \d)/g, ' '],
+  [/ survived the pathetic attack from /, ' killed an attacking '],
+  [/ (is|has) finished building /, ' finished '],
   [/, ruled by Agent\d/, ''],
   [/\([BOWw]\)/g, ''],
   [/^(Agent\d) have /, '$1 has '],

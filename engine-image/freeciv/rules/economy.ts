@@ -105,7 +105,8 @@ export class Economy {
   readonly world: World;
   readonly cities: FullCity[];
   private readonly unitsByHome: Map<number, FullUnit[]>;
-  private readonly nature: number;
+  /** See contentByNature. */
+  readonly nature: number;
   private readonly capital: FullCity | undefined;
 
   constructor(world: World) {

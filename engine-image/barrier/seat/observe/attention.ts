@@ -30,6 +30,7 @@ const KINDS = [
   'trespass',
   'exposed',
   'ceasefire_ends',
+  'disorder_ahead',
   'treaty_offer',
   'no_research',
   'too_small',
@@ -88,6 +89,12 @@ function lossesIn(economy: Economy, remedies: Remedies, city: FullCity, { yields
       what: `is in disorder, so it neither grows, builds nor earns${falls ? ', and a third turn of that ends your Democracy' : ''}`,
       help: remedies.forDisorder(city),
     },
+    disorder_ahead: growth.turns === 1 &&
+      canGrowTo(world, city, city.size + 1) &&
+      remedies.wouldRiotOnGrowth(city) && {
+        what: 'grows as this turn ends, and cannot then be both fed and calm',
+        help: 'it needs more luxury, a calming building, or less food now',
+      },
     starvation: turnsFed < NOTICE && {
       what: `is short of ${-yields.food} food a turn, and loses ${victim} ${turnsFed === 0 ? 'as this turn ends' : inTurns(turnsFed + 1)}`,
       help: remedies.rearranging(city) ?? 'it needs tiles with more food',

@@ -57,6 +57,18 @@ export class Remedies {
     return this.rearranging(city) ?? this.moreLuxury(city) ?? this.entertainers(city);
   }
 
+  /** Whether one more citizen leaves the city no way to be both fed and calm. */
+  wouldRiotOnGrowth(city: FullCity): boolean {
+    const grown = { ...city, size: city.size + 1 };
+    if (grown.size <= this.economy.nature) return false;
+    const model = this.economy.modelOf(grown);
+    const fed = this.economy
+      .staffings(grown)
+      .map((staffing) => model(staffing))
+      .filter((outlook) => isSound({ ...outlook, disorder: false }));
+    return fed.length > 0 && fed.every(({ disorder }) => disorder);
+  }
+
   forDeficit(): Remedy | undefined {
     const { world, cities } = this.economy;
     const models = cities.map((city) => ({ city, model: this.economy.modelOf(city) }));

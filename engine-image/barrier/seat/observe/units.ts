@@ -113,6 +113,7 @@ export function foreignUnits(world: World): Observation['foreignUnits'] {
     type: world.rules.typeOf(unit).name,
     ...world.tiles.point(unit.tile),
     hp: unit.hp,
+    maxHp: world.rules.typeOf(unit).hp,
     veteran: unit.veteran,
     fortified: unit.activity === Activity.fortified,
   }));
