@@ -11,6 +11,8 @@ import { unitSections } from './units.ts';
 import { inTurns, lines, listed, sentences, signed, words } from './words.ts';
 
 const SITES_SHOWN = 5;
+/** Past so many, what can be built and researched says enough. */
+const KNOWN_LISTED = 20;
 
 function state({ done, alive, turnOpen }: Observation): string {
   if (done) return 'The match is over';
@@ -71,7 +73,9 @@ function research({ you }: Observation, { full }: Style): string {
       goal !== null && goal !== tech && `Goal ${goal}`,
     ),
     listed('Can research', options.filter((each) => choosing || each.tech !== tech).map(option)),
-    listed('Known', known),
+    !full && known.length > KNOWN_LISTED
+      ? `Known: ${known.length} technologies (names with detail=full)`
+      : listed('Known', known),
   );
 }
 

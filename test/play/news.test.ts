@@ -107,7 +107,7 @@ describe.each(['live', 'sealed'])('what a seat is told in a %s match', (turnMode
     await table.nextTurn();
     const help = { type: 'unit_action', unit: (await me.unit('Caravan')).id, action: 'help_wonder', x: 4, y: 4 };
     expect(await me.cannot(help)).toContain('Pyramids has been built by Agent1');
-    expect(await me.text('observe')).toMatch(/builds in vain: Pyramids has.*finished Pyramids in Rival/s);
+    expect(await me.text('observe')).toMatch(/builds in vain: Pyramids has.*finished building Pyramids in Rival/s);
   });
 
   test("a seat's own offer never comes back as the rival's", async () => {

@@ -18,7 +18,7 @@ import { seatsNamed, startMatch } from '../support/barrier.ts';
 /** The digest of each version. Leave a released line as it is. */
 const DIGESTS = {
   1: '7989c1feb540dbd0',
-  2: '469dce9b5528882c',
+  2: 'd84f87d5179e00e8',
 };
 
 /** Where the sentences that a seat or a model reads are written. */
