@@ -56,7 +56,7 @@ describe('stored orders', () => {
     expect(await errorsOf(found(one), step(one, 'N'), found(other), step(other, 'N'), step(other, 'N'))).toEqual([
       undefined,
       saying('uses the unit up'),
-      saying('too near'),
+      saying('a city stands there already'),
       undefined,
       saying('no moves left'),
     ]);
