@@ -15,7 +15,16 @@ import { billedInput, prefixCache } from '../support/providers/prefix-cache.ts';
  * scripted policy, and this prefix cache. It had only live turns.
  */
 const RELEASED = {
-  15001: 0,
+  15001: 1_060_973,
+  15002: 983_507,
+  15003: 1_184_831,
+  15004: 917_487,
+  15005: 836_462,
+  15006: 946_329,
+  15007: 987_158,
+  15008: 932_753,
+  15009: 972_424,
+  15010: 1_126_119,
 };
 const SEEDS = Object.keys(RELEASED)
   .map(Number)

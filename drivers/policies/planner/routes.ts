@@ -42,7 +42,9 @@ export function planWorkers(situation: Situation): ActionInput[] {
 
 export function planExplorers(situation: Situation): ActionInput[] {
   const { land, seen } = situation;
-  const explorers = seen.turn <= EXPLORING_TURNS ? situation.unitsOf(['Explorer']).filter(isFree) : [];
+  const explorers = situation.unitsOf(['Explorer']).filter(isFree);
+  // Left on sentry abroad, it would wake the seat for every passer-by.
+  if (seen.turn > EXPLORING_TURNS) return explorers.map(({ id }) => ({ type: 'disband', unit: id }));
   return explorers.flatMap((unit) => {
     const uncovered = new Set<Tile>();
     const steps: Step[] = [];

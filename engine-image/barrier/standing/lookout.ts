@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Genus } from '../../freeciv/constants.ts';
 import { isMilitary } from '../../freeciv/rules/movement.ts';
-import { currentItem, isUnit, itemOf, successorOf } from '../../freeciv/rules/production.ts';
+import { currentItem, isUnit } from '../../freeciv/rules/production.ts';
+import { wonderOwner } from '../../freeciv/rules/requirements.ts';
 import type { Building } from '../../freeciv/ruleset.ts';
 import type { FullCity, Unit, World } from '../../freeciv/world.ts';
 
@@ -32,8 +33,8 @@ export class Lookout {
   readonly lostUnits: Unit[] = [];
   /** How things stood as the turn opened. */
   before = { threats: new Set<number>(), wars: [] as number[], cities: [] as FullCity[], wonders: [] as Building[] };
-  /** Each city that is new or has finished an item, with the queue that it had then. */
-  private readonly finished = new Map<number, FullCity['worklist']>();
+  /** New cities that have not been told what to build. */
+  private readonly gained = new Set<number>();
   private readonly world: World;
 
   constructor(world: World) {
@@ -50,14 +51,9 @@ export class Lookout {
   /** The cities that build something which the seat did not choose. */
   get unqueued(): number[] {
     const { world } = this;
-    return [...this.finished]
-      .filter(([id, queue]) => {
-        const city = world.ownCity(id);
-        const queued = queue.map((production) => itemOf(world.rules, production));
-        const upgraded = queued.map((item) => isUnit(item) && successorOf(world, item));
-        return city && ![...queued, ...upgraded].includes(currentItem(world, city));
-      })
-      .map(([id]) => id);
+    const hasRunOut = ({ id, turnLastBuilt, worklist }: FullCity): boolean =>
+      turnLastBuilt === world.turn - 1 && worklist.length === 0 && world.unchosenProduction.has(id);
+    return world.citiesOf().flatMap((city) => (this.gained.has(city.id) || hasRunOut(city) ? city.id : []));
   }
 
   /** The turn is about to open to the seat, so all that was noted has been dealt with. */
@@ -65,7 +61,7 @@ export class Lookout {
     const { world } = this;
     const cities = world.citiesOf();
     this.built.clear();
-    this.finished.clear();
+    this.gained.clear();
     this.lostUnits.length = 0;
     this.before = {
       threats: new Set(threatsIn(world).map(({ id }) => id)),
@@ -73,14 +69,14 @@ export class Lookout {
       cities,
       wonders: cities
         .map((city) => currentItem(world, city))
-        .filter((item): item is Building => !isUnit(item) && item.genus === Genus.greatWonder),
+        .filter((item): item is Building => !isUnit(item) && item.genus === Genus.greatWonder)
+        .filter((wonder) => wonderOwner(world, wonder) === undefined),
     };
   }
 
   private noteCity(city: FullCity, solicited: boolean): void {
     const was = this.world.ownCity(city.id);
-    if (!was) this.finished.set(city.id, []);
-    else if (solicited && !isDeepStrictEqual(ordersOf(was), ordersOf(city))) this.finished.delete(city.id);
-    else if (!solicited && was.turnLastBuilt !== city.turnLastBuilt) this.finished.set(city.id, was.worklist);
+    if (!was) this.gained.add(city.id);
+    else if (solicited && !isDeepStrictEqual(ordersOf(was), ordersOf(city))) this.gained.delete(city.id);
   }
 }

@@ -45,8 +45,9 @@ export async function giveDefaultQueue(context: ActionContext, plans: Plans, id:
     .map((wanted) => (isUnit(wanted) && successorOf(world, wanted)) || wanted)
     .filter((wanted) => city && !whyNotBuild(world, city, wanted))
     .map(({ name }) => name);
-  if (item) await carryOut(context, { type: 'set_production', city: id, item, queue });
-  return item !== undefined;
+  if (!item) return false;
+  await carryOut(context, { type: 'set_production', city: id, item, queue });
+  return true;
 }
 
 function setNewUnits(world: World, plans: Plans, { city, item: given, steps }: ActionOf<'set_new_units'>): void {
