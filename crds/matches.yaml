@@ -367,6 +367,7 @@ spec:
                             type: string
                             enum:
                               - scripted
+                              - planner
                               - random
                               - idle
                           player:
@@ -412,6 +413,7 @@ spec:
                             type: string
                             enum:
                               - scripted
+                              - planner
                               - random
                               - idle
                           player:

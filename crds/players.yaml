@@ -162,6 +162,7 @@ spec:
                   type: string
                   enum:
                     - scripted
+                    - planner
                     - random
                     - idle
                 command:
@@ -247,7 +248,7 @@ spec:
                         - none
                     includeSchema:
                       default: true
-                      description: Put the answer's JSON Schema in the prompt.
+                      description: Put the answer's JSON Schema in the prompt, unless tools carry it.
                       type: boolean
                     imageSize:
                       description: Of the map picture.
@@ -272,7 +273,7 @@ spec:
                       maximum: 100000
                     observationRetention:
                       default: 3
-                      description: Earlier turns kept in the prompt.
+                      description: Earlier turns that the prompt always keeps.
                       type: integer
                       minimum: 0
                       maximum: 20

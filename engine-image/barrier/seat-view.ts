@@ -85,6 +85,10 @@ export class SeatView {
     const { year, you, attention, ...seen } = this.cached.seen;
     const standings = (this.lastStandings ?? game.publicRank()).map(({ reported: _usage, ...row }) => row);
     const turnOpen = game.pendingSeats.includes(seat);
+    // A default queue that repeats a city's item changes nothing in the engine, so the mirror cannot tell that it was chosen.
+    const followsDefault = ({ kind, city }: (typeof attention)[number]): boolean =>
+      kind === 'finished' &&
+      seen.cities.some(({ id, producing }) => id === city && account.standingOrders.defaultQueue.includes(producing));
     const observation: Observation = {
       match: game.manifest.id,
       seat,
@@ -107,7 +111,7 @@ export class SeatView {
       ],
       chat: this.chat,
       notes: account.notes,
-      attention: turnOpen ? attention : [],
+      attention: turnOpen ? attention.filter((warning) => !followsDefault(warning)) : [],
       standingOrders: hasStandingOrders(account.standingOrders) ? account.standingOrders : undefined,
       asleepUntil: game.over ? undefined : account.sleep?.until,
       woke: account.woke,
