@@ -18,6 +18,8 @@ export interface TablesRequest {
   dataDirectory: string;
   /** Without it, every match. */
   experiment?: string | undefined;
+  /** The ids of the only matches that may be written. */
+  only?: ReadonlySet<string>;
   folder: string;
   csv?: boolean | undefined;
 }
@@ -77,9 +79,10 @@ async function endings(dataDirectory: string): Promise<(directory: MatchDirector
 }
 
 /** Writes every table, one match at a time, oldest first. */
-export async function writeTables({ dataDirectory, experiment, folder, csv }: TablesRequest): Promise<TablesReport> {
+export async function writeTables(request: TablesRequest): Promise<TablesReport> {
+  const { dataDirectory, experiment, only, folder, csv } = request;
   const store = new MatchStore(dataDirectory, (manifest) => ({ experiment: manifest.experiment }));
-  const all = (await store.list()).toReversed();
+  const all = (await store.list()).toReversed().filter(({ id }) => only?.has(id) ?? true);
   const chosen = all.filter((match) => experiment === undefined || match.experiment === experiment);
   if (chosen.length === 0) {
     const names = [...new Set(all.flatMap((match) => match.experiment ?? []))].join(', ');

@@ -8,6 +8,7 @@ export type Fields = Record<string, string>;
 const COUNTERS = 'actions illegal stalls delegatedUnitTurns unitTurns magic lottery';
 const ROW = `rank seat player challenger score cities units gold alive elimTurn ${COUNTERS} delegatedPct dnf dnfCause dnfTurn reported`;
 const SEAT_STATE = 'seat score cities units gold known alive';
+const EMPIRE = 'scoreParts citizens techs government rates idleUnits';
 const CHAT = 'turn from to text';
 const PROTOCOL = 'communicationStyle playingAlone includeManual feedbackAfterAction allowMagic allowLottery';
 
@@ -49,7 +50,18 @@ export function withFields(earlier: Fields, added: Fields): Fields {
 /** Match directories and recaps count their formats together. */
 export const MATCH_FIELDS: Record<number, Fields> = {
   1: FORMAT_1,
-  2: withFields(FORMAT_1, { scoreboard: 'styles', recap: 'interfaceVersion outageGraceSeconds' }),
+  2: withFields(FORMAT_1, {
+    scoreboard: 'parked styles',
+    'scoreboard.styles': 'citiesFounded technologies attacks treatiesBroken refusals',
+    'record.seats': EMPIRE,
+    'record.events': 'how',
+    'record.carried': 'standingOrders',
+    recap: 'interfaceVersion outageGraceSeconds turnMode forkedSeat',
+    'recap.seats.reportedByDriver.defuser': 'transcriptFile',
+    'recap.seats.reportedByDriver.expert': 'transcriptFile',
+    'recap.history.seats': EMPIRE,
+    'recap.relations': 'how by',
+  }),
 };
 
 /**

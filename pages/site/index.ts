@@ -8,6 +8,7 @@ import { leaderboardCsv } from '../../experiments/ratings/csv.ts';
 import type { Leaderboard } from '../../experiments/ratings/leaderboard.ts';
 import type { ExperimentRecord } from '../../experiments/record.ts';
 import { isKeptSecret, isUnfinished, readRecords } from '../../experiments/record.ts';
+import { writeTables } from '../../experiments/tables/write.ts';
 import { inBatches } from '../../lib/batches.ts';
 import { ifPresent } from '../../lib/files.ts';
 import { DamagedFile, warnOfDamage } from '../../match/damage.ts';
@@ -67,6 +68,14 @@ async function writeBoard(site: SiteFiles, board: Leaderboard, studies: Omit<Stu
   for (const entry of board.entries) await site.page(PATHS.entry(key, entry.id), entryPage(board, entry));
 }
 
+/** Gives the files' names. */
+async function publishTables({ dataDirectory, out }: SiteOptions, open: Stored[]): Promise<string[]> {
+  if (open.length === 0) return [];
+  const folder = join(out, 'tables');
+  await writeTables({ dataDirectory, folder, only: new Set(open.map(({ manifest }) => manifest.id)) });
+  return readdir(folder);
+}
+
 /** Gives how many matches it has published in full, and of how many it shows the scoreboard alone. */
 export async function writeSite(options: SiteOptions): Promise<{ published: number; withheld: number }> {
   const { dataDirectory, out, experiment, transcripts } = options;
@@ -106,7 +115,7 @@ export async function writeSite(options: SiteOptions): Promise<{ published: numb
   const experiments = records
     .filter(({ name }) => isChosen(name))
     .map((record) => publicExperiment(record, dataDirectory));
-  const tables: string[] = [];
+  const tables = await publishTables(options, open);
   const studies = { boards, experiments, tables };
   for (const board of boards) await writeBoard(site, board, studies);
   for (const one of experiments) {

@@ -143,7 +143,7 @@ describe('a challenger', () => {
 
   test('that is none of them is told what would work', async () => {
     await expect(profileOfChallenger('z-ai/glm')).rejects.toThrow('Through OpenRouter it is openrouter/z-ai/glm');
-    await expect(profileOfChallenger('scriptd')).rejects.toThrow('(scripted, random, idle)');
+    await expect(profileOfChallenger('scriptd')).rejects.toThrow('(scripted, planner, random, idle)');
     await expect(profileOfChallenger('openai/missing.yaml')).rejects.toThrow('there is no such file');
   });
 

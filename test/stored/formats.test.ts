@@ -4,11 +4,24 @@ import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { MatchDirectory } from '../../match/directory.ts';
-
+import { inFormat, MATCH_FIELDS } from '../../match/formats/fields.ts';
 import { startMatch } from '../support/barrier.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 
-const FORMATS = [1];
+const FORMATS = [1, 2];
+
+test.each(FORMATS)('the rules of format %i name every field that its fixture holds', async (format) => {
+  const stored = new MatchDirectory(join(import.meta.dirname, `format-${format}`));
+  const files = {
+    scoreboard: stored.scoreboardPath(),
+    recap: stored.recapPath(),
+    record: join(stored.root, 'turns/T0002.json'),
+  };
+  for (const [what, path] of Object.entries(files)) {
+    const value = JSON.parse(await readFile(path, 'utf8'));
+    expect(inFormat(MATCH_FIELDS[format], what, value, undefined)).toEqual(value);
+  }
+});
 
 test.each(FORMATS)('a match stored in format %i verifies, renders, answers its seats and resumes', async (format) => {
   const stored = new MatchDirectory(join(import.meta.dirname, `format-${format}`));
