@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { locationCodecFor, markOf } from '../../drivers/model/locations.ts';
+import { Memory } from '../../drivers/model/memory.ts';
 import { Turn } from '../../drivers/model/turn.ts';
 import { readJson } from '../../lib/files.ts';
 import { observationFrame, tileCentre } from '../../seat/picture-frame.ts';
@@ -75,10 +76,12 @@ test('a place in a warning or an event is rewritten once', async () => {
     attention: [{ kind: 'undefended', text: 'an enemy is at (10,7)' }],
     events: [{ turn: 1, text: 'Pollution at (10,7).' }],
   };
-  const turn = new Turn({}, observation, undefined, []);
+  const memory = new Memory({ observationRetention: 1 });
+  const turn = new Turn({}, observation, undefined, memory);
   const imageSize = { width: 768, height: 576 };
   turn.places = locationCodecFor({ locations: 'normalised', imageSize, coordinateScale: 1000 }, observation.map);
   const place = turn.places.locate({ x: 10, y: 7 });
-  expect(turn.summary()).toContain(`an enemy is at (${place})`);
-  expect(turn.summary()).toContain(`"Pollution at (${place})."`);
+  memory.add(turn.past(), { messages: [] });
+  expect(memory.recall().text).toContain(`an enemy is at (${place})`);
+  expect(memory.recall().text).toContain(`"Pollution at (${place})."`);
 });
