@@ -185,7 +185,7 @@ export const actionSchema = z.discriminatedUnion('type', [
   action(
     'end_turn',
     { sleep: z.int().min(0).max(LIMITS.turns).optional() },
-    'Finish your turn, and pass up to `sleep` more. You wake early for an idle unit, a city with nothing queued, no research, an offer or message, a new threat, a loss, disorder or a lost wonder, and are told what you missed.',
+    'Finish your turn, and pass up to `sleep` more. You wake early for an idle unit, a city with nothing queued, no research, an offer or message, a new threat, a loss, disorder, a lost wonder or a new government, and are told what you missed.',
   ),
   action('forfeit', {}, 'Give the seat to the engine for good, as DNF.'),
   action('magic', {}, "End the turn and let the engine's AI play your next one. Counts as delegated."),

@@ -191,6 +191,16 @@ describe.each(['live', 'sealed'])('what wakes a seat in %s turns', (turnMode) =>
     await me.does({ type: 'reject_treaty', seat: 1 });
   });
 
+  test('a government that has come within reach', async () => {
+    await table.carryOut(me, {
+      type: 'propose_treaty',
+      seat: 1,
+      clauses: [{ type: 'tech', tech: 'Monarchy', from: 'them' }],
+    });
+    await me.does({ type: 'research', tech: 'Writing' });
+    expect(await wakesFor({ type: 'accept_treaty', seat: 0 })).toEqual(['new_government']);
+  });
+
   test('a new threat, and not the same one again', async () => {
     const { id } = await rival.unit('Horsemen', 10, 10);
     expect(await wakesFor({ type: 'goto', unit: id, x: 8, y: 10 })).toEqual(['threat']);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Genus } from '../../freeciv/constants.ts';
+import { knownGovernments } from '../../freeciv/rules/empire.ts';
 import { isMilitary } from '../../freeciv/rules/movement.ts';
 import { currentItem, isUnit } from '../../freeciv/rules/production.ts';
 import { wonderOwner } from '../../freeciv/rules/requirements.ts';
@@ -32,7 +33,13 @@ export class Lookout {
   readonly built = new Set<number>();
   readonly lostUnits: Unit[] = [];
   /** How things stood as the turn opened. */
-  before = { threats: new Set<number>(), wars: [] as number[], cities: [] as FullCity[], wonders: [] as Building[] };
+  before = {
+    threats: new Set<number>(),
+    wars: [] as number[],
+    cities: [] as FullCity[],
+    wonders: [] as Building[],
+    governments: [] as string[],
+  };
   /** New cities that have not been told what to build. */
   private readonly gained = new Set<number>();
   private readonly world: World;
@@ -67,6 +74,7 @@ export class Lookout {
       threats: new Set(threatsIn(world).map(({ id }) => id)),
       wars: world.livingSeats().filter((seat) => world.relation(seat) === 'war'),
       cities,
+      governments: knownGovernments(world),
       wonders: cities
         .map((city) => currentItem(world, city))
         .filter((item): item is Building => !isUnit(item) && item.genus === Genus.greatWonder)

@@ -1,6 +1,7 @@
 import type { Observation } from '../../../seat/observation.ts';
 import type { WakeReason } from '../../../seat/standing-orders.ts';
 import { quote } from '../../../seat/text/words.ts';
+import { knownGovernments } from '../../freeciv/rules/empire.ts';
 import { wonderOwner } from '../../freeciv/rules/requirements.ts';
 import type { Unit } from '../../freeciv/world.ts';
 import { orNone, type SeatWorld } from '../seat/action-context.ts';
@@ -62,6 +63,11 @@ export function reasonsToWake({ seatWorld, seen, lookout, unqueued, team }: Slee
       'message',
       'A message came from',
       [...heard.map(({ from }) => `seat${from}`), ...(advised ? ['your expert'] : [])],
+    ],
+    [
+      'new_government',
+      'You can now become',
+      knownGovernments(world).filter((name) => !before.governments.includes(name)),
     ],
     ['order_prevented', 'Orders were prevented', outcomes.filter(({ ok }) => !ok).map(({ action }) => action.type)],
     ['nothing_queued', 'Cities with nothing queued', unqueued],
