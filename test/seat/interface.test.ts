@@ -18,7 +18,7 @@ import { seatsNamed, startMatch } from '../support/barrier.ts';
 /** The digest of each version. Leave a released line as it is. */
 const DIGESTS = {
   1: '7989c1feb540dbd0',
-  2: 'd84f87d5179e00e8',
+  2: 'a5b61995d8ebcaca',
 };
 
 /** Where the sentences that a seat or a model reads are written. */
