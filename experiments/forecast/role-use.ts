@@ -105,10 +105,15 @@ function fromMatches({ profile, turns, seeds, played }: RoleQuestion): RoleUse {
 
 function fromCheck({ profile, turns }: RoleQuestion, check: Usage): RoleUse {
   const turnUsd = costOf(check, profile, CHECK_TURN, turns / 2);
+  // A check asks for two calls, and a sealed turn can be played with one.
+  const ofMatch = (ofTurn: number): Range => {
+    const range = within(ofTurn * turns, DOUBT.check);
+    return { ...range, low: range.low / 2 };
+  };
   return {
     basis: 'check',
-    costUsd: turnUsd === undefined ? undefined : within(turnUsd * turns, DOUBT.check),
-    seconds: within((check.latencyMs / 1000) * turns, DOUBT.check),
+    costUsd: turnUsd === undefined ? undefined : ofMatch(turnUsd),
+    seconds: ofMatch(check.latencyMs / 1000),
   };
 }
 

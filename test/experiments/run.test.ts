@@ -66,7 +66,12 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
   expect((await meerkat(['verify', join(data, 'matches', latest.manifest.id)])).code).toBe(0);
   const [scripted, random, idle] = POLICY_NAMES.map((name) => leaderboard.entries.find(({ label }) => label === name));
   for (const entry of [scripted, random, idle]) expect(entry).toMatchObject({ matches: 30, dnfRate: 0 });
-  expect(scripted.interval[0]).toBeGreaterThan(Math.max(random.interval[1], idle.interval[1]));
+  for (const weaker of [random, idle]) {
+    // An entry that never beats another has a very wide rating interval. Its margin's is narrow.
+    const { margin } = leaderboard.pairs.find(({ a, b }) => a === scripted.id && b === weaker.id);
+    expect(margin.interval[0]).toBeGreaterThan(0);
+    expect(scripted.place).toBeLessThan(weaker.place);
+  }
 
   const retuned = await writeDocuments(
     data,
