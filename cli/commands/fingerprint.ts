@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 export function register(program: Command): void {
   program
     .command('fingerprint')
-    .description("Print the digest that groups a player's results")
+    .description("print the digest that groups a player's results")
     .argument('<profile>', 'a Player file, a provider/model name or a built-in policy')
     .option('--json', 'print the whole record: identity, capabilities after defaults, and fingerprint')
     .action(async (challenger: string, { json }: { json?: boolean }) => {

@@ -4,7 +4,7 @@ import { folder } from '../options.ts';
 export function register(program: Command): void {
   program
     .command('verify')
-    .description('Replay a match, or every match of a bundle, and exit 0 only if that yields the recorded result.')
+    .description('replay a match, or every match of a bundle, and exit 0 only if that yields the recorded result')
     .argument('<dir>', 'a match directory (DATA/matches/ID), or a bundle from "meerkat export"', folder)
     .action(async (root: string) => {
       const { verifyMatch } = await import('../../engine-image/barrier/verify.ts');
