@@ -1,5 +1,5 @@
 import type { Observation } from '../../seat/observation.ts';
-import { changesText } from '../../seat/text/changes.ts';
+import { changesText, tilesAfter } from '../../seat/text/changes.ts';
 import { moveAnswerText, type TextOptions } from '../../seat/text/index.ts';
 import { lines, section } from '../../seat/text/words.ts';
 import { SEAT_TOOLS, type SeatTool } from '../../seat/tools.ts';
@@ -119,11 +119,12 @@ export class Turn implements Task {
 
   private describe(observation: Observation, options: TextOptions = {}): string {
     const shown = { observation, options: { ...options, locate: this.places?.locate } };
-    const { lastShown } = this.memory;
     // The full form is asked for to see everything at once, and may be cut short.
     const isFull = options.detail === 'full';
-    this.memory.lastShown = isFull ? undefined : shown;
-    return changesText(isFull ? undefined : lastShown, shown);
+    const earlier = isFull ? undefined : this.memory.lastShown;
+    const text = changesText(earlier, shown);
+    this.memory.lastShown = isFull ? undefined : { ...shown, tiles: tilesAfter(earlier?.tiles, text) };
+    return text;
   }
 
   private async picture(observation: Observation): Promise<Buffer | undefined> {

@@ -9,7 +9,12 @@ import { lines, listed, words } from './words.ts';
 export interface Shown {
   observation: Observation;
   options?: TextOptions;
+  /** All that its reader has been told of the map by then, if that is more than this one text says. */
+  tiles?: KnownTiles;
 }
+
+/** By place, a tile's terrain and marks. */
+export type KnownTiles = ReadonlyMap<string, string>;
 
 /** One unit, city, tile or row. A later entry with the same `key` takes its place. */
 export interface Entry {
@@ -66,6 +71,19 @@ function entriesOfRow(row: string): Entry[] {
 /** The rows that count what was left out say nothing that could change or go. */
 export const entriesOf = ({ rows }: Part): Entry[] => rows.filter((row) => !row.startsWith('(')).flatMap(entriesOfRow);
 
+/** The tiles of a run such as `y7 ocean4-6#2`. None for any other entry. */
+function tilesOf({ label, text }: Entry): [place: string, tile: string][] {
+  const [, y, terrain, first, last = first, marks] = /^y(\d+) (\D+)(\d+)(?:-(\d+))?(.*)/.exec(label + text) ?? [];
+  const length = y ? Number(last) - Number(first) + 1 : 0;
+  return Array.from({ length }, (_, step) => [`${Number(first) + step},${y}`, `${terrain}${marks}`]);
+}
+
+/** What a reader knows of the map once it has also read this text. */
+export function tilesAfter(known: KnownTiles | undefined, text: string): KnownTiles {
+  const map = partsOf(text).filter(({ name }) => name === 'Map');
+  return new Map([...(known ?? []), ...map.flatMap(entriesOf).flatMap(tilesOf)]);
+}
+
 /** The observation as a reader would expect it some turns on: only its countdowns have run. */
 export function aged(observation: Observation, turns: number): Observation {
   const less = (left: number | null): number | null => left && left - turns;
@@ -83,14 +101,25 @@ export function aged(observation: Observation, turns: number): Observation {
 
 const whole = ({ heading, rows }: Part): string => lines(heading, ...rows);
 
-function changesOf(part: Part, earlier: Part | undefined): string {
-  const { name, heading } = part;
-  if (!name || !earlier) return whole(part);
+/** A part that is given whole each time need not repeat the key in its heading. */
+function withoutKnownKey(part: Part, before: Part[]): Part {
+  const isKnown = before.some(({ heading }) => heading === part.heading);
+  return isKnown ? { ...part, heading: part.heading?.replace(/ \(.*/, '') } : part;
+}
+
+function changesOf(part: Part, earlier: Part | undefined, knownTiles: KnownTiles): string {
+  const { name = '', heading } = part;
+  if (!earlier) return whole(part);
   if (!heading) return whole(part) === whole(earlier) ? '' : whole(part);
   const [before, now] = [entriesOf(earlier), entriesOf(part)];
   const known = new Set(before.map(({ label, text }) => label + text));
   const kept = new Set(now.map(({ key }) => key));
-  const changed = now.filter(({ label, text }) => !known.has(label + text));
+  const changed = now.filter((entry) => {
+    const tiles = name === 'Map' ? tilesOf(entry) : [];
+    return tiles.length > 0
+      ? tiles.some(([place, tile]) => knownTiles.get(place) !== tile)
+      : !known.has(entry.label + entry.text);
+  });
   const gone = NEVER_GONE.includes(name) ? [] : before.map(({ key }) => key).filter((key) => !kept.has(key));
   if (changed.length + gone.length === 0) return '';
   const rows = [...Map.groupBy(changed, ({ label }) => label)].map(
@@ -107,13 +136,18 @@ export function changesText(earlier: Shown | undefined, now: Shown): string {
   const text = observationText(now.observation, now.options);
   if (!earlier) return text;
   const since = earlier.observation.turn;
-  const before = partsOf(observationText(aged(earlier.observation, now.observation.turn - since), earlier.options));
+  const earlierText = observationText(aged(earlier.observation, now.observation.turn - since), earlier.options);
+  const before = partsOf(earlierText);
+  const tiles = earlier.tiles ?? tilesAfter(undefined, earlierText);
   const parts = partsOf(text);
   const [first, ...rest] = parts.map((part) =>
-    changesOf(
-      part,
-      before.find(({ name }) => name === part.name),
-    ),
+    part.name
+      ? changesOf(
+          part,
+          before.find(({ name }) => name === part.name),
+          tiles,
+        )
+      : whole(withoutKnownKey(part, before)),
   );
   const emptied = before.flatMap(({ name }) =>
     name && !NEVER_GONE.includes(name) && !parts.some((part) => part.name === name) ? name : [],

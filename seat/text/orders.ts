@@ -43,7 +43,7 @@ export function orderSections(
 ): string[] {
   if (!seatOrder) return [];
   return [
-    done ? '' : `Sealed turn: orders take effect at its close, in the order of seats ${seatOrder.join(' ')}`,
+    done ? '' : `Sealed turn, in the order of seats ${seatOrder.join(' ')}`,
     outcomesSection(woke ? `Your orders of turn ${woke.since}` : "Last turn's orders", outcomes, style),
     section(
       'Your stored orders',

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { playWithPolicy } from '../../drivers/drive.ts';
 import { SeatClient } from '../../seat/client.ts';
-import { aged, changesText, entriesOf, NEVER_GONE, partsOf } from '../../seat/text/changes.ts';
+import { aged, changesText, entriesOf, NEVER_GONE, partsOf, tilesAfter } from '../../seat/text/changes.ts';
 import { observationText } from '../../seat/text/index.ts';
 import { END_TURN, seatsNamed, startMatch } from '../support/barrier.ts';
 import { clientOf } from '../support/policies.ts';
@@ -39,10 +39,18 @@ function read(text, known = new Map()) {
       entries.set(key, label + text);
     if (name) known.set(name, entries);
     else if (rows[0].startsWith('Now empty: ')) for (const each of rows[0].slice(11).split(', ')) known.delete(each);
-    else passing.push(heading, ...rows.map((row) => row.replace(/ Changes since turn \d+\.$/, '')));
+    else
+      passing.push(
+        heading.replace(' (id first; besides move, goto, fortify and the like)', ''),
+        ...rows.map((row) => row.replace(/ Changes since turn \d+\.$/, '')),
+      );
   }
   return { known, passing };
 }
+
+/** The tiles of a text that a reader has wrong, or lacks. */
+const tilesUnlike = (known, text) =>
+  [...tilesAfter(undefined, text)].filter(([place, tile]) => known.get(place) !== tile);
 
 const awkward = fc.string({ unit: fc.constantFrom('"', '\\', '; ', ' 12@3,4', ': ', '\n# Cities', 'a'), maxLength: 4 });
 
@@ -64,7 +72,10 @@ test('an observation and its changes say all that the later one does, and nothin
       const told = read(changes, read(observationText(aged(earlier, later.turn - earlier.turn), options)).known);
       const whole = read(observationText(later, options));
       expect(told.passing).toEqual(whole.passing);
+      const tiles = tilesAfter(tilesAfter(undefined, observationText(earlier, options)), changes);
+      expect(tilesUnlike(tiles, observationText(later, options))).toEqual([]);
       for (const [part, entries] of whole.known) {
+        if (part === 'Map') continue;
         if (NEVER_GONE.includes(part)) expect([...told.known.get(part)]).toEqual(expect.arrayContaining([...entries]));
         else expect(told.known.get(part), part).toEqual(entries);
       }
@@ -73,6 +84,27 @@ test('an observation and its changes say all that the later one does, and nothin
     }),
     { seed: 15, numRuns: 300 },
   );
+});
+
+test('a run stands for each of its tiles', () => {
+  expect(Object.fromEntries(tilesAfter(undefined, '# Map 8x8\ny7 hills3*= ocean4-5#2'))).toEqual({
+    '3,7': 'hills*=',
+    '4,7': 'ocean#2',
+    '5,7': 'ocean#2',
+  });
+});
+
+test('a reader of a whole game knows every tile in view, and is told of one only when it is news', () => {
+  for (const game of games) {
+    let earlier;
+    for (const observation of game) {
+      const text = changesText(earlier, { observation });
+      const tiles = tilesAfter(earlier?.tiles, text);
+      expect(tilesUnlike(tiles, observationText(observation))).toEqual([]);
+      if (text.includes('# Map, changes')) expect(tiles).not.toEqual(earlier.tiles);
+      earlier = { observation, tiles };
+    }
+  }
 });
 
 test('no word of a row is lost in splitting it into entries', () => {

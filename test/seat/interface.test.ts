@@ -18,7 +18,7 @@ import { seatsNamed, startMatch } from '../support/barrier.ts';
 /** The digest of each version. Leave a released line as it is. */
 const DIGESTS = {
   1: '7989c1feb540dbd0',
-  2: 'a5b61995d8ebcaca',
+  2: '157f495abcdde4cd',
 };
 
 /** Where the sentences that a seat or a model reads are written. */

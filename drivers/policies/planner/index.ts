@@ -10,8 +10,8 @@ import { defaultQueue, offerPeace, queueResearch } from './empire.ts';
 import { planExplorers, planWorkers } from './routes.ts';
 import { planSettlers } from './settlers.ts';
 
-/** The most turns that it passes before it looks again. */
-const SLEEP = 4;
+/** The most turns that it passes before it looks again. A young empire loses more by a late order. */
+const turnsToSleep = (turn: number): number => (turn < 40 ? 5 : 8);
 
 /** A new unit with no plan of its own waits for the next look, without waking the seat. */
 const NEW_UNITS: ActionInput[] = [
@@ -58,6 +58,7 @@ function inLists(actions: ActionInput[]): PolicyAction[] {
 export const planner: Policy = (observation) => {
   const situation = new Situation(observation);
   const { newUnits } = observation.standingOrders ?? NO_STANDING_ORDERS;
+  const sleep = turnsToSleep(observation.turn);
   const production = build(situation);
   const orders = [
     ...negotiate(situation),
@@ -65,7 +66,7 @@ export const planner: Policy = (observation) => {
     ...(newUnits.length === 0 ? NEW_UNITS : []),
     ...defaultQueue(situation),
     ...commandSoldiers(situation),
-    ...planSettlers(situation, production, SLEEP + 1),
+    ...planSettlers(situation, production, sleep + 1),
     ...planWorkers(situation),
     ...planExplorers(situation),
     ...placeCitizens(situation),
@@ -74,5 +75,5 @@ export const planner: Policy = (observation) => {
     ...revolt(situation),
     ...setRates(situation),
   ];
-  return [...inLists([...orders, ...restIdleUnits(situation, unitsIn(orders))]), { type: 'end_turn', sleep: SLEEP }];
+  return [...inLists([...orders, ...restIdleUnits(situation, unitsIn(orders))]), { type: 'end_turn', sleep }];
 };
