@@ -60,9 +60,12 @@ export function spendOf(reply: Reply | undefined, { prices, usage, estimatedInpu
   // A model that was cut off may have reasoned unseen, so it is taken to have written no less than it usually does.
   const usualOutput = isComplete ? 0 : Math.round(usage.outputTokens / (usage.calls || 1));
   const output = stated.output === 0 && written ? undefined : stated.output;
+  // Most of a conversation is read from the cache, in a call that failed as in any other.
+  const usualCached =
+    reply && !stated.input ? Math.round((estimatedInput * usage.cachedInputTokens) / (usage.inputTokens || 1)) : 0;
   const spend: Spend = {
     inputTokens: stated.input || estimatedInput,
-    cachedInputTokens: stated.cacheRead ?? 0,
+    cachedInputTokens: stated.cacheRead ?? usualCached,
     cacheWriteTokens: stated.cacheWrite ?? 0,
     outputTokens: output ?? Math.max(tokensIn(written.length), usualOutput),
     reasoningTokens: stated.reasoning ?? 0,

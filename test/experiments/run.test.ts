@@ -7,12 +7,13 @@ import { areFair } from '../../experiments/planning/fair-starts.ts';
 import { SHIPPED_SUITES } from '../../experiments/planning/shipped-suites.ts';
 import { readRecord } from '../../experiments/record.ts';
 import { MatchDirectory } from '../../match/directory.ts';
-import { POLICY_NAMES } from '../../match/profile/policies.ts';
 import { inBackground } from '../support/background.ts';
 import { expectUsable, PHONE, startBrowser } from '../support/browser.ts';
 import { descendants, isRunning } from '../support/processes.ts';
 import { meerkat, scratchDirectory, startServer } from '../support/server.ts';
 import { experimentDocument, playerDocument, storedMatch, storeMatch, writeDocuments } from './fixtures.ts';
+
+const ROSTER = ['scripted', 'random', 'idle'];
 
 let data, leaderboard;
 beforeAll(async () => {
@@ -24,11 +25,8 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
   timeout: 600_000,
 }, async () => {
   const suite = { seeds: SHIPPED_SUITES.smoke.seeds, turns: 15 };
-  const players = POLICY_NAMES.map((policy) => playerDocument(policy, { policy }));
-  const file = await writeDocuments(data, [
-    experimentDocument({ suite, roster: POLICY_NAMES, parallelism: 3 }),
-    ...players,
-  ]);
+  const players = ROSTER.map((policy) => playerDocument(policy, { policy }));
+  const file = await writeDocuments(data, [experimentDocument({ suite, roster: ROSTER, parallelism: 3 }), ...players]);
   const args = ['run', file, '--data', data, '--no-render', '--json'];
   const temporary = join(data, 'tmp');
   await mkdir(temporary);
@@ -64,7 +62,7 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
     .sort((a, b) => a.manifest.createdAt.localeCompare(b.manifest.createdAt))
     .at(-1);
   expect((await meerkat(['verify', join(data, 'matches', latest.manifest.id)])).code).toBe(0);
-  const [scripted, random, idle] = POLICY_NAMES.map((name) => leaderboard.entries.find(({ label }) => label === name));
+  const [scripted, random, idle] = ROSTER.map((name) => leaderboard.entries.find(({ label }) => label === name));
   for (const entry of [scripted, random, idle]) expect(entry).toMatchObject({ matches: 30, dnfRate: 0 });
   for (const weaker of [random, idle]) {
     // An entry that never beats another has a very wide rating interval. Its margin's is narrow.
@@ -75,7 +73,7 @@ test('a real experiment ranks scripted above random and idle, though Redis and t
 
   const retuned = await writeDocuments(
     data,
-    [experimentDocument({ suite, roster: POLICY_NAMES }), playerDocument('idle', { policy: 'random' })],
+    [experimentDocument({ suite, roster: ROSTER }), playerDocument('idle', { policy: 'random' })],
     'retuned.yaml',
   );
   expect((await meerkat(['run', retuned, '--data', data])).stderr).toContain(
