@@ -79,7 +79,7 @@ test("on every turn of a whole game, a seat's answers follow from its own connec
       for (const action of POLICIES.scripted(seen, 0)) await move.play(action);
       await game.enter(move.entry);
     }
-    await game.closeTurn();
+    await game.closeTurn(async () => undefined);
   }
   expect([game.turn, odds > 0]).toEqual([60, true]);
 });
