@@ -3,7 +3,7 @@
 
     meerkat token --name me | python3 drivers/arena.py scripted random 'mine=python3 my_agent.py'
 
-A seat is a built-in policy (scripted, random, idle), ai-anchor, or LABEL=COMMAND. A command gets
+A seat is a built-in policy (scripted, planner, random, idle), ai-anchor, or LABEL=COMMAND. A command gets
 MEERKAT_URL and its own seat's MEERKAT_TOKEN. The harness token comes on standard input, which keeps it
 out of every environment and command line that a driver could read.
 """
@@ -22,7 +22,7 @@ import urllib.request
 import uuid
 from pathlib import Path
 
-POLICIES = ("scripted", "random", "idle")
+POLICIES = ("scripted", "planner", "random", "idle")
 INHERITED = ("PATH", "HOME", "TMPDIR", "LANG", "TZ", "XDG_CACHE_HOME")
 TRANSIENT = (429, 502, 503, 504)
 RESTARTS_ALLOWED = 5

@@ -77,7 +77,7 @@ test.concurrent.for([
   [
     'a count, with new links',
     (d) => forgeJournal(d, ({ type }) => type === 'move' && { illegal: 0 }),
-    'turn 2: the record differs',
+    "turn 1: in the journal, seat 0's counts of actions are not those of its move's results",
   ],
   [
     'in a chat command',

@@ -77,7 +77,7 @@ describe('one match of drivers', () => {
 
 test.each([
   [[], 'say who plays'],
-  [['--policy', 'clever'], 'choose from scripted, random, idle'],
+  [['--policy', 'clever'], 'choose from scripted, planner, random, idle'],
   [['--policy', 'idle', '--profile', 'sol.yaml'], 'cannot be used with'],
 ])('drive %j names what is wrong', async (args, words) => {
   const { code, stderr } = await meerkat(['drive', ...args], { env: { MEERKAT_PROFILE: '' } });
