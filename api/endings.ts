@@ -32,10 +32,10 @@ export class RecentEndings {
       this.old.clear();
       this.recheckAt = now + RECHECK_MS;
     }
-    const stored = await store.list();
+    const stored = await store.ids();
     const endings: Ending[] = [];
     // One at a time, which leaves the file system's threads to the requests that someone is waiting for.
-    for (const { id } of stored.filter(({ id }) => !this.old.has(id) && !live.has(id))) {
+    for (const id of stored.filter((id) => !this.old.has(id) && !live.has(id))) {
       const ending = await this.endingOf(id, now).catch((err) => log.debug({ err, match: id }, 'cannot be read'));
       if (ending) endings.push(ending);
     }

@@ -47,6 +47,12 @@ export class MatchStore<Kept extends object = object> {
     });
   }
 
+  /** Of every match's folder, also one without a manifest: a match that could not start has only a scoreboard. */
+  async ids(): Promise<string[]> {
+    await this.list();
+    return [...this.known.keys(), ...this.unread];
+  }
+
   private async relist(): Promise<void> {
     const changedAt = (await ifPresent(stat(this.folder)))?.mtimeMs;
     if (changedAt === undefined || changedAt === this.listedAt) return;

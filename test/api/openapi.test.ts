@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { createApi } from '../../api/app.ts';
 import { openApiDocument } from '../../api/help/openapi.ts';
 
-const PAGES = /^\/($|match\/|leaderboard|sign-out|metrics)/;
+const PAGES = /^\/($|match\/|experiment\/|assets\/|leaderboard|sign-out|metrics)/;
 
 test('the description names exactly the routes that the API serves, pages aside', () => {
   const { privateKey } = generateKeyPairSync('ed25519');
@@ -21,7 +21,7 @@ test('the description names exactly the routes that the API serves, pages aside'
 test('a move is described with the shape of each action, and every reference resolves', () => {
   const document = JSON.parse(JSON.stringify(openApiDocument()));
   const { schema } = document.paths['/move'].post.requestBody.content['application/json'];
-  expect(schema.properties.actions.items.oneOf.map(({ properties }) => properties.type.const)).toContain('found_city');
+  expect(schema.properties.actions.items.anyOf.map(({ properties }) => properties.type.const)).toContain('found_city');
   const references = new Set(JSON.stringify(document).match(/(?<="\$ref":")[^"]+/g));
   expect(references).toEqual(new Set(['#/components/responses/Refusal']));
 });
