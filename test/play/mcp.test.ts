@@ -129,6 +129,23 @@ test('in a sealed match the manual and the tools say so, and a move is stored', 
   expect(await textOf(client, 'observe')).toContain('# Your stored orders\n1. research "Pottery"');
 });
 
+test('a seat sleeps, and then reads why it woke and what has changed', async () => {
+  await using alone = await startMatch({ seats: [{ challenger: 'sleeper' }] });
+  const client = await connect(alone.tokens[0], alone.url);
+  onTestFinished(() => client.close());
+  await textOf(client, 'observe');
+  const unit = (await alone.observe(0)).units.map(({ id }) => id);
+  const actions = [
+    { type: 'sentry', unit },
+    { type: 'research', tech: 'Pottery' },
+    { type: 'end_turn', sleep: 2 },
+  ];
+  await textOf(client, 'move', { actions });
+  const text = await textOf(client, 'observe', { since: 1 });
+  expect(text).toMatch(/^Turn 4 of .* Changes since turn 1\./);
+  expect(text).toContain('# Woken from the sleep begun on turn 1');
+});
+
 test('a bad token ends the command with the cause', async () => {
   const env = { MEERKAT_URL: match.url, MEERKAT_TOKEN: 'wrong' };
   await expect(run(process.execPath, [PROGRAM, 'mcp'], { env })).rejects.toMatchObject({
