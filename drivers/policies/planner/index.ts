@@ -41,6 +41,20 @@ function restIdleUnits({ seen }: Situation, ordered: Set<number>): ActionInput[]
     .map(({ id }) => ({ type: 'sentry', unit: id }));
 }
 
+/** It leaves entertainers where they are while there is food, since disorder would only wake it again. */
+function tendCities(situation: Situation): PolicyAction[] {
+  const { attention, cities } = situation.seen;
+  const cures = attention.flatMap(({ kind, fix = [] }) => (kind === 'disorder' ? fix : []));
+  const leftAlone = new Set([
+    ...cures.map(({ city }) => city),
+    ...cities.filter(({ citizens, yields }) => citizens.entertainer > 0 && yields.food >= 0).map(({ id }) => id),
+  ]);
+  return [
+    ...placeCitizens(situation).filter((action) => !('city' in action && leftAlone.has(action.city))),
+    ...(cures as ActionInput[]),
+  ];
+}
+
 /** Actions that differ only in their unit or city become one. No unit or city has two whose order matters. */
 function inLists(actions: ActionInput[]): PolicyAction[] {
   const alike = Map.groupBy(actions, (action) =>
@@ -69,11 +83,14 @@ export const planner: Policy = (observation) => {
     ...planSettlers(situation, production, sleep + 1),
     ...planWorkers(situation),
     ...planExplorers(situation),
-    ...placeCitizens(situation),
     ...production,
     ...queueResearch(situation),
     ...revolt(situation),
     ...setRates(situation),
   ];
-  return [...inLists([...orders, ...restIdleUnits(situation, unitsIn(orders))]), { type: 'end_turn', sleep }];
+  return [
+    ...tendCities(situation),
+    ...inLists([...orders, ...restIdleUnits(situation, unitsIn(orders))]),
+    { type: 'end_turn', sleep },
+  ];
 };
