@@ -20,7 +20,7 @@ const options = {
   minifySyntax: true,
   format: 'esm',
   platform: 'node',
-  target: 'node24',
+  target: 'node26',
   external: ['@napi-rs/canvas'],
   define: {
     'process.env.FLUENTFFMPEG_COV': 'false',

@@ -15,7 +15,7 @@ alone_in() {
 
 is_recent_node() {
   case $("$1" --version 2>/dev/null) in
-    v2[4-9].* | v[3-9][0-9].*) return 0 ;;
+    v2[6-9].* | v[3-9][0-9].*) return 0 ;;
     *) return 1 ;;
   esac
 }
@@ -23,12 +23,12 @@ is_recent_node() {
 install_node() {
   if is_recent_node "$node_cache/bin/node"; then return; fi
   conda=$(command -v micromamba || command -v mamba || command -v conda) || {
-    say "Node 24 or later is needed. Install it, or install micromamba, with which meerkat fetches its own."
+    say "Node 26 or later is needed. Install it, or install micromamba, with which meerkat fetches its own."
     exit 1
   }
-  say "installing Node 24 from conda-forge in $node_cache"
+  say "installing Node 26 from conda-forge in $node_cache"
   rm -rf "$node_cache"
-  "$conda" create --yes --quiet --prefix "$node_cache" --override-channels --channel conda-forge nodejs=24
+  "$conda" create --yes --quiet --prefix "$node_cache" --override-channels --channel conda-forge nodejs=26
 }
 
 # Sets $node.

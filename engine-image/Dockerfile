@@ -6,7 +6,7 @@
 # ffmpeg more than doubles the size, and only the renderer needs it.
 
 # Debian 12, whose freeciv-server is the 3.0 series that meerkat requires.
-ARG BASE_IMAGE=node:24-bookworm-slim
+ARG BASE_IMAGE=node:26-bookworm-slim
 
 FROM $BASE_IMAGE AS build
 # For a network whose proxy has its own certificate authority.

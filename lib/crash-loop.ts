@@ -13,7 +13,7 @@ export type Crash = { cause: string; madeProgress?: boolean } | undefined;
 
 /** Runs again after each crash. Gives the last cause if it gave up, and undefined once done or stopped. */
 export async function restartOnCrash(run: () => Promise<Crash>, signal: AbortSignal): Promise<string | undefined> {
-  for (let crashes = 0; !signal.aborted; ) {
+  for (let crashes = 0; !signal.aborted;) {
     const crash = await run();
     if (!crash || signal.aborted) break;
     crashes = crash.madeProgress ? 0 : crashes + 1;

@@ -81,7 +81,7 @@ async function playOut(
     return statuses.get(experiment.name) as ExperimentStatus;
   };
   try {
-    for (let hasPlayed = false; !options.signal.aborted; ) {
+    for (let hasPlayed = false; !options.signal.aborted;) {
       const began = performance.now();
       const status = await step(experiment.spec.paused);
       options.onStatus(status);

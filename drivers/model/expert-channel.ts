@@ -35,7 +35,7 @@ export class ExpertChannel {
 
   /** Waits for the expert's reply until the seat's clock has counted `seconds`. */
   async reply(clock: TurnClock, seconds: number): Promise<string> {
-    for (let left = this.expertIsSilent ? 0 : seconds; left > 0; ) {
+    for (let left = this.expertIsSilent ? 0 : seconds; left > 0;) {
       const advice = await this.news(Math.min(left, LIMITS.waitSeconds));
       if (advice) return advice;
       await clock.checkSeat();

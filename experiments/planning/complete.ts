@@ -11,7 +11,7 @@ function seatTeam(matches: SeatPlan[], team: number, seat: number): void {
   const lacksTeam = matches.find((seats) => !seats.includes(team)) ?? [];
   const hasRoom = matches.find((seats) => seats[seat] === null) ?? [];
   const chain: number[] = [];
-  for (let next = seat; next >= 0; ) {
+  for (let next = seat; next >= 0;) {
     chain.push(next);
     const displaced = lacksTeam[next] ?? null;
     next = displaced === null ? -1 : hasRoom.indexOf(displaced);

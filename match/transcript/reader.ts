@@ -69,7 +69,7 @@ export class Transcript {
     const { plain } = this;
     const field = `"turn":${turn}`;
     const lines: string[] = [];
-    for (let at = plain.indexOf(field); at >= 0; ) {
+    for (let at = plain.indexOf(field); at >= 0;) {
       const end = plain.indexOf('\n', at) + 1 || plain.length;
       lines.push(plain.toString('utf8', plain.lastIndexOf('\n', at) + 1, end));
       at = plain.indexOf(field, end);

@@ -47,7 +47,7 @@ async function answer(match, seat, seen) {
 /** `playTurn` gets the pending seats, and a function that has one of them look and answer. */
 async function playAll(match, playTurn) {
   const seen = {};
-  for (let status = await match.status(); !status.done; ) {
+  for (let status = await match.status(); !status.done;) {
     const { turn, waiting } = status;
     await playTurn(
       waiting.map(({ seat }) => seat),

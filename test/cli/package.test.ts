@@ -115,14 +115,14 @@ describe.concurrent('the packed package', () => {
     expect,
   }) => {
     const old = join(scratch, 'old');
-    await script(join(old, 'node'), 'echo v20.20.2');
+    await script(join(old, 'node'), 'echo v24.16.0');
     for (const tool of ['readlink', 'mkdir']) await symlink(`/bin/${tool}`, join(old, tool));
     const launch = () =>
       run(join(scratch, 'bin', 'meerkat'), ['--version'], { env: { PATH: old, XDG_CACHE_HOME: old } });
     await expect(launch()).rejects.toMatchObject({
       code: 1,
       stdout: '',
-      stderr: expect.stringMatching(/Node 24.*micromamba/),
+      stderr: expect.stringMatching(/Node 26.*micromamba/),
     });
 
     await mkdir(join(old, 'meerkat', 'node', 'bin'), { recursive: true });

@@ -10,7 +10,7 @@ export const SLEEPS = [0, 0.1, 0.2, 0.3, 0.4, 0.5];
 const SEEDS = [...SHIPPED_SUITES.smoke.seeds, 9001, 9002, 9003, 9004, 9005];
 
 async function playSeat(client, sleeps, random) {
-  for (let played = { turn: 0, round: 0 }; ; ) {
+  for (let played = { turn: 0, round: 0 }; ;) {
     const seen = await client.observe({ wait: 30 });
     const { turn, turnOpen, done, alive } = seen;
     if (done || !alive) return;

@@ -90,7 +90,7 @@ export async function startMatch(
 
     /** Resolves with the scoreboard once it satisfies `holds`. */
     async until(holds) {
-      for (let tag = ''; ; ) {
+      for (let tag = ''; ;) {
         const { body, headers } = await match.call(null, '/status?wait=30', undefined, {
           headers: { 'if-none-match': tag },
         });
@@ -102,7 +102,7 @@ export async function startMatch(
     /** Ends the turn for every pending seat, so many times, and resolves with the scoreboard after that. */
     async endTurns(count = 1) {
       let status = await match.status();
-      for (const last = status.turn + count; status.turn < last && !status.done; ) {
+      for (const last = status.turn + count; status.turn < last && !status.done;) {
         const { turn, waiting } = status;
         await Promise.all(waiting.map(({ seat }) => match.move(seat, END_TURN)));
         status = await match.until((now) => now.done || now.turn > turn);
@@ -114,7 +114,7 @@ export async function startMatch(
 
     /** Kills each engine as soon as it has replayed, until the match has failed. */
     async crashForGood() {
-      for (let status = await match.status(); !status.done; ) {
+      for (let status = await match.status(); !status.done;) {
         const { recoveries } = status;
         match.killEngine();
         status = await match.until((now) => now.done || now.recoveries > recoveries);

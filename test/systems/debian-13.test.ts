@@ -68,7 +68,7 @@ afterAll(() => bash('rm -rf --one-file-system "$1"', scratch));
 
 test('`npm start` sets up, plays and renders, for an ordinary user with sudo', async () => {
   const { stdout, stderr } = await inDebian13('npm start');
-  expect(stderr).toMatch(/meerkat: ready, with Freeciv 3\.0\.\d+ and Node 24/);
+  expect(stderr).toMatch(/meerkat: ready, with Freeciv 3\.0\.\d+ and Node 26/);
   expect(stdout.match(/^ +[1-6] +[0-5] +scripted /gm)).toHaveLength(6);
   const [, page] = /Page: +(.*)/.exec(stdout);
   expect(await readdir(root + join(dirname(page), 'media'))).toContain('world.mp4');

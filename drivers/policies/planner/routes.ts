@@ -28,7 +28,7 @@ export function planWorkers(situation: Situation): ActionInput[] {
   ]);
   return workers.filter(isFree).flatMap((unit) => {
     const steps: Step[] = [];
-    for (let from = unit; steps.length < JOBS_PLANNED; ) {
+    for (let from = unit; steps.length < JOBS_PLANNED;) {
       const next = nextJob(situation, from, worked, taken);
       if (!next) break;
       const { x, y } = next.tile;
@@ -48,7 +48,7 @@ export function planExplorers(situation: Situation): ActionInput[] {
   return explorers.flatMap((unit) => {
     const uncovered = new Set<Tile>();
     const steps: Step[] = [];
-    for (let from = unit; steps.length < WAYPOINTS; ) {
+    for (let from = unit; steps.length < WAYPOINTS;) {
       const next = nextLookout(situation, from, uncovered);
       if (!next) break;
       for (const tile of land.neighbours(next)) uncovered.add(tile);

@@ -49,7 +49,7 @@ export function findRoute(world: World, unit: FullUnit, goal: number): Route | u
 
   const routeTo = (end: number, time: number): Route => {
     const steps: Route['steps'] = [];
-    for (let tile = end; tile !== unit.tile; ) {
+    for (let tile = end; tile !== unit.tile;) {
       const direction = cameBy[tile] ?? 0;
       steps.push({ tile, direction });
       // The directions are listed so that opposites mirror each other.
