@@ -12,7 +12,7 @@ export const PROGRAM = packagePath('dist/meerkat.js');
 
 /** V8's flags for the commands that have a memory target: a small young generation, and less compiled code. */
 const MEMORY_FLAGS: Record<string, string[]> = {
-  barrier: ['--max-semi-space-size=2', '--no-turbofan', '--no-maglev-inlining'],
+  barrier: ['--max-semi-space-size=4', '--no-turbofan'],
   render: ['--max-semi-space-size=2'],
 };
 

@@ -1,5 +1,5 @@
-import { ExtraCause, UNIT_FLAGS } from './constants.ts';
-import { hasBit } from './wire/fields.ts';
+import { ExtraCause, Kind, UNIT_FLAGS } from './constants.ts';
+import { hasBit, type Requirement } from './wire/fields.ts';
 import type { Incoming, Info } from './wire/incoming.ts';
 
 export type UnitType = Info<'RULESET_UNIT'>;
@@ -9,6 +9,7 @@ export type Tech = Info<'RULESET_TECH'>;
 export type Government = Info<'RULESET_GOVERNMENT'>;
 export type Terrain = Info<'RULESET_TERRAIN'>;
 export type Extra = Info<'RULESET_EXTRA'>;
+type Effect = Pick<Info<'RULESET_EFFECT'>, 'value' | 'needs'>;
 export type Road = Info<'RULESET_ROAD'> & { extra: Extra };
 
 type ClassicFlag =
@@ -35,7 +36,7 @@ export class Ruleset {
   readonly resourceOutputs: number[][] = [];
   readonly combatBonuses: Info<'RULESET_UNIT_BONUS'>[] = [];
   /** By type of effect. */
-  readonly effects: Info<'RULESET_EFFECT'>[][] = [];
+  readonly effects: Effect[][] = [];
   readonly nations = new Map<string, number>();
   readonly unitFlags = new Map<string, number>(Object.entries(UNIT_FLAGS));
   readonly classFlags = new Map<string, number>();
@@ -44,6 +45,7 @@ export class Ruleset {
   movement = { fragments: 1, roughCost: 1, reclaimPct: 0, channelPct: 0 };
   private readonly roadInfos: Info<'RULESET_ROAD'>[] = [];
   private joinedRoads: Road[] | undefined;
+  private readonly narrowedEffects = new Map<number, Effect[]>();
 
   apply({ name, body }: Incoming): void {
     if (name === 'RULESET_NATION') this.nations.set(body.name, body.id);
@@ -73,6 +75,18 @@ export class Ruleset {
     return this.joinedRoads;
   }
 
+  /**
+   * The effects of a type that this government and output allow, each with the needs that remain. Most effects are for
+   * one government or output, and a forecast asks about every tile of every city.
+   */
+  effectsUnder(government: number, type: number, output = -1): Effect[] {
+    // Each of the three is one byte on the wire.
+    const key = (government << 16) | (type << 8) | (output & 0xff);
+    return (
+      this.narrowedEffects.get(key) ?? this.narrowedEffects.getOrInsert(key, this.narrow(government, type, output))
+    );
+  }
+
   typeOf(unit: { type: number }): UnitType {
     return entry(this.units, unit.type);
   }
@@ -88,5 +102,14 @@ export class Ruleset {
   /** The veteran levels of a unit type, with each one's bonuses. */
   veteransOf(type: UnitType): Ruleset['veterans'] {
     return type.veteranLevels > 0 ? type : this.veterans;
+  }
+
+  private narrow(government: number, type: number, output: number): Effect[] {
+    const known: Record<number, number> = { [Kind.government]: government, [Kind.output]: output };
+    const mayHold = ({ kind, value, present }: Requirement): boolean =>
+      !(kind in known) || (known[kind] === value) === present;
+    return (this.effects[type] ?? [])
+      .filter(({ needs }) => needs.every(mayHold))
+      .map(({ value, needs }) => ({ value, needs: needs.filter(({ kind }) => !(kind in known)) }));
   }
 }

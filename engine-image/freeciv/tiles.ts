@@ -37,8 +37,7 @@ export class Tiles {
     this.seenTurn = new Uint16Array(count);
     this.workedBy = new Uint16Array(count);
     this.continent = new Int16Array(count);
-    this.areas = AREAS.get(`${width}x${height}`) ?? new Map();
-    AREAS.set(`${width}x${height}`, this.areas);
+    this.areas = AREAS.getOrInsert(`${width}x${height}`, new Map());
   }
 
   /** `resources` are the ids of the extras that are resources. */
@@ -154,9 +153,7 @@ export class Tiles {
   }
 
   private kept(shape: number): (readonly number[])[] {
-    const kept = this.areas.get(shape) ?? new Array(this.count);
-    if (!this.areas.has(shape)) this.areas.set(shape, kept);
-    return kept;
+    return this.areas.get(shape) ?? this.areas.getOrInsert(shape, new Array(this.count));
   }
 
   private disc(tile: number, radiusSquared: number): number[] {

@@ -29,17 +29,12 @@ export function isObsolete(world: World, building: Building, subject: Subject): 
   return building.obsoletedBy.some((need) => meets(world, need, subject));
 }
 
-function hasBuilding(world: World, { value, range }: Requirement, subject: Subject): boolean {
-  const { seat = world.me, city } = subject;
-  const building = entry(world.rules.buildings, value);
-  const stands = (): boolean => {
-    if (range === Range.world) return wonderOwner(world, building) !== undefined;
-    if (range !== Range.player) return city !== undefined && hasBit(city.buildings, value);
-    return building.genus === Genus.greatWonder
-      ? wonderOwner(world, building) === seat
-      : (world.player(seat).wonders[value] ?? 0) > 0;
-  };
-  return stands() && !isObsolete(world, building, subject);
+function stands(world: World, building: Building, range: number, { seat = world.me, city }: Subject): boolean {
+  if (range === Range.world) return wonderOwner(world, building) !== undefined;
+  if (range !== Range.player) return city !== undefined && hasBit(city.buildings, building.id);
+  return building.genus === Genus.greatWonder
+    ? wonderOwner(world, building) === seat
+    : (world.player(seat).wonders[building.id] ?? 0) > 0;
 }
 
 function tileHas(world: World, { kind, value }: Requirement, tile: number): boolean {
@@ -53,6 +48,9 @@ function tileHas(world: World, { kind, value }: Requirement, tile: number): bool
   return kind === Kind.terrainAlteration && value === CAN_IRRIGATE && terrain.irrigatesTo === terrain.id;
 }
 
+const isNear = (world: World, need: Requirement, tile: number): boolean =>
+  world.tiles.within(tile, need.range === Range.cardinal ? 1 : 2).some((near) => tileHas(world, need, near));
+
 /** Covers what the classic rules ask about production, terrain and combat. Any other kind counts as absent. */
 function isPresent(world: World, need: Requirement, subject: Subject): boolean {
   const { kind, value, range } = need;
@@ -62,8 +60,10 @@ function isPresent(world: World, need: Requirement, subject: Subject): boolean {
       return range === Range.world ? world.game.globalAdvances[value] === true : world.knows(value, seat);
     case Kind.government:
       return world.player(seat).government === value;
-    case Kind.building:
-      return hasBuilding(world, need, subject);
+    case Kind.building: {
+      const building = entry(world.rules.buildings, value);
+      return stands(world, building, range, subject) && !isObsolete(world, building, subject);
+    }
     case Kind.unitType:
       return unitType?.id === value;
     case Kind.unitFlag:
@@ -77,9 +77,7 @@ function isPresent(world: World, need: Requirement, subject: Subject): boolean {
     case Kind.minSize:
       return (city?.size ?? 0) >= value;
     default:
-      if (tile === undefined) return false;
-      if (range === Range.local) return tileHas(world, need, tile);
-      return world.tiles.within(tile, range === Range.cardinal ? 1 : 2).some((near) => tileHas(world, need, near));
+      return tile !== undefined && (range === Range.local ? tileHas(world, need, tile) : isNear(world, need, tile));
   }
 }
 
@@ -87,10 +85,16 @@ export function meets(world: World, need: Requirement, subject: Subject): boolea
   return isPresent(world, need, subject) === need.present;
 }
 
+function meetsAll(world: World, needs: readonly Requirement[], subject: Subject): boolean {
+  for (const need of needs) if (!meets(world, need, subject)) return false;
+  return true;
+}
+
 export function effectTotal(world: World, type: number, subject: Subject = {}): number {
+  const { government } = world.player(subject.seat);
   let total = 0;
-  for (const { needs, value } of world.rules.effects[type] ?? []) {
-    if (needs.every((need) => meets(world, need, subject))) total += value;
+  for (const { needs, value } of world.rules.effectsUnder(government, type, subject.output)) {
+    if (meetsAll(world, needs, subject)) total += value;
   }
   return total;
 }
@@ -99,7 +103,7 @@ export function effectTotal(world: World, type: number, subject: Subject = {}): 
 export function buildingsBehind(world: World, types: number[], subject: Subject): string[] {
   const needs = types
     .flatMap((type) => world.rules.effects[type] ?? [])
-    .flatMap((effect) => (effect.needs.every((need) => meets(world, need, subject)) ? effect.needs : []));
+    .flatMap((effect) => (meetsAll(world, effect.needs, subject) ? effect.needs : []));
   const buildings = needs.filter(({ kind, present }) => kind === Kind.building && present);
   return [...new Set(buildings.map(({ value }) => entry(world.rules.buildings, value).name))];
 }

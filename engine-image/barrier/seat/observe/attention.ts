@@ -152,7 +152,7 @@ function threatTo(world: World, city: FullCity, enemies: Unit[]): Finding {
   );
 }
 
-function treatiesWith(world: World, { seat, relation, turnsLeft = Infinity, offer, canNegotiate }: Rival): Findings {
+function treatiesWith(world: World, { seat, relation, turnsLeft = 0, offer, canNegotiate }: Rival): Findings {
   const [isEnding, ending] = [turnsLeft <= NOTICE, inTurns(turnsLeft)];
   const trespassers = (isEnding && relation === 'armistice' ? world.unitsOf() : [])
     .filter((unit) => world.tiles.ownerOf(unit.tile) === seat && isMilitary(world, world.rules.typeOf(unit)))
