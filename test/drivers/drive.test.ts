@@ -1,6 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { packagePath } from '../../lib/package.ts';
 import { inBackground } from '../support/background.ts';
 import { END_TURN, rowOf, startMatch } from '../support/barrier.ts';
 import { meerkat } from '../support/server.ts';
@@ -82,4 +84,17 @@ test.each([
 ])('drive %j names what is wrong', async (args, words) => {
   const { code, stderr } = await meerkat(['drive', ...args], { env: { MEERKAT_PROFILE: '' } });
   expect([code, stderr]).toEqual([1, expect.stringContaining(words)]);
+});
+
+test('a built-in policy loads no library, which six drivers would each pay for as a match starts', async () => {
+  const { metafile } = await build({
+    entryPoints: [packagePath('drivers/drive.ts')],
+    bundle: true,
+    write: false,
+    metafile: true,
+    platform: 'node',
+  });
+  const inputs = Object.keys(metafile.inputs);
+  expect(inputs).toContain('drivers/policies/planner/index.ts');
+  expect(inputs.filter((path) => path.includes('node_modules'))).toEqual([]);
 });

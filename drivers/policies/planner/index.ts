@@ -1,5 +1,4 @@
 import type { ActionInput } from '../../../seat/actions.ts';
-import { NO_STANDING_ORDERS } from '../../../seat/standing-orders.ts';
 import type { Policy, PolicyAction } from '../policy.ts';
 import { deploy, strike } from '../scripted/army.ts';
 import { build, placeCitizens } from '../scripted/cities.ts';
@@ -71,7 +70,7 @@ function inLists(actions: ActionInput[]): PolicyAction[] {
 /** Plays the scripted strategy through standing orders, and sleeps in between. It offers peace, since war keeps it awake. */
 export const planner: Policy = (observation) => {
   const situation = new Situation(observation);
-  const { newUnits } = observation.standingOrders ?? NO_STANDING_ORDERS;
+  const newUnits = observation.standingOrders?.newUnits ?? [];
   const sleep = turnsToSleep(observation.turn);
   const production = build(situation);
   const orders = [

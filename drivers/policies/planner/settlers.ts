@@ -1,6 +1,5 @@
 import type { ActionInput } from '../../../seat/actions.ts';
 import type { OwnCity, OwnUnit } from '../../../seat/observation.ts';
-import { NO_STANDING_ORDERS } from '../../../seat/standing-orders.ts';
 import { chooseSite, retire, settlersInOrder } from '../scripted/settlers.ts';
 import { Sites } from '../scripted/sites.ts';
 import type { Situation } from '../situation.ts';
@@ -19,7 +18,7 @@ function sendOut(situation: Situation, sites: Sites, unit: OwnUnit): ActionInput
 /** Gives a site to each Settlers unit, and to each that a city will finish within so many turns. */
 export function planSettlers(situation: Situation, production: ActionInput[], turns: number): ActionInput[] {
   const { seen } = situation;
-  const { newUnits } = seen.standingOrders ?? NO_STANDING_ORDERS;
+  const newUnits = seen.standingOrders?.newUnits ?? [];
   const sites = new Sites(situation);
   const orders = settlersInOrder(situation).flatMap((unit) => sendOut(situation, sites, unit));
 
