@@ -12,13 +12,8 @@ export class RateLimiter {
     const earned = ((now - bucket.at) / 1000) * HTTP_LIMITS.requestsPerSecond;
     const tokens = Math.min(HTTP_LIMITS.requestBurst, bucket.tokens + earned);
     if (tokens < cost) {
-      throw new Refusal(
-        429,
-        `over ${HTTP_LIMITS.requestsPerSecond} requests a second; slow down, or poll with ?wait=`,
-        {
-          retryAfterSeconds: 1,
-        },
-      );
+      const advice = `over ${HTTP_LIMITS.requestsPerSecond} requests a second; slow down, or poll with ?wait=`;
+      throw new Refusal(429, advice, { retryAfterSeconds: 1 });
     }
     this.buckets.set(caller, { tokens: tokens - cost, at: now });
   }

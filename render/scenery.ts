@@ -67,9 +67,7 @@ const LOOKS: Record<string, Omit<TerrainLook, 'colour'>> = {
 const looks = new Map<string | undefined, TerrainLook>();
 
 export function terrainLook(name: string | undefined): TerrainLook {
-  const look = looks.get(name) ?? { ...LOOKS[name ?? ''], colour: colour(terrainColour(name)) };
-  looks.set(name, look);
-  return look;
+  return looks.getOrInsertComputed(name, () => ({ ...LOOKS[name ?? ''], colour: colour(terrainColour(name)) }));
 }
 
 /** Trees, hills or peaks, shifted up or down so that a forest is no wallpaper. */

@@ -5,7 +5,7 @@ import { citySchema } from './observation.ts';
 const int = z.int();
 const at = { x: int, y: int };
 
-export const tileSchema = z.object({
+const tileSchema = z.object({
   ...at,
   terrain: z.string(),
   extras: z.array(z.string()),
@@ -46,7 +46,7 @@ export const pathSchema = z.object({
 });
 export type Path = z.output<typeof pathSchema>;
 
-export const ruleSchema = z.object({
+const ruleSchema = z.object({
   kind: z.enum(RULE_KINDS),
   name: z.string(),
   facts: z

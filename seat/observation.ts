@@ -103,10 +103,10 @@ const rivalSchema = z.object({
     .optional(),
 });
 
-export const chatMessageSchema = z.object({ turn: int, from: int, to: int.nullable(), text });
+const chatMessageSchema = z.object({ turn: int, from: int, to: int.nullable(), text });
 export type ChatMessage = z.output<typeof chatMessageSchema>;
 
-export const noteSchema = z.object({ turn: int, text });
+const noteSchema = z.object({ turn: int, text });
 export type Note = z.output<typeof noteSchema>;
 
 const mapSchema = z.object({

@@ -24,7 +24,7 @@ export const usageSchema = z.strictObject({
 export type Usage = z.output<typeof usageSchema>;
 
 /** `built-in`: meerkat's policies and model driver. `agent`: a command or image that meerkat starts. */
-export const DRIVER_KINDS = ['built-in', 'agent', 'outside'] as const;
+const DRIVER_KINDS = ['built-in', 'agent', 'outside'] as const;
 export type DriverKind = (typeof DRIVER_KINDS)[number];
 
 /** Who played a role. Stored loosely, so that a record outlives changes to the profile format. */

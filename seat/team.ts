@@ -4,7 +4,7 @@ import { ROLES } from './seats.ts';
 
 export const teamMessageRequestSchema = z.strictObject({ text: z.string().min(1).max(LIMITS.teamMessageLength) });
 
-export const teamMessageSchema = z.object({ id: z.int(), turn: z.int(), role: z.enum(ROLES), text: z.string() });
+const teamMessageSchema = z.object({ id: z.int(), turn: z.int(), role: z.enum(ROLES), text: z.string() });
 export type TeamMessage = z.output<typeof teamMessageSchema>;
 
 export const teamChannelSchema = z.object({

@@ -1,7 +1,7 @@
 import { SEATS } from '../../seat/seats.ts';
 
-const TICK_MS = 250;
-/** A tick this late means that the barrier was stopped or starved. Answers this slow mean that its engine or disk is. */
+const TICK_MS = 500;
+/** So long between ticks means that the barrier was stopped or starved. Answers this slow mean that its engine or disk is. */
 export const STALL_MS = 1000;
 /** Heartbeats come every second, so a longer gap means that their sender was away. */
 const HEARTBEAT_GAP_MS = 2000;

@@ -1,3 +1,4 @@
+import type { Past } from '../../match/directory.ts';
 import type { Manifest } from '../../match/manifest.ts';
 import { rankSeats } from '../../match/ranking.ts';
 import type { DnfCause, Row } from '../../match/scoreboard.ts';
@@ -15,7 +16,6 @@ import { DelegationCounter } from './delegation-counter.ts';
 import { EmpireStates } from './empire-state.ts';
 import { EventRecorder } from './event-recorder.ts';
 import type { GameEntry, MoveEntry, Opening, OrdersEntry, TurnEntry } from './journal-entries.ts';
-import type { Inheritance } from './origin.ts';
 import { CityNames } from './seat/city-names.ts';
 import { mapView } from './seat/observe/view.ts';
 import { SeatAccount } from './seat-account.ts';
@@ -46,7 +46,7 @@ export class Game {
   private readonly empires: EmpireStates;
   private readonly delegation: DelegationCounter;
 
-  private constructor(manifest: Manifest, session: Session, inherited: Inheritance | undefined) {
+  private constructor(manifest: Manifest, session: Session, inherited: Past | undefined) {
     this.manifest = manifest;
     this.session = session;
     this.accounts = manifest.seats.map((spec) => new SeatAccount(spec));
@@ -70,7 +70,7 @@ export class Game {
 
   static async start(
     manifest: Manifest,
-    inherited: Inheritance | undefined,
+    inherited: Past | undefined,
     host: EngineHost,
     signal: AbortSignal,
   ): Promise<Game> {
@@ -285,7 +285,7 @@ export class Game {
     };
   }
 
-  private inherit({ records, views }: Inheritance): TurnRecord {
+  private inherit({ records, views }: Past): TurnRecord {
     const record = item(records, records.length - 1);
     for (const { cityNames } of records) this.names.add(cityNames);
     this.names.takeAdded();

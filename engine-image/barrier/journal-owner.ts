@@ -9,7 +9,7 @@ import type { MatchDirectory } from '../../match/directory.ts';
 
 const COPY = 'journal.copy-';
 
-export class Superseded extends Error {
+class Superseded extends Error {
   constructor() {
     super('a later barrier has taken the match over');
   }

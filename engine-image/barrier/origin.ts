@@ -10,8 +10,6 @@ import { INTERFACE_VERSION } from '../../seat/manual/version.ts';
 import { Unplayable } from '../freeciv/errors.ts';
 import { publishFile } from './publish.ts';
 
-export type Inheritance = Past;
-
 /** Copies the source's past, so that the new match stands alone and the source is only ever read. */
 async function copyPast(from: MatchDirectory, to: MatchDirectory, turn: number): Promise<void> {
   await copyFile(from.savePath(turn), to.savePath(turn));
@@ -51,10 +49,7 @@ export async function createManifest(
   return manifest;
 }
 
-export async function readInheritance(
-  directory: MatchDirectory,
-  { resumedTurn }: Manifest,
-): Promise<Inheritance | undefined> {
+export async function readInheritance(directory: MatchDirectory, { resumedTurn }: Manifest): Promise<Past | undefined> {
   if (resumedTurn === undefined) return undefined;
   return directory.past(resumedTurn).catch((error: Error) => {
     throw new Unplayable(`turn ${resumedTurn}: what the match was resumed from is damaged: ${error.message}`);

@@ -5,7 +5,7 @@ import type { ClockState } from './clock.ts';
 import type { Game } from './game.ts';
 
 /** The role whose reported outage keeps a seat from playing. An expert's does so only while it owes an answer. */
-export function roleInOutage(game: Game, seat: number): Role | undefined {
+function roleInOutage(game: Game, seat: number): Role | undefined {
   const { outages, team } = game.account(seat);
   if (outages.has('defuser')) return 'defuser';
   const last = team.messages.at(-1);

@@ -24,14 +24,14 @@ export class StepRecorder {
     return this.session.send(seat, [request]);
   }
 
-  /** Lets a seat's orders reach the engine. `onNames` hears of new cities whose names the engine cannot hold. */
-  contextFor(seatWorld: SeatWorld, onNames?: (names: Record<string, string>) => void): ActionContext {
+  /** Lets a seat's orders reach the engine. The entry gets the names of new cities that the engine cannot hold. */
+  contextFor(seatWorld: SeatWorld, entry: { cityNames?: Record<string, string> } = {}): ActionContext {
     return {
       ...seatWorld,
       send: (name, body) => this.send(seatWorld.world.me, name, body),
       nameCity(placeholder, name) {
         seatWorld.names.add({ [placeholder]: name });
-        onNames?.({ [placeholder]: name });
+        entry.cityNames = { ...entry.cityNames, [placeholder]: name };
       },
     };
   }

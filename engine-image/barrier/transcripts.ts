@@ -10,10 +10,7 @@ const writers = new WeakMap<MatchDirectory, Map<string, TranscriptWriter>>();
 
 export function writerFor(directory: MatchDirectory, seat: number, role: Role): TranscriptWriter {
   const path = packedTranscriptPath(directory, seat, role);
-  const ofMatch = writers.get(directory) ?? new Map<string, TranscriptWriter>();
-  const writer = ofMatch.get(path) ?? new TranscriptWriter(path);
-  writers.set(directory, ofMatch.set(path, writer));
-  return writer;
+  return writers.getOrInsert(directory, new Map()).getOrInsertComputed(path, () => new TranscriptWriter(path));
 }
 
 export const stamped = (turn: number, entry: TranscriptEntry): StoredEntry => ({

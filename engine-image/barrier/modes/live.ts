@@ -8,9 +8,7 @@ import type { TurnMode } from './turn-mode.ts';
 export const LIVE: TurnMode = {
   beginMove(game, entry) {
     const { seatWorld } = game.view(entry.seat);
-    const context = new StepRecorder(game.session, entry.steps).contextFor(seatWorld, (names) => {
-      entry.cityNames = { ...entry.cityNames, ...names };
-    });
+    const context = new StepRecorder(game.session, entry.steps).contextFor(seatWorld, entry);
     const plans = new Plans(game.account(entry.seat).standingOrders, entry);
     return {
       seatWorld,

@@ -118,7 +118,7 @@ function firepowers(world: World, attacker: Unit, defender: Unit): [number, numb
 }
 
 /** The chance of winning `wins` rounds before losing `losses`, where each is won with chance `round`. */
-export function duelChance(round: number, wins: number, losses: number): number {
+function duelChance(round: number, wins: number, losses: number): number {
   let term = round ** wins;
   let chance = term;
   for (let lost = 1; lost < losses; lost++) {

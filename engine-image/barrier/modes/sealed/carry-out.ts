@@ -77,9 +77,7 @@ async function carryOutOne(
 export async function carryOutStored(game: Game, entry: OrdersEntry): Promise<void> {
   const view = game.view(entry.seat);
   await view.catchUp();
-  const context = new StepRecorder(game.session, entry.steps).contextFor(view.seatWorld, (names) => {
-    entry.cityNames = { ...entry.cityNames, ...names };
-  });
+  const context = new StepRecorder(game.session, entry.steps).contextFor(view.seatWorld, entry);
   const { stored, standingOrders } = game.account(entry.seat);
   const plans = new Plans(standingOrders, entry);
   for (const order of stored) {
