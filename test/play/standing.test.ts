@@ -228,3 +228,51 @@ describe.each(['live', 'sealed'])('what wakes a seat in %s turns', (turnMode) =>
     expect(seen.units.filter(({ type }) => type === 'Warriors')).toHaveLength(2);
   });
 });
+
+describe('what wakes a seat whose sealed orders meet those of a rival', () => {
+  const table = stagedTable(
+    [
+      city(0, 'Home', 5, 10),
+      unit(0, 'Legion', 20, 10),
+      unit(1, 'Horsemen', 21, 10),
+      unit(0, 'Warriors', 10, 16),
+      unit(1, 'Warriors', 11, 16),
+    ],
+    { turnMode: 'sealed' },
+  );
+  const [me, rival] = table.seats;
+
+  test('an attack whose target has ridden off', async () => {
+    await me.does({ type: 'research', tech: 'Monarchy' });
+    for (let seen = await me.see(); seen.seatOrder.indexOf(0) < seen.seatOrder.indexOf(1); seen = await me.see())
+      await table.nextTurn();
+    await me.does({ type: 'attack', unit: (await me.unit('Legion')).id, x: 21, y: 10 }, sleep(10));
+    await rival.does({ type: 'goto', unit: (await rival.unit('Horsemen')).id, x: 23, y: 10 });
+    await table.nextTurn();
+    expect((await me.see()).woke.reasons).toContainEqual({
+      kind: 'order_prevented',
+      text: 'Orders were prevented: attack',
+    });
+  });
+
+  test('a declaration of war', async () => {
+    await table.carryOut(me, { type: 'propose_treaty', seat: 1, clauses: [{ type: 'ceasefire' }] });
+    await table.carryOut(rival, { type: 'accept_treaty', seat: 0 });
+    await me.does(sleep(10));
+    await rival.does({ type: 'declare_war', seat: 0 });
+    await table.nextTurn();
+    expect((await me.see()).woke.reasons).toContainEqual({ kind: 'war', text: 'You are now at war with: seat1' });
+  });
+});
+
+test("an expert's message wakes its defuser", async () => {
+  const protocols = { defuser: { communicationStyle: 'async' }, expert: { communicationStyle: 'async' } };
+  await using match = await startMatch({ seats: [{ challenger: 'a', protocols }, { challenger: 'b' }] });
+  await match.move(0, sleep(10));
+  await match.ok(await match.tokenFor({ seat: 0, role: 'expert' }), '/messages', { text: 'settle by the river' });
+  await match.endTurns();
+  expect((await match.ok(0, '/observe')).woke.reasons).toContainEqual({
+    kind: 'message',
+    text: 'A message came from: your expert',
+  });
+});
