@@ -147,6 +147,10 @@ export class World {
     return this.citiesByTile.get(tile);
   }
 
+  ownCityAt(tile: number): FullCity | undefined {
+    return this.ownCity(this.cityAt(tile)?.id ?? -1);
+  }
+
   /** Undefined for an unexplored tile. */
   terrainAt(tile: number): Terrain | undefined {
     return this.rules.terrains[this.tiles.terrain[tile] ?? -1];

@@ -3,6 +3,7 @@ import type { ActionOf, ActionType } from '../../../seat/actions.ts';
 import type { Point } from '../../../seat/directions.ts';
 import type { ActionResult } from '../../../seat/move.ts';
 import type { RefusalCode } from '../../../seat/refusal-codes.ts';
+import { words } from '../../../seat/text/words.ts';
 import type { Why } from '../../freeciv/rules/requirements.ts';
 import type { RequestBody, RequestName } from '../../freeciv/wire/encoder.ts';
 import type { Incoming } from '../../freeciv/wire/incoming.ts';
@@ -24,6 +25,11 @@ export interface ActionContext extends SeatWorld {
 }
 
 export type ActionOutcome = Omit<ActionResult, 'ok' | 'error' | 'code'>;
+
+/** An outcome that says each of these sentences that applies. */
+export const outcomeOf = (...sentences: Parameters<typeof words>): ActionOutcome => ({
+  detail: words(...sentences) || undefined,
+});
 
 export type Orders<Types extends ActionType> = {
   [Type in Types]: (context: ActionContext, action: ActionOf<Type>) => Promise<ActionOutcome>;

@@ -121,7 +121,7 @@ function rulebook(rules: Ruleset): Rule[] {
       facts: facts(rules, item),
       help: item.help.replace(/[\p{Cc}\s]+/gu, ' ').trim(),
     }));
-  const account = rulebooks.get(rules) ?? [
+  return [
     ...chapter(
       'unit',
       rules.units.filter((type) => isPlayable(rules, type)),
@@ -139,8 +139,6 @@ function rulebook(rules: Ruleset): Rule[] {
       resourceFacts,
     ),
   ];
-  rulebooks.set(rules, account);
-  return account;
 }
 
 /** Some names, such as Monarchy, have a rule of two kinds; both are given. */
@@ -150,7 +148,9 @@ export function lookUpRules(
 ): Rules {
   if (name === undefined && kind === undefined)
     throw new Illegal('give name, such as ?name=Phalanx, or kind, such as ?kind=unit');
-  const rules = rulebook(ruleset).filter((rule) => kind === undefined || rule.kind === kind);
+  const rules = rulebooks
+    .getOrInsertComputed(ruleset, rulebook)
+    .filter((rule) => kind === undefined || rule.kind === kind);
   if (name === undefined) return { rules: rules.map(({ help: _help, ...rule }) => rule) };
   const found = named(rules, name, kind ?? 'rule');
   return { rules: rules.filter((rule) => rule.name === found.name) };

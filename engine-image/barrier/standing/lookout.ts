@@ -1,23 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Genus } from '../../freeciv/constants.ts';
 import { knownGovernments } from '../../freeciv/rules/empire.ts';
-import { isMilitary } from '../../freeciv/rules/movement.ts';
+import { isEnemySoldier, THREAT_STEPS } from '../../freeciv/rules/movement.ts';
 import { currentItem, isUnit } from '../../freeciv/rules/production.ts';
 import { wonderOwner } from '../../freeciv/rules/requirements.ts';
 import type { Building } from '../../freeciv/ruleset.ts';
 import type { FullCity, Unit, World } from '../../freeciv/world.ts';
 
-/** An enemy soldier within so many steps threatens a city. */
-const THREAT_STEPS = 3;
-
 export function threatsIn(world: World): Unit[] {
   const cities = world.citiesOf();
   return [...world.units.values()].filter(
     (unit) =>
-      unit.owner !== world.me &&
-      world.relation(unit.owner) === 'war' &&
-      isMilitary(world, world.rules.typeOf(unit)) &&
-      cities.some(({ tile }) => world.tiles.distance(tile, unit.tile) <= THREAT_STEPS),
+      isEnemySoldier(world, unit) && cities.some(({ tile }) => world.tiles.distance(tile, unit.tile) <= THREAT_STEPS),
   );
 }
 

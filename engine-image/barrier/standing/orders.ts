@@ -1,10 +1,17 @@
 // Every order passes through here, since any order to a unit ends that unit's plan.
 import type { ActionOf, StandingOrderType, Step } from '../../../seat/actions.ts';
-import { words } from '../../../seat/text/words.ts';
 import { allTechs } from '../../freeciv/rules/empire.ts';
 import { allItems, isUnit, successorOf, whyNotBuild } from '../../freeciv/rules/production.ts';
 import type { World } from '../../freeciv/world.ts';
-import { type ActionContext, type ActionOutcome, myCity, myUnit, named, refuseIf } from '../seat/action-context.ts';
+import {
+  type ActionContext,
+  type ActionOutcome,
+  myCity,
+  myUnit,
+  named,
+  outcomeOf,
+  refuseIf,
+} from '../seat/action-context.ts';
 import { carryOut, type Order, UNIT_ORDERS } from '../seat/orders/index.ts';
 import type { Plans } from './plans.ts';
 import { advance, checkSteps, orderFor, setbackText } from './steps.ts';
@@ -32,8 +39,7 @@ async function startPlan(context: ActionContext, plans: Plans, unit: number, pla
   const [first] = setbacks;
   if (first && steps.length === 0 && context.world.version === version) throw first.error;
   plans.setSteps(unit, steps);
-  const detail = words(outcome.detail, ...setbacks.map((setback) => `It ${setbackText(setback)}.`));
-  return { ...outcome, detail: detail || undefined };
+  return { ...outcome, ...outcomeOf(outcome.detail, ...setbacks.map((setback) => `It ${setbackText(setback)}.`)) };
 }
 
 /** Gives a city what it can build of the default queue. False if that is nothing. */

@@ -3,7 +3,7 @@ import { playerName } from '../../../seat/seats.ts';
 import { Effect, Output, TerrainFlag } from '../constants.ts';
 import { hasBit } from '../wire/fields.ts';
 import type { FullCity, World } from '../world.ts';
-import { isMilitary } from './movement.ts';
+import { isEnemySoldier } from './movement.ts';
 import { percent } from './percent.ts';
 import { currentItem, isEndless, isUnit, whyStuck } from './production.ts';
 import { effectTotal, type Why } from './requirements.ts';
@@ -104,13 +104,7 @@ export function whyNotWorkTile(world: World, city: FullCity, tile: number): Why 
   const owner = tiles.ownerOf(tile) ?? world.me;
   if (owner !== world.me) return `${where} belongs to ${playerName(owner)}`;
   if (tiles.workedBy[tile] && tiles.workedBy[tile] !== city.id) return `another city works ${where}`;
-  const occupied = world
-    .unitsAt(tile)
-    .some(
-      (unit) =>
-        world.relation(unit.owner) === 'war' && unit.owner !== world.me && isMilitary(world, world.rules.typeOf(unit)),
-    );
-  return occupied ? `an enemy stands on ${where}` : undefined;
+  return world.unitsAt(tile).some((unit) => isEnemySoldier(world, unit)) ? `an enemy stands on ${where}` : undefined;
 }
 
 export function whyNotBuy(world: World, city: FullCity): Why {

@@ -9,6 +9,12 @@ const ANY_DIRECTION = 2;
 
 export const isMilitary = (world: World, type: UnitType): boolean => !world.rules.has(type, 'NonMil');
 
+/** An enemy soldier within so many steps threatens a city. */
+export const THREAT_STEPS = 3;
+
+export const isEnemySoldier = (world: World, unit: Unit): boolean =>
+  unit.owner !== world.me && world.relation(unit.owner) === 'war' && isMilitary(world, world.rules.typeOf(unit));
+
 export function isNative(world: World, type: UnitType, tile: number): boolean {
   const terrain = world.terrainAt(tile);
   if (terrain && hasBit(terrain.nativeTo, type.unitClass)) return true;

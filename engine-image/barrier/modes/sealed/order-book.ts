@@ -1,8 +1,7 @@
 import type { ActionOf } from '../../../../seat/actions.ts';
 import { NO_STANDING_ORDERS } from '../../../../seat/standing-orders.ts';
-import { words } from '../../../../seat/text/words.ts';
 import type { MoveEntry, StoredOrder } from '../../journal-entries.ts';
-import { type ActionOutcome, Illegal, orNone, refuseIf, type SeatWorld } from '../../seat/action-context.ts';
+import { type ActionOutcome, Illegal, orNone, outcomeOf, refuseIf, type SeatWorld } from '../../seat/action-context.ts';
 import { check } from '../../seat/orders/index.ts';
 import { watchSideEffects } from '../../seat/orders/side-effects.ts';
 import type { SeatAccount } from '../../seat-account.ts';
@@ -83,8 +82,7 @@ export class OrderBook implements OrderTaker {
     this.drop(replaced, seatWorld);
     const sideEffects = watchSideEffects(seatWorld.world, action);
     const stored = this.store(action);
-    const detail = words(replaced.length > 0 && `Replaces order ${numbers(replaced)}.`, sideEffects());
-    return { ...stored, detail: detail || undefined };
+    return { ...stored, ...outcomeOf(replaced.length > 0 && `Replaces order ${numbers(replaced)}.`, sideEffects()) };
   }
 
   async addOrder(action: SeatOrder): Promise<ActionOutcome> {

@@ -6,7 +6,7 @@ import { inTurns, quote } from '../../../../seat/text/words.ts';
 import { Effect, Output } from '../../../freeciv/constants.ts';
 import { canGrowTo } from '../../../freeciv/rules/cities.ts';
 import { Economy } from '../../../freeciv/rules/economy.ts';
-import { isMilitary } from '../../../freeciv/rules/movement.ts';
+import { isEnemySoldier, isMilitary, THREAT_STEPS } from '../../../freeciv/rules/movement.ts';
 import { buildOptions, isEndless, shieldsAfterChange, whyStuck } from '../../../freeciv/rules/production.ts';
 import { effectTotal } from '../../../freeciv/rules/requirements.ts';
 import type { FullCity, Unit, World } from '../../../freeciv/world.ts';
@@ -41,7 +41,6 @@ const KINDS = [
 ] as const;
 type Findings = Partial<Record<(typeof KINDS)[number], Finding>>;
 
-const THREAT_STEPS = 3;
 const STRIKE_STEPS = 2;
 const IDLE_GOLD = 150;
 /** A loss is announced so many turns before it falls. */
@@ -229,10 +228,7 @@ export function isAnswered({ kind, city, seat, fix }: Warning, orders: SentActio
 export function attention(world: World, seen: Seen): Warning[] {
   const economy = new Economy(world);
   const remedies = new Remedies(economy);
-  const enemies = [...world.units.values()].filter(
-    (unit) =>
-      unit.owner !== world.me && world.relation(unit.owner) === 'war' && isMilitary(world, world.rules.typeOf(unit)),
-  );
+  const enemies = [...world.units.values()].filter((unit) => isEnemySoldier(world, unit));
   const aboutCities = seen.cities.flatMap((shown) => {
     const city = myCity(world, shown.id);
     const findings = {

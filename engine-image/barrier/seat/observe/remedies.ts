@@ -79,12 +79,10 @@ export class Remedies {
   }
 
   private canBeSound(city: FullCity, rates: Rates): boolean {
-    let test = this.tests.get(city);
-    if (!test) {
+    const test = this.tests.getOrInsertComputed(city, () => {
       const [model, staffings] = [this.economy.modelOf(city), this.economy.staffings(city)];
-      test = (other) => staffings.some((staffing) => isSound(model(staffing, other)));
-      this.tests.set(city, test);
-    }
+      return (other) => staffings.some((staffing) => isSound(model(staffing, other)));
+    });
     return test(rates);
   }
 

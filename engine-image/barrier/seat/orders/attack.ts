@@ -1,4 +1,5 @@
 import type { OwnUnit } from '../../../../seat/observation.ts';
+import { words } from '../../../../seat/text/words.ts';
 import { Act } from '../../../freeciv/constants.ts';
 import { bestDefender, isOpenCity, whyNotAttack } from '../../../freeciv/rules/combat.ts';
 import { blockerAt } from '../../../freeciv/rules/movement.ts';
@@ -42,7 +43,7 @@ async function fight(context: ActionContext, unit: FullUnit, tile: number): Prom
     ? `Won, with ${battle.attackerHp} hp left.`
     : `Lost, and the unit is dead; the defender has ${battle?.defenderHp} hp left.`;
   const opened = isOpenCity(context.world, tile) && CITY_IS_OPEN;
-  return { detail: [result, engineWords(context, answer), opened].filter(Boolean).join(' ') };
+  return { detail: words(result, engineWords(context, answer), opened) };
 }
 
 export const ATTACK_ORDER: UnitOrder<'attack'> = {

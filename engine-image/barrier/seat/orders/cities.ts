@@ -1,5 +1,5 @@
 import { SPECIALISTS } from '../../../../seat/actions.ts';
-import { signed, words } from '../../../../seat/text/words.ts';
+import { signed } from '../../../../seat/text/words.ts';
 import { Genus } from '../../../freeciv/constants.ts';
 import {
   buildingsIn,
@@ -27,6 +27,7 @@ import {
   named,
   type Orders,
   orNone,
+  outcomeOf,
   refuseIf,
   tileAt,
 } from '../action-context.ts';
@@ -65,14 +66,11 @@ export const CITY_ORDERS: Orders<'set_production' | 'buy' | 'sell' | 'work_tile'
     const tooSmall =
       isUnit(item) && item.population >= city.size && `It cannot be finished below size ${item.population + 1}.`;
     const barred = queue?.map((next) => whyNotBuild(world, city, next)).find(Boolean);
-    return {
-      detail:
-        words(
-          lost > 0 && `The change lost ${lost} shields.`,
-          tooSmall,
-          barred && `The queue skips what cannot be built by then: ${barred}.`,
-        ) || undefined,
-    };
+    return outcomeOf(
+      lost > 0 && `The change lost ${lost} shields.`,
+      tooSmall,
+      barred && `The queue skips what cannot be built by then: ${barred}.`,
+    );
   },
 
   async buy(context, action) {

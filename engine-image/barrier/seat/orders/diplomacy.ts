@@ -1,4 +1,5 @@
 import { playerName } from '../../../../seat/seats.ts';
+import { words } from '../../../../seat/text/words.ts';
 import { CLAUSE_TYPES } from '../../../freeciv/constants.ts';
 import type { Meeting } from '../../../freeciv/meetings.ts';
 import { canNegotiate } from '../../../freeciv/rules/empire.ts';
@@ -32,10 +33,10 @@ async function sign(context: ActionContext, seat: number): Promise<ActionOutcome
   const clauses = world.meetings.with(seat)?.clauses ?? [];
   const answer = await context.send('DIPLOMACY_ACCEPT_TREATY_REQ', { counterpart: seat });
   const open = world.meetings.with(seat);
-  const words = engineWords(context, answer);
+  const said = engineWords(context, answer);
   if (open) {
     expectEffect(context, answer, open.weAccepted);
-    if (!world.isAi(seat)) return { detail: [waitingFor(seat).detail, words].filter(Boolean).join(' ') };
+    if (!world.isAi(seat)) return { detail: words(waitingFor(seat).detail, said) };
     // The engine's AI weighs terms once, as they are put, so waiting would never end.
     await context.send('DIPLOMACY_CANCEL_MEETING_REQ', { counterpart: seat });
     return { detail: `${playerName(seat)} declined, so nothing was agreed.` };
@@ -44,7 +45,7 @@ async function sign(context: ActionContext, seat: number): Promise<ActionOutcome
     ({ weAccepted, theyAccepted }) => weAccepted && theyAccepted,
   );
   expectEffect(context, answer, bothSigned && clauses.every((clause) => clauseHolds(world, seat, clause) !== false));
-  return { detail: words };
+  return { detail: said };
 }
 
 export const DIPLOMACY_ORDERS: Orders<'propose_treaty' | 'accept_treaty' | 'reject_treaty' | 'declare_war'> = {

@@ -3,7 +3,7 @@ import { allTechs, whyNotGovernment } from '../../../freeciv/rules/empire.ts';
 import { effectTotal } from '../../../freeciv/rules/requirements.ts';
 import type { Tech } from '../../../freeciv/ruleset.ts';
 import type { World } from '../../../freeciv/world.ts';
-import { named, type Orders, refuseIf } from '../action-context.ts';
+import { named, type Orders, outcomeOf, refuseIf } from '../action-context.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 
 /** The technologies on the way to one, itself included, that can be researched now. */
@@ -31,11 +31,10 @@ export const EMPIRE_ORDERS: Orders<'research' | 'set_rates' | 'set_government'> 
     const after = world.research.get(world.me);
     expectEffect(context, answer, step !== undefined && (after?.researching === step.id || world.knows(step.id)));
     const lost = (before?.bulbs ?? 0) - (after?.bulbs ?? 0);
-    const words = [
+    return outcomeOf(
       distant && `Researching ${step?.name} on the way to ${tech.name}.`,
       lost > 0 && `The change lost ${lost} bulbs.`,
-    ];
-    return { detail: words.filter(Boolean).join(' ') || undefined };
+    );
   },
 
   async set_rates(context, { tax, luxury, science }) {

@@ -1,10 +1,10 @@
 import type { Action, ActionOf, ActionType, StandingOrderType } from '../../../../seat/actions.ts';
-import { words } from '../../../../seat/text/words.ts';
 import {
   type ActionContext,
   type ActionOutcome,
   myUnit,
   type Orders,
+  outcomeOf,
   refuseIf,
   type SeatWorld,
 } from '../action-context.ts';
@@ -63,7 +63,7 @@ export async function carryOut(context: ActionContext, order: Order): Promise<Ac
   const outcome = await ('unit' in order
     ? orderUnit(context, order.type, order, order.unit)
     : orderOther(context, order.type, order));
-  return { ...outcome, detail: words(outcome.detail, sideEffects()) || undefined };
+  return { ...outcome, ...outcomeOf(outcome.detail, sideEffects()) };
 }
 
 const WOULD_BE_SENT = new Error('the order passed its checks');

@@ -4,16 +4,13 @@ import { canGrowTo, whyNoCityAt } from '../../../freeciv/rules/cities.ts';
 import { successorOf, upgradePrice } from '../../../freeciv/rules/production.ts';
 import type { Why } from '../../../freeciv/rules/requirements.ts';
 import { bodiesOf } from '../../../freeciv/wire/incoming.ts';
-import type { FullCity, FullUnit, World } from '../../../freeciv/world.ts';
+import type { FullUnit, World } from '../../../freeciv/world.ts';
 import { type ActionContext, type ActionOutcome, refuseIf } from '../action-context.ts';
 import { CityNames } from '../city-names.ts';
 import { engineWords, expectEffect } from '../messages.ts';
 import { sendAct, type UnitOrders, whyNoMoves } from './unit-order.ts';
 
 const OUTSIDE = 'the unit must stand in one of your cities';
-
-const cityUnder = (world: World, unit: FullUnit): FullCity | undefined =>
-  world.ownCity(world.cityAt(unit.tile)?.id ?? -1);
 
 async function engineNameFor(context: ActionContext, unit: FullUnit, wanted: string | undefined): Promise<string> {
   const { world, names } = context;
@@ -40,7 +37,7 @@ async function actInCity(
   act: number,
   done: (after: FullUnit | undefined) => boolean,
 ): Promise<ActionOutcome> {
-  const answer = await sendAct(context, unit, act, cityUnder(context.world, unit)?.id ?? 0);
+  const answer = await sendAct(context, unit, act, context.world.ownCityAt(unit.tile)?.id ?? 0);
   expectEffect(context, answer, done(context.world.ownUnit(unit.id)));
   return { detail: engineWords(context, answer) };
 }
@@ -63,7 +60,7 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
       const wanted = action.name?.trim();
       const name = await engineNameFor(context, unit, wanted);
       const answer = await sendAct(context, unit, Act.foundCity, unit.tile, { name });
-      const city = cityUnder(context.world, unit);
+      const city = context.world.ownCityAt(unit.tile);
       expectEffect(context, answer, city !== undefined);
       if (wanted !== undefined && wanted !== name) context.nameCity(name, wanted);
       return { city: city?.id, detail: engineWords(context, answer) };
@@ -73,7 +70,7 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
   join_city: {
     why(world, unit) {
       const type = world.rules.typeOf(unit);
-      const city = cityUnder(world, unit);
+      const city = world.ownCityAt(unit.tile);
       if (!world.rules.has(type, 'AddToCity')) return `${type.name} cannot join a city; Settlers can`;
       if (!city) return OUTSIDE;
       const size = city.size + type.population;
@@ -82,7 +79,7 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
         : whyNoMoves(world, unit);
     },
     async carryOut(context, unit) {
-      const city = cityUnder(context.world, unit)?.id ?? 0;
+      const city = context.world.ownCityAt(unit.tile)?.id ?? 0;
       const outcome = await actInCity(context, unit, Act.joinCity, (after) => !after);
       // The engine leaves the newcomer an entertainer, who starves the city. Placing all anew is what growth does.
       await context.send('CITY_MAKE_WORKER', { city, tile: unit.tile });
@@ -92,7 +89,7 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
 
   set_home: {
     why(world, unit) {
-      const city = cityUnder(world, unit);
+      const city = world.ownCityAt(unit.tile);
       if (unit.home === 0) return 'the unit has no home city, and so costs no upkeep';
       if (!city) return OUTSIDE;
       return city.id === unit.home ? 'this is its home already' : undefined;
@@ -103,7 +100,7 @@ export const SETTLING_ORDERS: UnitOrders<'found_city' | 'join_city' | 'set_home'
   upgrade: {
     why(world, unit) {
       const type = world.rules.typeOf(unit);
-      if (!cityUnder(world, unit)) return OUTSIDE;
+      if (!world.ownCityAt(unit.tile)) return OUTSIDE;
       return successorOf(world, type) ? undefined : `you can build nothing that replaces ${type.name}`;
     },
     carryOut(context, unit) {

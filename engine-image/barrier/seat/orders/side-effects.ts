@@ -13,7 +13,7 @@ function citiesTouchedBy(world: World, order: Action): (FullCity | undefined)[] 
   if (order.type === 'set_rates' || order.type === 'found_city') return world.citiesOf();
   const unit = 'unit' in order && world.ownUnit(order.unit);
   if (!unit) return [];
-  const [home, here] = [world.ownCity(unit.home), world.ownCity(world.cityAt(unit.tile)?.id ?? -1)];
+  const [home, here] = [world.ownCity(unit.home), world.ownCityAt(unit.tile)];
   if (['disband', 'set_home', 'join_city'].includes(order.type)) return [home, here];
   if (order.type !== 'move' && order.type !== 'goto') return [];
   const mindsWar = effectTotal(world, Effect.unhappyFactor) > 0;

@@ -197,7 +197,7 @@ export const SPECIALS: Record<UnitActionName, Special> = {
     whyNotActor(world, unit) {
       if (world.rules.unitClasses[world.rules.typeOf(unit).unitClass]?.name !== 'Land')
         return 'only land units are airlifted';
-      return world.ownCity(world.cityAt(unit.tile)?.id ?? -1)?.airlift
+      return world.ownCityAt(unit.tile)?.airlift
         ? whyNoMoves(world, unit)
         : 'it must stand in a city of yours whose Airport is unused this turn';
     },

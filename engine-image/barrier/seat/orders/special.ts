@@ -1,6 +1,5 @@
 import { type ActionOf, UNIT_ACTIONS, type UnitActionName } from '../../../../seat/actions.ts';
 import type { OwnUnit } from '../../../../seat/observation.ts';
-import { words } from '../../../../seat/text/words.ts';
 import { Act } from '../../../freeciv/constants.ts';
 import { buildingsIn } from '../../../freeciv/rules/cities.ts';
 import { allTechs } from '../../../freeciv/rules/empire.ts';
@@ -10,7 +9,7 @@ import type { Why } from '../../../freeciv/rules/requirements.ts';
 import type { UnitType } from '../../../freeciv/ruleset.ts';
 import { bodiesOf, type Incoming } from '../../../freeciv/wire/incoming.ts';
 import type { FullUnit, World } from '../../../freeciv/world.ts';
-import { type ActionContext, Illegal, named, orNone, refuseIf, tileAt } from '../action-context.ts';
+import { type ActionContext, Illegal, named, orNone, outcomeOf, refuseIf, tileAt } from '../action-context.ts';
 import { engineWords, expectEffect, hasComplaint } from '../messages.ts';
 import { SPECIALS, type Special } from './special-rules.ts';
 import { codeFor, sendAct, type UnitOrder } from './unit-order.ts';
@@ -43,14 +42,8 @@ const skills = new WeakMap<UnitType, UnitActionName[]>();
 
 /** The actions that some state of a unit of this type could allow. */
 function skillsOf({ rules }: World, type: UnitType): UnitActionName[] {
-  const known =
-    skills.get(type) ??
-    UNIT_ACTIONS.filter((action) => {
-      const { by } = SPECIALS[action];
-      return !by || rules.has(type, by);
-    });
-  skills.set(type, known);
-  return known;
+  const isAble = ({ by }: Special): boolean => !by || rules.has(type, by);
+  return skills.getOrInsertComputed(type, () => UNIT_ACTIONS.filter((action) => isAble(SPECIALS[action])));
 }
 
 export function specialsOf(world: World, unit: FullUnit): NonNullable<OwnUnit['unitActions']> {
@@ -140,13 +133,10 @@ export const SPECIAL_ORDER: UnitOrder<'unit_action'> = {
     // An illegal attempt also costs moves, so lost moves alone prove nothing.
     const acted = after?.tile !== unit.tile || (after.movesLeft !== unit.movesLeft && !hasComplaint(answer));
     expectEffect(context, answer, acted || report !== undefined);
-    return {
-      detail:
-        words(
-          report ?? engineWords(context, answer),
-          Boolean(price) && `The price was ${price} gold.`,
-          !after && `${world.rules.typeOf(unit).name} ${unit.id} is used up.`,
-        ) || undefined,
-    };
+    return outcomeOf(
+      report ?? engineWords(context, answer),
+      Boolean(price) && `The price was ${price} gold.`,
+      !after && `${world.rules.typeOf(unit).name} ${unit.id} is used up.`,
+    );
   },
 };
