@@ -7,7 +7,18 @@ export async function tables(
   flags: { data: string; out: string; csv?: boolean },
 ): Promise<void> {
   const { data: dataDirectory, out: folder, csv } = flags;
-  const { rows, unfinished, damaged } = await writeTables({ dataDirectory, experiment, folder, csv });
+  const { rows, unfinished, damaged } = await writeTables({
+    dataDirectory,
+    folder,
+    csv,
+    choose(stored) {
+      const chosen = stored.filter((match) => experiment === undefined || match.experiment === experiment);
+      if (chosen.length > 0) return chosen;
+      const names = [...new Set(stored.flatMap((match) => match.experiment ?? []))].join(', ');
+      const advice = names ? `choose from ${names}` : 'play one, or give --data';
+      throw new Error(`${dataDirectory} has no match${experiment ? ` of ${experiment}` : ''}; ${advice}`);
+    },
+  });
   const files = Object.entries(rows).map(([name, count]) => [`${name}.${csv ? 'csv' : 'parquet'}`, count]);
   console.log(table([`in ${folder}`, 'rows'], files));
   if (unfinished > 0) console.log(`Left out: ${counted(unfinished, 'unfinished match', 'unfinished matches')}.`);

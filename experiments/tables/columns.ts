@@ -1,6 +1,6 @@
 // Every column of every table, with its type and meaning. docs/tables.md is generated from this.
 
-export type ColumnType = 'text' | 'integer' | 'number' | 'boolean';
+type ColumnType = 'text' | 'integer' | 'number' | 'boolean';
 export type Columns = Record<string, readonly [type: ColumnType, meaning: string]>;
 
 const MATCH = { match: ['text', "The match's id"] } as const;

@@ -7,7 +7,7 @@ import type { Columns } from './columns.ts';
 type Row = Record<string, string | number | boolean | null | undefined>;
 
 /** Takes rows in batches, so that no table is ever whole in memory. */
-export interface TableFile {
+interface TableFile {
   write(rows: readonly Row[]): void;
   close(): void;
 }

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { warnOfDamage } from '../../match/damage.ts';
 import { MatchDirectory } from '../../match/directory.ts';
+import type { Manifest } from '../../match/manifest.ts';
 import { readSeatLog } from '../../match/seat-log.ts';
 import { MatchStore } from '../../match/store.ts';
 import { isOfFormat1, type TurnRecord } from '../../match/turn-record.ts';
@@ -14,17 +15,17 @@ import { csvFile, parquetFile } from './files.ts';
 import { actionRows, messageRows, seatTurnRows, treatyRows } from './play.ts';
 import { type EndedMatch, matchRow, seatRows } from './results.ts';
 
-export interface TablesRequest {
+type Listed = Pick<Manifest, 'id' | 'experiment'>;
+
+interface TablesRequest {
   dataDirectory: string;
-  /** Without it, every match. */
-  experiment?: string | undefined;
-  /** The ids of the only matches that may be written. */
-  only?: ReadonlySet<string>;
+  /** Picks the matches to write from all that are stored, which come oldest first. */
+  choose(stored: Listed[]): Listed[];
   folder: string;
   csv?: boolean | undefined;
 }
 
-export interface TablesReport {
+interface TablesReport {
   rows: Record<string, number>;
   /** Matches that are left out. */
   unfinished: number;
@@ -64,32 +65,23 @@ async function endings(dataDirectory: string): Promise<(directory: MatchDirector
   const trials = await archive.matches();
   const boards = new Map((await new Leaderboards(archive).list()).map((board) => [board.id, board]));
   const conditions = new Map(trials.map((match) => [match.manifest.id, match.conditions]));
-  const [rated, voids] = [resultsOf(trials), voidsOf(trials)].map(
-    (some) => new Set(some.map(({ manifest }) => manifest.id)),
-  );
+  const rated = new Set(resultsOf(trials).map(({ manifest }) => manifest.id));
+  const voids = new Set(voidsOf(trials).map(({ manifest }) => manifest.id));
   return async (directory) => {
     const [manifest, scoreboard] = [await directory.manifest(), await directory.scoreboard()];
     if (!manifest || !scoreboard) return undefined;
-    const isVoid = voids?.has(manifest.id);
+    const isVoid = voids.has(manifest.id);
     if (!scoreboard.done && !isVoid) return undefined;
     const cause = isVoid ? (voidCause(manifest, scoreboard) ?? 'it was deleted before its end') : scoreboard.error;
     const board = boards.get(conditions.get(manifest.id) ?? '');
-    return { manifest, scoreboard, board, isRated: rated?.has(manifest.id) ?? false, voidCause: cause };
+    return { manifest, scoreboard, board, isRated: rated.has(manifest.id), voidCause: cause };
   };
 }
 
 /** Writes every table, one match at a time, oldest first. */
-export async function writeTables(request: TablesRequest): Promise<TablesReport> {
-  const { dataDirectory, experiment, only, folder, csv } = request;
-  const store = new MatchStore(dataDirectory, (manifest) => ({ experiment: manifest.experiment }));
-  const all = (await store.list()).toReversed().filter(({ id }) => only?.has(id) ?? true);
-  const chosen = all.filter((match) => experiment === undefined || match.experiment === experiment);
-  if (chosen.length === 0) {
-    const names = [...new Set(all.flatMap((match) => match.experiment ?? []))].join(', ');
-    throw new Error(
-      `${dataDirectory} has no match${experiment ? ` of ${experiment}` : ''}; ${names ? `choose from ${names}` : 'play one, or give --data'}`,
-    );
-  }
+export async function writeTables({ dataDirectory, choose, folder, csv }: TablesRequest): Promise<TablesReport> {
+  const store = new MatchStore(dataDirectory, ({ experiment }) => ({ experiment }));
+  const chosen = choose((await store.list()).toReversed());
 
   await mkdir(folder, { recursive: true });
   const files = Object.entries(TABLES).map(([name, columns]) => ({
@@ -98,7 +90,7 @@ export async function writeTables(request: TablesRequest): Promise<TablesReport>
   }));
   const report: TablesReport = { rows: {}, unfinished: 0, damaged: store.damaged.size };
   const endingOf = await endings(dataDirectory);
-  const read = ({ id }: { id: string }) => {
+  const read = ({ id }: Listed) => {
     const directory = MatchDirectory.of(dataDirectory, id);
     return endingOf(directory)
       .then((ended) => ended && rowsOf(ended, directory))

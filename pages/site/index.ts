@@ -29,7 +29,7 @@ import { isLive, publicExperiment, storedSummary } from '../summary.ts';
 import { PATHS, SiteFiles } from './files.ts';
 import { writeMatch } from './match.ts';
 
-export interface SiteOptions {
+interface SiteOptions {
   dataDirectory: string;
   out: string;
   /** Only this experiment's leaderboard and matches. */
@@ -72,7 +72,8 @@ async function writeBoard(site: SiteFiles, board: Leaderboard, studies: Omit<Stu
 async function publishTables({ dataDirectory, out }: SiteOptions, open: Stored[]): Promise<string[]> {
   if (open.length === 0) return [];
   const folder = join(out, 'tables');
-  await writeTables({ dataDirectory, folder, only: new Set(open.map(({ manifest }) => manifest.id)) });
+  const ids = new Set(open.map(({ manifest }) => manifest.id));
+  await writeTables({ dataDirectory, folder, choose: (stored) => stored.filter(({ id }) => ids.has(id)) });
   return readdir(folder);
 }
 
