@@ -42,9 +42,11 @@ export class MatchArchive {
   constructor(dataDirectory: string, options: ArchiveOptions = {}) {
     this.dataDirectory = dataDirectory;
     this.options = options;
-    this.store = new MatchStore(dataDirectory, (manifest) =>
-      isTrial(manifest) ? { match: { manifest, scoreboard: undefined, conditions: '' } } : {},
-    );
+    this.store = new MatchStore(dataDirectory, (manifest) => {
+      if (!isTrial(manifest)) return {};
+      const { modalities, digest } = manifest.trial.suite;
+      return { match: { manifest, scoreboard: undefined, conditions: modalities ? digest : '' } };
+    });
   }
 
   /** In order of id. */
@@ -69,11 +71,8 @@ export class MatchArchive {
       .sort((a, b) => compareText(a.manifest.id, b.manifest.id));
   }
 
-  private async findConditions(matches: StoredMatch[]): Promise<void> {
-    const { older = [], newer = [] } = Object.groupBy(matches, ({ manifest }) =>
-      manifest.trial.suite.modalities ? 'newer' : 'older',
-    );
-    for (const match of newer) match.conditions = match.manifest.trial.suite.digest;
+  /** A match of format 1 does not store the digest of its conditions. */
+  private async findConditions(older: StoredMatch[]): Promise<void> {
     const records = older.length > 0 ? await readRecords(this.dataDirectory) : [];
     for (const match of older) {
       const suite = records.find(({ name }) => name === match.manifest.experiment)?.planned?.suite;

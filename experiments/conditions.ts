@@ -13,6 +13,8 @@ export const conditionsOfSuite = ({ name, revision, seeds, pairing, ...condition
 /** It holds no seed, so it can be public. */
 export const conditionsDigest = (conditions: Conditions): string => digestOfMeasured(conditions);
 
+export const conditionsDigestOf = (suite: Suite): string => conditionsDigest(conditionsOfSuite(suite));
+
 /** A match of format 1 does not store its suite's modalities, so the caller gives them. */
 export function conditionsOfMatch(manifest: Manifest, modalities: Modality[] = ['text']): Conditions {
   const { scenario, turns, engine, seats, trial } = manifest;

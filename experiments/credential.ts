@@ -7,7 +7,7 @@ export type Isolation = SeatSpec['isolation'];
 /** Weakest first. */
 export const ISOLATIONS: readonly Isolation[] = ['external', 'process', 'sandbox', 'namespace'];
 
-export const CREDENTIAL_DAYS = 365;
+const CREDENTIAL_DAYS = 365;
 
 /** A player's credential is a service token in this group, which opens nothing but that name's heartbeats. */
 export const playerGroup = (player: string): string => `player:${player}`;

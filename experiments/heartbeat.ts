@@ -4,7 +4,7 @@ import { playerRecordSchema } from '../seat/report.ts';
 import { ROLES } from '../seat/seats.ts';
 
 /** One service's turn at one role. */
-export const assignmentSchema = z.strictObject({
+const assignmentSchema = z.strictObject({
   match: matchIdSchema,
   seat: z.int(),
   role: z.enum(ROLES),

@@ -22,7 +22,7 @@ import { type ExperimentRecord, RECORD_FORMAT, writeRecord } from './record.ts';
 import type { Service, ServiceRegistry } from './registry.ts';
 import type { ExperimentStatus } from './status.ts';
 
-export interface MatcherOptions {
+interface MatcherOptions {
   dataDirectory: string;
   runtime: MatchRuntime;
   registry: ServiceRegistry;
@@ -109,10 +109,8 @@ export class Matcher {
       const live = attempts.filter((attempt) => attempt.experiment === name && attempt.state === 'live');
       const shareUsd = shareOfCap(spec.spendingCapUsd, decision);
       await Promise.all(live.map((attempt) => allow(this.options.dataDirectory, attempt, shareUsd)));
-      await this.carryOut(experiment, {
-        ...decision,
-        takeOver: decision.takeOver.filter((one) => overdue.includes(one)),
-      });
+      decision.takeOver = decision.takeOver.filter((one) => overdue.includes(one));
+      await this.carryOut(experiment, decision, shareUsd);
       statuses.set(name, status);
     }
     return statuses;
@@ -150,7 +148,7 @@ export class Matcher {
       await writeRecord(this.options.dataDirectory, next);
   }
 
-  private async carryOut(experiment: Prepared, decision: Decision): Promise<void> {
+  private async carryOut(experiment: Prepared, decision: Decision, shareUsd: number | undefined): Promise<void> {
     const { runtime, matchKey } = this.options;
     const log = this.options.log.child({ experiment: experiment.name });
     const later = (error: Error): void => {
@@ -161,20 +159,19 @@ export class Matcher {
     for (const start of decision.start) {
       this.starting.set(
         start,
-        this.start(experiment, start, shareOfCap(experiment.spec.spendingCapUsd, decision))
+        this.start(experiment, start, shareUsd)
           .catch(later)
           .finally(() => this.starting.delete(start)),
       );
     }
-    for (const { id, voidCause } of decision.stop.filter(({ id }) => !this.stopping.has(id))) {
-      if (voidCause) log.warn({ match: id }, `the match is void: ${voidCause}`);
-      this.stopping.set(
-        id,
-        runtime
+    for (const { id, voidCause } of decision.stop) {
+      this.stopping.getOrInsertComputed(id, () => {
+        if (voidCause) log.warn({ match: id }, `the match is void: ${voidCause}`);
+        return runtime
           .stop(id)
           .catch(later)
-          .finally(() => this.stopping.delete(id)),
-      );
+          .finally(() => this.stopping.delete(id));
+      });
     }
     const tasks = [
       ...decision.takeOver.map((takeover) => this.takeOver(takeover, log)),

@@ -15,7 +15,7 @@ export interface Service {
   post: Assignment | null;
 }
 
-export const SERVICES_PER_PLAYER = 4096;
+const SERVICES_PER_PLAYER = 4096;
 const BEATS_TO_LIVE = 5;
 
 const PLAYERS = 'meerkat:players';

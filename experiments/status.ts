@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const EXPERIMENT_PHASES = ['Waiting', 'Running', 'Paused', 'Capped', 'Invalid', 'Finished'] as const;
+const EXPERIMENT_PHASES = ['Waiting', 'Running', 'Paused', 'Capped', 'Invalid', 'Finished'] as const;
 export type ExperimentPhase = (typeof EXPERIMENT_PHASES)[number];
 
 export const experimentStatusSchema = z.object({

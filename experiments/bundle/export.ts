@@ -8,7 +8,7 @@ import { asJson, readStored } from '../../match/damage.ts';
 import { MatchDirectory } from '../../match/directory.ts';
 import type { StoredMatch } from '../archive.ts';
 import { MatchArchive, participants } from '../archive.ts';
-import { conditionsDigest, conditionsOfSuite } from '../conditions.ts';
+import { conditionsDigestOf } from '../conditions.ts';
 import { hasResult } from '../outcome.ts';
 import { honestlyNamed, suiteDigest } from '../planning/suite.ts';
 import { type ExperimentRecord, isUnfinished, readRecords, storedRecord } from '../record.ts';
@@ -74,7 +74,7 @@ export async function exportBundle(dataDirectory: string, name: string, folder: 
   }
 
   const { planned, status } = record;
-  const conditions = conditionsDigest(conditionsOfSuite(planned.suite));
+  const conditions = conditionsDigestOf(planned.suite);
   const own = stored.filter((match) => match.manifest.experiment === name && match.conditions === conditions);
   const matches = ofFinishedSeeds(own, planned, status.phase === 'Finished');
   if (!matches.some(hasResult)) throw new Error(`${name} has no finished seed to export (${status.message})`);

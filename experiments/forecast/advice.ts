@@ -7,6 +7,7 @@ import { lossText, type Planning } from '../planning/history.ts';
 import type { Experiment } from '../planning/plan.ts';
 import { FEWEST_SEEDS, tQuantile } from '../ratings/estimates.ts';
 import { leaderboardOf } from '../ratings/leaderboard.ts';
+import { meanOf } from '../ratings/samples.ts';
 import type { Forecast } from './forecast.ts';
 
 export interface SeedsForGap {
@@ -32,7 +33,7 @@ export function seedsForGap(gap: number, { plan }: Planning, stored: readonly St
     const seeds = Math.min(seedsOf.get(a) ?? 0, seedsOf.get(b) ?? 0);
     return interval && value < NEAR ? seeds * ((interval[1] - value) / tQuantile(0.975, seeds - 1)) ** 2 : [];
   });
-  const variance = variances.reduce((a, b) => a + b, 0) / variances.length || VARIANCE_ON_A_SEED;
+  const variance = meanOf(variances) || VARIANCE_ON_A_SEED;
   // The normal quantiles of 97.5% and 80%, and two seeds more for Student's t.
   const seeds = Math.ceil(((1.96 + 0.84) ** 2 * variance) / gap ** 2) + 2;
   return { gap, seeds: Math.max(FEWEST_SEEDS, seeds), basis: variances.length > 0 ? 'matches' : 'model' };

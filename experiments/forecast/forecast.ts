@@ -13,7 +13,7 @@ import { type Range, rangeOf, sumOf } from './range.ts';
 import { type PlayedRole, type RoleUse, roleUse } from './role-use.ts';
 
 /** Of the new matches alone. */
-export interface PlayerForecast {
+interface PlayerForecast {
   player: string;
   playedBy: 'model' | 'policy' | 'agent' | 'outside';
   /** A role of one seat in one match counts once. */

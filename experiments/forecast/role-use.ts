@@ -24,7 +24,7 @@ export interface RoleUse {
   seconds: Range;
 }
 
-export interface RoleQuestion {
+interface RoleQuestion {
   profile: Profile | undefined;
   role: Role;
   turns: number;

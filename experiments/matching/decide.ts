@@ -18,7 +18,7 @@ export interface PlannedExperiment {
   held: readonly string[] | undefined;
 }
 
-export interface MatcherState {
+interface MatcherState {
   experiments: readonly PlannedExperiment[];
   attempts: readonly Attempt[];
   starting: readonly MatchStart[];

@@ -3,7 +3,7 @@ import type { ExperimentSpec } from '../schema.ts';
 import type { ExperimentPhase, ExperimentStatus } from '../status.ts';
 import type { Decision } from './decision.ts';
 
-export interface Circumstances {
+interface Circumstances {
   spec: ExperimentSpec;
   planned: number;
   suiteDigest: string | undefined;

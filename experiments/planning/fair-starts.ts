@@ -1,7 +1,7 @@
 import type { Start } from '../../match/turn-record.ts';
 
 /** The poorest start has at least this share of the richest one's land. */
-export const LEAST_LAND_SHARE = 2 / 3;
+const LEAST_LAND_SHARE = 2 / 3;
 
 /** Whether everyone can reach everyone by land, from starts that are comparable. */
 export function areFair(starts: readonly Start[]): boolean {

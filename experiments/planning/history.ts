@@ -2,7 +2,7 @@ import { counted } from '../../lib/counted.ts';
 import type { Scenario } from '../../match/scenario.ts';
 import { playRulesOf, type SeatSpec } from '../../match/spec.ts';
 import { type MatchArchive, oldestFirst, participants, type StoredMatch } from '../archive.ts';
-import { conditionsDigest, conditionsOfMatch, conditionsOfSuite, differences } from '../conditions.ts';
+import { conditionsDigestOf, conditionsOfMatch, conditionsOfSuite, differences } from '../conditions.ts';
 import { hasResult, voidsOf } from '../outcome.ts';
 import { type ExperimentRecord, readRecord } from '../record.ts';
 import type { Pairing } from './pairings.ts';
@@ -29,7 +29,7 @@ export interface History {
 }
 
 /** An edit after which paid matches would have to be played again. */
-export interface Loss {
+interface Loss {
   reason: string;
   /** The value of `confirmEdit` that accepts this edit and no other. */
   confirmation: string;
@@ -88,7 +88,7 @@ function suiteFor({ record, matches }: History, { spec }: Experiment, scenarios:
     const begun = conditionsOfMatch(latest.manifest);
     const rules = { ...playRulesOf(begun), ...playRulesOf(spec.suite ?? {}) };
     const continued = { ...suite, ...rules, interfaceVersion: begun.interfaceVersion };
-    if (conditionsDigest(conditionsOfSuite(continued)) === latest.conditions) return continued;
+    if (conditionsDigestOf(continued) === latest.conditions) return continued;
   }
   if (!misusesShippedName(suite)) return suite;
   throw new Error(
@@ -128,10 +128,10 @@ export function planExperiment(
   history: History = { matches: [], damaged: [] },
 ): Planning {
   const suite = honestlyNamed(suiteFor(history, experiment, scenarios));
-  const conditions = conditionsDigest(conditionsOfSuite(suite));
+  const conditions = conditionsDigestOf(suite);
   const fingerprints = fingerprintsOf(experiment);
   const recorded = history.record?.planned?.suite;
-  const isAsRecorded = recorded && conditionsDigest(conditionsOfSuite(recorded)) === conditions;
+  const isAsRecorded = recorded && conditionsDigestOf(recorded) === conditions;
   const usable = history.matches.filter((match) => match.conditions === conditions);
   const earlier = [...(isAsRecorded ? history.damaged : []), ...earlierMatches(usable, fingerprints)];
   const plan = planSuite(suite, experiment.spec, [...new Map(earlier.map((match) => [match.key, match])).values()]);

@@ -1,7 +1,7 @@
 import { fingerprint } from '../../match/profile/fingerprint.ts';
 import type { Profile } from '../../match/profile/schema.ts';
 import { ANCHOR, isAnchor, ROLES, type Role } from '../../seat/seats.ts';
-import { conditionsDigest, conditionsOfSuite } from '../conditions.ts';
+import { conditionsDigestOf } from '../conditions.ts';
 import { EXPERIMENT_LIMITS, type ExperimentSpec } from '../schema.ts';
 import { completeSeed } from './complete.ts';
 import { deal, matchesPerSeed, type SeatPlan } from './deal.ts';
@@ -88,8 +88,7 @@ function seated(earlier: readonly EarlierMatch[], pairings: Pairing[]): PlannedM
   const isCurrent = (team: Pairing | null): boolean => !team || (!team.former && indexes.has(nameOfTeam(team)));
   const indexOf = (team: Pairing): number => {
     const listed = isCurrent(team) ? team : { ...team, former: true };
-    if (!indexes.has(nameOfTeam(listed))) indexes.set(nameOfTeam(listed), pairings.push(listed) - 1);
-    return indexes.get(nameOfTeam(listed)) ?? 0;
+    return indexes.getOrInsertComputed(nameOfTeam(listed), () => pairings.push(listed) - 1);
   };
   // A void match with a team that has left cannot be played again.
   return earlier
@@ -110,15 +109,10 @@ export function planSuite(
   checkSize(pairings.length, suite.seeds.length);
   const teams = [...pairings.keys()];
   const dealt = deal(teams.length, suite.seeds.length);
-  const conditions = conditionsDigest(conditionsOfSuite(suite));
+  const conditions = conditionsDigestOf(suite);
   const seeds = new Set(suite.seeds);
-  const kept = Map.groupBy(
-    seated(
-      earlier.filter(({ seed }) => seeds.has(seed)),
-      pairings,
-    ),
-    ({ seed }) => seed,
-  );
+  const onTheseSeeds = earlier.filter(({ seed }) => seeds.has(seed));
+  const kept = Map.groupBy(seated(onTheseSeeds, pairings), ({ seed }) => seed);
 
   const keys = new Set(earlier.map(({ key }) => key));
   const plannedMatch = (seed: number, seats: SeatPlan, copy = 0): PlannedMatch => {

@@ -1,6 +1,6 @@
 import { Refusal } from '../../lib/refusal.ts';
 import { type MatchArchive, oldestFirst, type StoredMatch } from '../archive.ts';
-import { conditionsDigest, conditionsOfSuite } from '../conditions.ts';
+import { conditionsDigestOf } from '../conditions.ts';
 import { voidsOf } from '../outcome.ts';
 import { honestlyNamed, suiteDigest } from '../planning/suite.ts';
 import { type ExperimentRecord, isUnfinished, readRecords, secretSeeds } from '../record.ts';
@@ -57,7 +57,7 @@ export async function findStudies(archive: MatchArchive, { word, isPublic }: Boa
   const matches = (await archive.matches()).sort(oldestFirst).reverse();
   const records = await readRecords(archive.dataDirectory);
   const played = Map.groupBy(matches, ({ conditions }) => conditions);
-  const planned = Map.groupBy(records, ({ planned }) => planned && conditionsDigest(conditionsOfSuite(planned.suite)));
+  const planned = Map.groupBy(records, ({ planned }) => planned && conditionsDigestOf(planned.suite));
   const secret = isPublic ? secretSeeds(records) : new Set<number>();
   const all = [...new Set([...played.keys(), ...planned.keys()])].flatMap((id) =>
     id ? studyOf(id, played.get(id)?.reverse() ?? [], planned.get(id) ?? [], secret) : [],

@@ -1,4 +1,4 @@
-import { SEAT_COUNT } from '../../seat/seats.ts';
+import type { Row } from '../../match/scoreboard.ts';
 import type { MatchArchive } from '../archive.ts';
 import { differences } from '../conditions.ts';
 import { resultsOf } from '../outcome.ts';
@@ -7,7 +7,7 @@ import { type Appearance, appearancesIn, isRated } from './entries.ts';
 import { type Estimate, FEWEST_SEEDS } from './estimates.ts';
 import { ratedGroups } from './group.ts';
 import { type Leaderboard, type LeaderboardEntry, labelled, leaderboardOf, type Pair, pairOf } from './leaderboard.ts';
-import { pointsOf } from './margins.ts';
+import { pointsOf, rankOf } from './margins.ts';
 import { meanEstimate, meanOf } from './samples.ts';
 
 /** `a` less `b`. The fields of a Pair are there when both are on one leaderboard. */
@@ -67,18 +67,16 @@ function choose(as: readonly Side[], bs: readonly Side[]): [Side, Side] {
 }
 
 /** The mean difference over the seeds that both have played. */
-function pairedBySeed(a: Side, b: Side, value: (seat: Appearance) => number): Estimate & { seeds: number } {
-  const [first, second] = [a, b].map(({ study, entry }) =>
-    Map.groupBy(
-      fieldsOf(study)
-        .flat()
-        .filter((seat) => seat.entry === entry.id),
-      ({ seed }) => seed,
-    ),
-  );
-  const gaps = [...(first ?? [])].flatMap(([seed, mine]) => {
-    const theirs = second?.get(seed);
-    return theirs ? meanOf(mine.map(value)) - meanOf(theirs.map(value)) : [];
+function pairedBySeed(a: Side, b: Side, value: (row: Row) => number): Estimate & { seeds: number } {
+  const meansBySeed = ({ study, entry }: Side): Map<number, number> => {
+    const own = fieldsOf(study).flatMap((field) => field.filter((seat) => seat.entry === entry.id));
+    const bySeed = [...Map.groupBy(own, ({ seed }) => seed)];
+    return new Map(bySeed.map(([seed, seats]) => [seed, meanOf(seats.map(({ row }) => value(row)))]));
+  };
+  const second = meansBySeed(b);
+  const gaps = [...meansBySeed(a)].flatMap(([seed, mine]) => {
+    const theirs = second.get(seed);
+    return theirs === undefined ? [] : mine - theirs;
   });
   return { ...meanEstimate(gaps, FEWEST_SEEDS), seeds: gaps.length };
 }
@@ -86,7 +84,7 @@ function pairedBySeed(a: Side, b: Side, value: (seat: Appearance) => number): Es
 /** Throws where the results give no comparison. */
 export async function compare(archive: MatchArchive, names: [string, string], suite?: string): Promise<Comparison> {
   const [a, b] = choose(await sidesNamed(archive, names[0], suite), await sidesNamed(archive, names[1], suite));
-  const { seeds, ...rank } = pairedBySeed(a, b, ({ row }) => (row.dnf ? SEAT_COUNT : row.rank));
+  const { seeds, ...rank } = pairedBySeed(a, b, rankOf);
   const differsIn = differences(a.board.measured, b.board.measured);
   const sides = {
     a: { label: a.entry.label, suite: a.board.suite },
@@ -103,6 +101,6 @@ export async function compare(archive: MatchArchive, names: [string, string], su
   const world = differsIn.find((name) => name === 'scenario' || name === 'engine');
   if (world) throw new Error(`their suites differ in ${world}, so their scores do not compare`);
   if (seeds === 0) throw new Error('their suites have no played seed in common; give both the same seeds');
-  const { value, interval } = pairedBySeed(a, b, ({ row }) => pointsOf(row));
+  const { value, interval } = pairedBySeed(a, b, pointsOf);
   return { ...sides, margin: { value, interval } };
 }

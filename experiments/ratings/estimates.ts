@@ -32,11 +32,8 @@ export interface Gap {
 
 const quantiles = new Map<string, number>();
 
-export function tQuantile(chance: number, freedom: number): number {
-  const key = `${chance} ${freedom}`;
-  if (!quantiles.has(key)) quantiles.set(key, studentt.inv(chance, freedom));
-  return quantiles.get(key) ?? Number.NaN;
-}
+export const tQuantile = (chance: number, freedom: number): number =>
+  quantiles.getOrInsertComputed(`${chance} ${freedom}`, () => studentt.inv(chance, freedom));
 
 export function estimateOf({ value, error, seeds }: Gap): Estimate {
   if (error === null) return { value, interval: null };

@@ -4,6 +4,7 @@ import { chancesIn, type HeadToHead } from './chances.ts';
 import type { Appearance } from './entries.ts';
 import { Estimates, estimateOf, type Gap, type Interval, tQuantile } from './estimates.ts';
 import { fitMargins, pointsOf } from './margins.ts';
+import { meanOf } from './samples.ts';
 import { fitStrengths, type Strength } from './strengths.ts';
 
 /** The seats of one match that are compared. */
@@ -20,7 +21,7 @@ const placeOf = ({ row }: Appearance): number => (row.dnf ? SEAT_COUNT + 1 : row
 export class RatedGroup {
   readonly ids: string[];
   private readonly indexes: Map<string, number>;
-  private readonly fieldsOf: Map<string, Set<Field>>;
+  private readonly fieldsOf = new Map<string, Set<Field>>();
   private readonly fit: ReturnType<typeof fitStrengths>;
   private readonly strengths: Estimates;
   /** Fitted when first asked for, since the ratings without DNFs need none. */
@@ -31,8 +32,8 @@ export class RatedGroup {
   constructor(fields: readonly Field[], reference: readonly string[]) {
     this.ids = [...new Set(fields.flat().map(({ entry }) => entry))].sort();
     this.indexes = new Map(this.ids.map((id, index) => [id, index]));
-    this.fieldsOf = new Map(this.ids.map((id) => [id, new Set()]));
-    for (const field of fields) for (const { entry } of field) this.fieldsOf.get(entry)?.add(field);
+    for (const field of fields)
+      for (const { entry } of field) this.fieldsOf.getOrInsertComputed(entry, () => new Set()).add(field);
 
     const matches = fields.map((field) => {
       const places = [...Map.groupBy(field, placeOf)].sort(([a], [b]) => a - b);
@@ -110,7 +111,7 @@ export class RatedGroup {
         this.fit.ties,
       );
     });
-    const mean = (key: keyof HeadToHead): number => all.reduce((sum, one) => sum + one[key], 0) / all.length;
+    const mean = (key: keyof HeadToHead): number => meanOf(all.map((one) => one[key]));
     return { ahead: mean('ahead'), level: mean('level'), behind: mean('behind') };
   }
 
@@ -133,12 +134,7 @@ export function ratedGroups(all: readonly Field[], reference: readonly string[])
   const hasReference = (group: RatedGroup): number => Number(reference.some((id) => group.has(id)));
   return linkedGroups(fields.map((field) => field.map(({ entry }) => entry)))
     .map((ids) => new Set(ids))
-    .map(
-      (ids) =>
-        new RatedGroup(
-          fields.filter(([seat]) => seat && ids.has(seat.entry)),
-          reference,
-        ),
-    )
+    .map((ids) => fields.filter(([seat]) => seat && ids.has(seat.entry)))
+    .map((linked) => new RatedGroup(linked, reference))
     .sort((a, b) => hasReference(b) - hasReference(a));
 }

@@ -147,36 +147,31 @@ export function leaderboardOf(
   const matches = unordered.toSorted(byId);
   const results = resultsOf(matches).sort(byId);
   const voids = voidsOf(matches);
-  const [oldest] = [...results, ...voids].sort(oldestFirst);
+  const ended = [...results, ...voids];
+  const [oldest] = ended.toSorted(oldestFirst);
   if (!oldest) return undefined;
 
   const fields = results.map((result) => appearancesIn(result).filter(isRated));
-  const appearances = Map.groupBy(fields.flat(), ({ entry }) => entry);
+  const seats = fields.flat();
+  const appearances = Map.groupBy(seats, ({ entry }) => entry);
   const labels = labelsOf(appearances);
   const winners = Map.groupBy(
-    fields.flat().filter(({ row }) => row.rank === 1),
+    seats.filter(({ row }) => row.rank === 1),
     ({ match }) => match,
   );
-  const outages = [...results, ...voids].flatMap(({ manifest, scoreboard }) =>
-    manifest.seats
-      .filter((_, seat) =>
-        scoreboard?.rank.some(
-          (row) => row.seat === seat && (row.dnfCause === 'outage' || row.dnfCause === 'withdrawn'),
-        ),
-      )
+  const outages = ended.flatMap(({ manifest, scoreboard }) =>
+    (scoreboard?.rank ?? [])
+      .filter(({ dnfCause }) => dnfCause === 'outage' || dnfCause === 'withdrawn')
+      .flatMap(({ seat }) => manifest.seats[seat] ?? [])
       .map(entryId),
   );
 
-  const chosen =
-    settings.reference &&
-    labelled(
-      [...labels].map(([id, label]) => ({ id, label })),
-      settings.reference,
-    );
+  const named = [...labels].map(([id, label]) => ({ id, label }));
+  const chosen = settings.reference && labelled(named, settings.reference);
   const reference = chosen ? [chosen.id] : defaultReference(results);
   const groups = ratedGroups(fields, reference);
   const finished = fields.map((field) => field.filter(({ row }) => !row.dnf));
-  const [finishers] = fields.flat().some(({ row }) => row.dnf) ? ratedGroups(finished, reference) : groups;
+  const [finishers] = seats.some(({ row }) => row.dnf) ? ratedGroups(finished, reference) : groups;
 
   const rated = groups.map((group, index) => {
     const order = group.ids.map((id) => ({ id, place: group.place(id) })).sort((a, b) => a.place - b.place);
@@ -212,7 +207,7 @@ export function leaderboardOf(
     id: oldest.conditions,
     suite: settings.suite ?? { name, revision, digest: oldest.conditions },
     measured: conditionsOfMatch(oldest.manifest, settings.modalities),
-    experiments: [...new Set([...results, ...voids].map(({ manifest }) => manifest.experiment))].sort(),
+    experiments: [...new Set(ended.map(({ manifest }) => manifest.experiment))].sort(),
     unfinished: settings.unfinished ?? false,
     matches: results.length,
     voided: voids.length,

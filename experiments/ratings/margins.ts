@@ -2,16 +2,21 @@
 // every entry plays every start, so the land cancels out.
 // biome-ignore-all lint/style/noNonNullAssertion: every entry is an index in range
 import type { Row } from '../../match/scoreboard.ts';
+import { SEAT_COUNT } from '../../seat/seats.ts';
 import type { SeedFit } from './estimates.ts';
 import { cholesky, solve, zeros } from './matrix.ts';
 
-export interface ScoredMatch {
+interface ScoredMatch {
   seed: number;
   seats: readonly { entry: number; points: number }[];
 }
 
 /** A casualty and a DNF get the least that any seat can have, so neither gains by stopping early. */
-export const pointsOf = ({ alive, dnf, score }: Row): number => (alive && !dnf ? Math.max(0, score) : 0);
+export const pointsOf = ({ alive, dnf, score }: Pick<Row, 'alive' | 'dnf' | 'score'>): number =>
+  alive && !dnf ? Math.max(0, score) : 0;
+
+/** For a mean of ranks, in which a DNF is last. */
+export const rankOf = ({ dnf, rank }: Pick<Row, 'dnf' | 'rank'>): number => (dnf ? SEAT_COUNT : rank);
 
 /** Adds to each entry how far its seats are above their match's mean, once `margins` are taken off. */
 function addResiduals(sums: Float64Array, { seats }: ScoredMatch, margins?: Float64Array): void {

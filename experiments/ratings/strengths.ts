@@ -1,7 +1,7 @@
 import type { Interval, SeedFit } from './estimates.ts';
 import { type Fit, fitPlackettLuce, PSEUDO_WINS, type Ranking } from './plackett-luce.ts';
 
-export interface Contest {
+interface Contest {
   seed: number;
   ranking: Ranking;
 }

@@ -1,6 +1,7 @@
 import { compareText } from '../../lib/names.ts';
 import type { SeatStyle } from '../../match/scoreboard.ts';
 import type { Appearance } from './entries.ts';
+import { meanOf } from './samples.ts';
 
 const REFUSALS_SHOWN = 3;
 
@@ -14,8 +15,7 @@ export interface Style extends Omit<SeatStyle, 'refusals'> {
 export function styleOf(appearances: readonly Appearance[]): Style | null {
   const styles = appearances.flatMap(({ style }) => style ?? []);
   if (styles.length === 0) return null;
-  const mean = (value: (style: SeatStyle) => number): number =>
-    styles.reduce((sum, style) => sum + value(style), 0) / styles.length;
+  const mean = (value: (style: SeatStyle) => number): number => meanOf(styles.map(value));
   const codes = new Set(styles.flatMap(({ refusals }) => Object.keys(refusals)));
   return {
     citiesFounded: mean(({ citiesFounded }) => citiesFounded),

@@ -28,7 +28,7 @@ export function intervalText({ interval }: Pick<Estimate, 'interval'>): string {
 export const estimateText = ({ value, interval }: Estimate, without = 'too few seeds for an interval'): string =>
   `${signed(value)} (${interval ? `95%: ${interval.map(signed).join(' to ')}` : without})`;
 
-export function marginText({ value, interval }: Estimate): string {
+function marginText({ value, interval }: Estimate): string {
   const points = `${value >= 0.05 ? '+' : ''}${Math.abs(value) < 0.05 ? '0.0' : value.toFixed(1)}`;
   return interval && interval[1] > value ? `${points} ± ${(interval[1] - value).toFixed(1)}` : points;
 }
