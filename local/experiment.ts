@@ -17,7 +17,7 @@ import { startPrivateRedis } from './redis.ts';
 import { isolationOf } from './sandbox.ts';
 import type { LocalServer } from './server.ts';
 
-export interface RunOptions {
+interface RunOptions {
   dataDirectory: string;
   render: boolean;
   /** Accepts an edit that makes paid results unusable. */
@@ -113,13 +113,10 @@ export async function runExperiment(given: Experiment, options: RunOptions): Pro
   if (loss && !options.yes) throw new Error(lossText(loss));
   const experiment = loss ? { ...given, spec: { ...given.spec, confirmEdit: loss.confirmation } } : given;
 
-  await using cleanUp = new AsyncDisposableStack();
   await mkdir(dataDirectory, { recursive: true });
   const claimed = join(await realpath(dataDirectory), 'experiments', name);
-  const release = await claim(claimed);
-  if (!release)
-    throw new Error(`another "meerkat run" is playing ${name} in ${dataDirectory}; wait for it, or stop it`);
-  cleanUp.defer(release);
+  using held = await claim(claimed);
+  if (!held) throw new Error(`another "meerkat run" is playing ${name} in ${dataDirectory}; wait for it, or stop it`);
 
   const names = playersOf(plan);
   for (const profile of names.flatMap((player) => profileOf(experiment, player) ?? [])) isolationOf(profile);
@@ -130,6 +127,7 @@ export async function runExperiment(given: Experiment, options: RunOptions): Pro
     names.filter((player) => playing.has(player)).map((player) => profileOf(experiment, player)),
   );
 
+  await using cleanUp = new AsyncDisposableStack();
   const redis = await startPrivateRedis(claimed, () => say('Redis died and is being started again; nothing is lost.'));
   cleanUp.defer(redis.close);
   const server = await options.startServer({ owner: experimentOwner(name), redisUrl: redis.url });
@@ -143,14 +141,7 @@ export async function runExperiment(given: Experiment, options: RunOptions): Pro
     say(`${player} has no Player here, so it is left to services outside: MEERKAT_URL=${server.url} meerkat player`);
   }
   const { runtime, keys, log } = server;
-  const matcher = new Matcher({
-    dataDirectory,
-    runtime,
-    registry,
-    scenarios,
-    matchKey: keys.match,
-    log,
-  });
+  const matcher = new Matcher({ dataDirectory, runtime, registry, scenarios, matchKey: keys.match, log });
   const status = await playOut(experiment, matcher, server, options);
 
   if (render && status.phase === 'Finished') {

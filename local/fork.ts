@@ -3,7 +3,7 @@
 
 import { challengerOf } from '../experiments/planning/pairings.ts';
 import type { Estimate } from '../experiments/ratings/estimates.ts';
-import { pointsOf } from '../experiments/ratings/margins.ts';
+import { pointsOf, rankOf } from '../experiments/ratings/margins.ts';
 import { differenceOfMeans } from '../experiments/ratings/samples.ts';
 import { inBatches } from '../lib/batches.ts';
 import { MatchDirectory } from '../match/directory.ts';
@@ -19,14 +19,14 @@ import type { MatchRequest } from '../match/spec.ts';
 import { totalCostUsd, usagesOf } from '../match/usage.ts';
 import { SOLO } from '../seat/protocol.ts';
 import type { PlayerRecord } from '../seat/report.ts';
-import { ANCHOR, isAnchor, ROLES, type Role, SEAT_COUNT } from '../seat/seats.ts';
+import { ANCHOR, isAnchor, ROLES, type Role } from '../seat/seats.ts';
 import { type PlayOptions, playToEnd } from './play.ts';
 import { isolationOf } from './sandbox.ts';
 
 /** Empty where the engine plays. */
 type Team = Partial<Record<Role, Profile>>;
 
-export interface ForkRequest {
+interface ForkRequest {
   dataDirectory: string;
   match: string;
   turn: number;
@@ -42,7 +42,7 @@ interface Arm {
   request: MatchRequest;
 }
 
-export interface Fork {
+interface Fork {
   seat: number;
   changed: Arm;
   original: Arm;
@@ -162,29 +162,22 @@ export async function playFork(
     const { id } = await options.server.runtime.create(arm.request);
     const [roster = [], experts] = ROLES.map((role) => arm.teams.map((team) => team[role]));
     const { error, rank } = await playToEnd({ ...options, id, roster, experts });
-    const row = rank.find((one) => one.seat === seat);
     // One failure must not throw away the matches that have been paid for.
+    const row = error ? undefined : rank.find((one) => one.seat === seat);
     options.say(
-      error || !row
-        ? `match ${id} failed, and is left out: ${error}`
-        : `match ${id}: ${row.challenger} scored ${row.score}`,
+      row ? `match ${id}: ${row.challenger} scored ${row.score}` : `match ${id} failed, and is left out: ${error}`,
     );
-    return { arm, id, rows: error || !row ? [] : [row], costUsd: totalCostUsd(rank.flatMap(usagesOf)) };
+    return { arm, ending: row && { match: id, ...endingOf(row) }, costUsd: totalCostUsd(rank.flatMap(usagesOf)) };
   });
-  const rowsOf = (arm: Arm) =>
-    played.flatMap((one) => (one.arm === arm ? one.rows.map((row) => ({ match: one.id, row })) : []));
-  if (rowsOf(changed).length * rowsOf(original).length === 0) throw new Error('too many matches failed to compare');
-  const difference = (value: (row: Row) => number): Estimate =>
-    differenceOfMeans(
-      rowsOf(changed).map(({ row }) => value(row)),
-      rowsOf(original).map(({ row }) => value(row)),
-    );
-  const endings = (arm: Arm): Ending[] => rowsOf(arm).map(({ match, row }) => ({ match, ...endingOf(row) }));
+  const endings = (arm: Arm): Ending[] => played.flatMap((one) => (one.arm === arm && one.ending) || []);
+  const sides = { changed: endings(changed), original: endings(original) };
+  if (sides.changed.length === 0 || sides.original.length === 0) throw new Error('too many matches failed to compare');
+  const difference = (value: (ending: Ending) => number): Estimate =>
+    differenceOfMeans(sides.changed.map(value), sides.original.map(value));
   return {
-    changed: endings(changed),
-    original: endings(original),
+    ...sides,
     recorded: recorded ? endingOf(recorded) : null,
-    difference: { score: difference(pointsOf), rank: difference((row) => (row.dnf ? SEAT_COUNT : row.rank)) },
+    difference: { score: difference(pointsOf), rank: difference(rankOf) },
     costUsd: played.reduce((sum, { costUsd }) => sum + costUsd, 0),
   };
 }

@@ -16,6 +16,7 @@ export interface JobHost extends Omit<Supervision, 'onOpen'> {
 export class Job {
   private readonly id: string;
   private readonly host: JobHost;
+  private readonly directory: MatchDirectory;
   private readonly deleted = new AbortController();
   private readonly opening = Promise.withResolvers<Scoreboard | undefined>();
   private readonly playing = Promise.withResolvers<void>();
@@ -29,6 +30,7 @@ export class Job {
   constructor(id: string, host: JobHost, record?: MatchRecord) {
     this.id = id;
     this.host = host;
+    this.directory = MatchDirectory.of(host.dataDirectory, id);
     this.finished = this.run(record);
     this.finished.catch(this.opening.reject).finally(() => this.endPlay());
     // A match that was taken over has no caller to hear of a failure, which must not go unhandled.
@@ -43,21 +45,17 @@ export class Job {
 
   private async run(record: MatchRecord | undefined): Promise<void> {
     const { records, signal } = this.host;
-    const release = await claim(records.workPath(this.id));
-    if (!release) return;
-    try {
-      if (record) await records.add(record);
-      else if (existsSync(records.workPath(this.id))) await this.takeOver();
-      else return;
-      await this.play();
-      if (await this.discardIfNeverStarted()) return await records.finishWork(this.id);
-      this.endPlay();
-      if (signal.aborted) return;
-      await this.host.renders?.render(this.directory(), signal);
-      await records.finishWork(this.id);
-    } finally {
-      release();
-    }
+    using claimed = await claim(records.workPath(this.id));
+    if (!claimed) return;
+    if (record) await records.add(record);
+    else if (existsSync(records.workPath(this.id))) await this.takeOver();
+    else return;
+    await this.play();
+    if (await this.discardIfNeverStarted()) return await records.finishWork(this.id);
+    this.endPlay();
+    if (signal.aborted) return;
+    await this.host.renders?.render(this.directory, signal);
+    await records.finishWork(this.id);
   }
 
   private async takeOver(): Promise<void> {
@@ -65,9 +63,7 @@ export class Job {
     await records.setBarrierUrl(this.id, undefined);
     await removeScratch(records.workPath(this.id));
     // Reading it rebuilds a damaged one, so that a finished match is not taken for a live one.
-    await this.directory()
-      .scoreboard()
-      .catch(() => {});
+    await this.directory.scoreboard().catch(() => {});
     const match = records.refresh(this.id);
     if (match && match.owner === undefined && !match.scoreboard.done) await records.remove(this.id);
   }
@@ -80,11 +76,10 @@ export class Job {
 
   /** A match that ended before its first turn has nothing to keep. */
   private async discardIfNeverStarted(): Promise<boolean> {
-    const directory = this.directory();
     if (this.host.records.refresh(this.id)?.scoreboard.done === false) return false;
-    if ((await directory.latestTurnOnDisk()) + (await directory.savedTurns()).length > 0) return false;
+    if ((await this.directory.latestTurnOnDisk()) + (await this.directory.savedTurns()).length > 0) return false;
     await this.host.records.remove(this.id);
-    await rm(directory.root, { recursive: true, force: true });
+    await rm(this.directory.root, { recursive: true, force: true });
     return true;
   }
 
@@ -92,9 +87,5 @@ export class Job {
     this.isPlaying = false;
     this.opening.resolve(undefined);
     this.playing.resolve();
-  }
-
-  private directory(): MatchDirectory {
-    return MatchDirectory.of(this.host.dataDirectory, this.id);
   }
 }

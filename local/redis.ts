@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { makeScratch, removeScratch } from './scratch.ts';
 
-export interface PrivateRedis {
+interface PrivateRedis {
   /** The path of its Unix socket, in a folder that only this user can enter. */
   url: string;
   close(): Promise<void>;

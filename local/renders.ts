@@ -11,21 +11,16 @@ export class RenderQueue {
 
   /** Rejects when every attempt has failed, or the signal aborts first. */
   async render(directory: MatchDirectory, signal: AbortSignal): Promise<void> {
-    const failure = await restartOnCrash(async () => {
-      const cause = await this.inTurn(directory, signal);
-
+    const attempt = async () => {
+      signal.throwIfAborted();
+      const options = { inherit: ['FFMPEG_PATH'], signal, background: true };
+      const cause = await startChild(['render', directory.root], options).failure;
       return cause ? { cause } : undefined;
-    }, signal);
+    };
+    const failure = await restartOnCrash(() => this.queue.add(attempt), signal);
     if (!failure) return signal.throwIfAborted();
     // A killed renderer cannot write its own error file. On a full disk this write fails too, which is no news.
     await writeFile(renderErrorPath(directory), failure).catch(() => {});
     throw new Error(`rendering failed (${failure}); mend that, then run "meerkat render ${directory.root}"`);
-  }
-
-  private inTurn({ root }: MatchDirectory, signal: AbortSignal): Promise<string | undefined> {
-    return this.queue.add(() => {
-      signal.throwIfAborted();
-      return startChild(['render', root], { inherit: ['FFMPEG_PATH'], signal, background: true }).failure;
-    });
   }
 }

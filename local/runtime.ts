@@ -72,12 +72,11 @@ export class LocalRuntime implements MatchRuntime {
 
   create(request: MatchRequest, idempotencyKey?: string): Promise<MatchHandle> {
     if (idempotencyKey === undefined) return this.start(request, undefined);
-    const underWay = this.creating.get(idempotencyKey);
-    if (underWay) return underWay;
-    const earlier = this.records.all().find((match) => match.idempotencyKey === idempotencyKey);
-    const creating = earlier ? this.whenOpen(earlier.id, request) : this.start(request, idempotencyKey);
-    this.creating.set(idempotencyKey, creating);
-    return creating.finally(() => this.creating.delete(idempotencyKey));
+    return this.creating.getOrInsertComputed(idempotencyKey, () => {
+      const earlier = this.records.all().find((match) => match.idempotencyKey === idempotencyKey);
+      const creating = earlier ? this.whenOpen(earlier.id, request) : this.start(request, idempotencyKey);
+      return creating.finally(() => this.creating.delete(idempotencyKey));
+    });
   }
 
   async find(id: string): Promise<MatchHandle | undefined> {

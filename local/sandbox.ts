@@ -1,6 +1,6 @@
 // Runs a Player's command under bubblewrap, where it sees the system's programs, its own files and the network.
 
-import { spawnSync } from 'node:child_process';
+import { type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative } from 'node:path';
@@ -15,17 +15,13 @@ const readOnly = (paths: readonly string[]): string[] => paths.flatMap((path) =>
 const BASE = [...OWN_NAMESPACES, ...OWN_FOLDERS, ...readOnly(SYSTEM)];
 const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder.replace(/\/$/, '')}/`);
 
-let tried: { fault: string | undefined } | undefined;
+let trial: SpawnSyncReturns<string> | undefined;
 
 function whyNoSandbox(): string | undefined {
-  if (!tried) {
-    const { status, error, stderr } = spawnSync('bwrap', [...BASE, '/bin/true'], { encoding: 'utf8' });
-    const fault = error
-      ? 'bubblewrap is not installed; run "meerkat setup"'
-      : stderr.trim() || `bwrap exited ${status}`;
-    tried = { fault: status === 0 ? undefined : fault };
-  }
-  return tried.fault;
+  trial ??= spawnSync('bwrap', [...BASE, '/bin/true'], { encoding: 'utf8' });
+  const { status, error, stderr } = trial;
+  if (status === 0) return undefined;
+  return error ? 'bubblewrap is not installed; run "meerkat setup"' : stderr.trim() || `bwrap exited ${status}`;
 }
 
 /** How this machine runs a player. Throws for one that it cannot, or may not. */

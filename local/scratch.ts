@@ -21,6 +21,6 @@ export async function removeScratch(work: string): Promise<void> {
 
 /** Removes the folders of work that no process is doing. */
 export async function removeAbandonedScratch(work: string): Promise<void> {
-  const release = await claim(work);
-  if (release) await removeScratch(work).finally(release);
+  using claimed = await claim(work);
+  if (claimed) await removeScratch(work);
 }

@@ -1,7 +1,7 @@
 // Debian 12's Freeciv for a system that has another. It is unpacked into a cache with all its libraries, and
 // nothing of the system's is replaced.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, globSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, globSync, mkdirSync, mkdtempDisposableSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cachedEngineFolder } from '../../engine-image/freeciv/process.ts';
 import type { SystemPackage } from './packages.ts';
@@ -27,25 +27,21 @@ export function fetchEngine(): void {
   const mirror = process.env.MEERKAT_DEBIAN_MIRROR || 'http://deb.debian.org/debian';
   console.error(`meerkat: unpacking Debian 12's Freeciv in ${folder}`);
   mkdirSync(dirname(folder), { recursive: true });
-  const draft = mkdtempSync(`${folder}-`);
-  try {
-    chmodSync(draft, 0o755);
-    const root = join(draft, 'debian');
-    const mode = process.getuid?.() === 0 ? 'root' : 'chrootless';
-    const flags = [`--mode=${mode}`, '--variant=extract', '--include=freeciv-server'];
-    const source = `deb [signed-by=${KEYRING}] ${mirror} bookworm main`;
-    const { status, stderr } = spawnSync('mmdebstrap', [...flags, 'bookworm', root, source], { encoding: 'utf8' });
-    if (status !== 0) {
-      const causes = stderr?.match(/^[EW]: .*/gm)?.join('\n') ?? '';
-      throw new Error(
-        `no Freeciv with Debian's signature came from ${mirror}; MEERKAT_DEBIAN_MIRROR names another mirror\n${causes}`,
-      );
-    }
-    const [loader = ''] = globSync('lib/*-linux-*/ld-linux*.so.*', { cwd: root });
-    writeFileSync(join(draft, 'freeciv-server'), launcher(loader), { mode: 0o755 });
-    rmSync(folder, { recursive: true, force: true });
-    renameSync(draft, folder);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
+  using draft = mkdtempDisposableSync(`${folder}-`);
+  chmodSync(draft.path, 0o755);
+  const root = join(draft.path, 'debian');
+  const mode = process.getuid?.() === 0 ? 'root' : 'chrootless';
+  const flags = [`--mode=${mode}`, '--variant=extract', '--include=freeciv-server'];
+  const source = `deb [signed-by=${KEYRING}] ${mirror} bookworm main`;
+  const { status, stderr } = spawnSync('mmdebstrap', [...flags, 'bookworm', root, source], { encoding: 'utf8' });
+  if (status !== 0) {
+    const causes = stderr?.match(/^[EW]: .*/gm)?.join('\n') ?? '';
+    throw new Error(
+      `no Freeciv with Debian's signature came from ${mirror}; MEERKAT_DEBIAN_MIRROR names another mirror\n${causes}`,
+    );
   }
+  const [loader = ''] = globSync('lib/*-linux-*/ld-linux*.so.*', { cwd: root });
+  writeFileSync(join(draft.path, 'freeciv-server'), launcher(loader), { mode: 0o755 });
+  rmSync(folder, { recursive: true, force: true });
+  renameSync(draft.path, folder);
 }
