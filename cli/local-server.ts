@@ -5,7 +5,7 @@ import { loadKeys } from '../lib/tokens/keys.ts';
 import { LocalRuntime, type LocalRuntimeOptions } from '../local/runtime.ts';
 import type { LocalServer } from '../local/server.ts';
 
-export type LocalServerOptions = Omit<LocalRuntimeOptions & ServeOptions, 'keys' | 'log' | 'runtime'>;
+type LocalServerOptions = Omit<LocalRuntimeOptions & ServeOptions, 'keys' | 'log' | 'runtime'>;
 
 /** The API on this machine's runtime. */
 export async function startLocalServer({ owner, render, ...options }: LocalServerOptions): Promise<LocalServer> {

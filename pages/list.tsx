@@ -89,7 +89,7 @@ function Filters({ query, experiments }: Pick<MatchList, 'query' | 'experiments'
   );
 }
 
-export interface MatchList {
+interface MatchList {
   matches: Summary[];
   query: ListQuery;
   experiments: string[];

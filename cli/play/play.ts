@@ -19,11 +19,10 @@ import { type Roster, readRoster, seatsOf } from './roster.ts';
 
 const DEFAULT_CHALLENGERS = SEATS.map(() => 'scripted');
 
-export interface PlayFlags extends Partial<MatchSettings> {
+interface PlayFlags extends Partial<MatchSettings> {
   scenario?: string;
   challengers?: string[];
   seed?: number;
-
   resume?: string;
   fromTurn?: number;
   check: boolean;

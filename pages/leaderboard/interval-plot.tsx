@@ -1,10 +1,11 @@
+// Laid out in HTML, not drawn in SVG, so that its text keeps its size on a phone.
+
 import type { VNode } from 'preact';
 import type { Leaderboard, LeaderboardEntry } from '../../experiments/ratings/leaderboard.ts';
 import { intervalText, signed } from '../../experiments/ratings/wording.ts';
 import { EntryName } from './figures.tsx';
 
-// Laid out in HTML, not drawn in SVG, so that its text keeps its size on a phone.
-/** Whole numbers that span every interval and 0, at most eight steps in all. */
+/** Round numbers that span every interval and 0, at most eight steps in all. */
 export function ticksFor(entries: readonly LeaderboardEntry[]): number[] {
   const values = [0, ...entries.flatMap(({ rating, interval }) => interval ?? [rating])];
   const [low, high] = [Math.min(...values), Math.max(...values)];

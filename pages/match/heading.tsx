@@ -12,13 +12,16 @@ function Pending({ scoreboard: { waiting, rank, outage } }: { scoreboard: Scoreb
     <ul class="clocks">
       {played.map(({ seat, challenger, dnf, alive }) => {
         const clock = waiting.find((one) => one.seat === seat);
-        const waited = clock && `Waiting for ${duration(clock.seconds)}`;
         const left = clock && (outage.includes(seat) ? 'provider outage' : `${duration(clock.deadlineSeconds)} left`);
         return (
           <li class={clock ? 'pending' : 'dim'}>
             <SeatName seat={seat} name={challenger} />
             <p class={outage.includes(seat) ? 'notice' : undefined}>
-              {clock ? `${waited} · ${left}` : dnf || !alive ? 'Out of the match' : 'Not waited for'}
+              {clock
+                ? `Waiting for ${duration(clock.seconds)} · ${left}`
+                : dnf || !alive
+                  ? 'Out of the match'
+                  : 'Not waited for'}
             </p>
           </li>
         );

@@ -52,7 +52,7 @@ export function scoreboardPage(summary: Summary, refusal?: string): Page {
   return { title: `Match ${match}`, body, changes: !refusal };
 }
 
-export interface MatchView {
+interface MatchView {
   summary: Summary;
   recap: Recap;
   videos: Videos;

@@ -118,8 +118,7 @@ function Talk({ record, turn }: Props): VNode {
 
 function whyNoActions({ recap, seat }: SeatRecord, turn: number): string | undefined {
   if (turn < (recap.resumedTurn ?? 1)) return 'This turn was played in the match that this one was resumed from.';
-  const actors = new Actors(recap);
-  return isAnchor(actors.actor(seat, turn)) ? "The engine's AI played this turn." : undefined;
+  return isAnchor(new Actors(recap).actor(seat, turn)) ? "The engine's AI played this turn." : undefined;
 }
 
 /** What one seat saw, thought and did in one turn. `view` is its map as that turn opened. */

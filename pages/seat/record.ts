@@ -1,3 +1,5 @@
+// Gathers what the pages of one seat show, from the recap, the journal and the transcripts.
+
 import type { MatchDirectory } from '../../match/directory.ts';
 import type { Moment, Recap } from '../../match/recap/format.ts';
 import { isEcho } from '../../match/recap/moments/index.ts';
@@ -6,8 +8,6 @@ import { cachedSeatLog, NOTHING_DONE } from '../../match/seat-log.ts';
 import { cachedTranscript, type Transcript } from '../../match/transcript/reader.ts';
 import type { Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';
-
-// Gathers what the pages of one seat show, from the recap, the journal and the transcripts.
 
 /** What one can jump to. */
 export const MARKS = ['refusal', 'battle', 'broken treaty', 'failure'] as const;
