@@ -8,7 +8,7 @@ import type { SystemPackage } from './packages.ts';
 
 const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';
 
-export const FETCHING_PACKAGES: readonly Omit<SystemPackage, 'purpose'>[] = [
+export const FETCHING_PACKAGES: readonly SystemPackage[] = [
   { name: 'mmdebstrap', provides: 'mmdebstrap' },
   { name: 'debian-archive-keyring', provides: KEYRING },
 ];

@@ -4,9 +4,7 @@ import { ENGINE_SERIES } from '../../match/engine.ts';
 import { FETCHING_PACKAGES, fetchEngine } from './engine.ts';
 import { isPresent, missingPackages, type Purpose, type SystemPackage } from './packages.ts';
 
-type Package = Omit<SystemPackage, 'purpose'>;
-
-const namesOf = (packages: Package[]): string[] => packages.map(({ name }) => name);
+const namesOf = (packages: SystemPackage[]): string[] => packages.map(({ name }) => name);
 
 const ENGINE = { name: 'freeciv-server', provides: 'freeciv-server' };
 const NO_ENGINE = `Freeciv ${ENGINE_SERIES} can be installed only where there is apt. Install Docker or Podman, and run bin/meerkat from a checkout: it then uses a container`;
@@ -26,7 +24,7 @@ function offersOurEngine(): boolean {
   return policy.includes(`Candidate: ${ENGINE_SERIES}.`);
 }
 
-function installWithApt(packages: Package[]): void {
+function installWithApt(packages: SystemPackage[]): void {
   const names = namesOf(packages);
   console.error(`meerkat: installing ${names.join(', ')}`);
   runAsRoot(['apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=300', 'install', '--no-install-recommends', ...names]);
@@ -41,7 +39,7 @@ function mayRunAsRoot(): boolean {
   return spawnSync('sudo', process.stdin.isTTY ? ['true'] : ['-n', 'true'], { stdio: 'inherit' }).status === 0;
 }
 
-function explain(missing: Package[]): void {
+function explain(missing: SystemPackage[]): void {
   const names = namesOf(missing);
   const advice = isPresent('apt-get')
     ? `as root, run: apt-get update && apt-get install --no-install-recommends ${names.join(' ')}`
@@ -53,7 +51,7 @@ function explain(missing: Package[]): void {
 /** Installs the engine and the system packages that are missing, or says how to. */
 export async function installMissing(purpose: Purpose): Promise<void> {
   const needsEngine = !(await engineVersion().catch(() => undefined));
-  const missing: Package[] = missingPackages(purpose);
+  const missing = missingPackages(purpose);
   if (!needsEngine && missing.length === 0) return;
   if (needsEngine && !isPresent('apt-get')) throw new Error(NO_ENGINE);
   const mayInstall = isPresent('apt-get') && mayRunAsRoot();

@@ -8,7 +8,6 @@ export type Purpose = (typeof PURPOSES)[number];
 export interface SystemPackage {
   /** Debian's name for it. */
   name: string;
-  purpose: Purpose;
   /** A program or an absolute path that shows it is there. */
   provides: string;
   /** Without it, only some text is drawn as boxes. */
@@ -19,19 +18,25 @@ export interface SystemPackage {
 
 const FONTS = '/usr/share/fonts/truetype';
 
-const PACKAGES: readonly SystemPackage[] = [
-  { name: 'ffmpeg', purpose: 'play', provides: 'ffmpeg' },
-  { name: 'fonts-dejavu-core', purpose: 'play', provides: `${FONTS}/dejavu/DejaVuSans.ttf`, optional: true },
-  { name: 'fonts-noto-core', purpose: 'play', provides: `${FONTS}/noto/NotoSans-Regular.ttf`, optional: true },
-  { name: 'fonts-wqy-microhei', purpose: 'play', provides: `${FONTS}/wqy/wqy-microhei.ttc`, optional: true },
-  { name: 'redis-server', purpose: 'experiments', provides: 'redis-server', service: true },
-  { name: 'bubblewrap', purpose: 'experiments', provides: 'bwrap' },
-  { name: 'chromium', purpose: 'tests', provides: 'chromium' },
-  { name: 'prometheus', purpose: 'tests', provides: 'promtool', service: true },
-  { name: 'python3', purpose: 'tests', provides: 'python3' },
-  { name: 'curl', purpose: 'tests', provides: 'curl' },
-  { name: 'jq', purpose: 'tests', provides: 'jq' },
-];
+const PACKAGES: Record<Purpose, SystemPackage[]> = {
+  play: [
+    { name: 'ffmpeg', provides: 'ffmpeg' },
+    { name: 'fonts-dejavu-core', provides: `${FONTS}/dejavu/DejaVuSans.ttf`, optional: true },
+    { name: 'fonts-noto-core', provides: `${FONTS}/noto/NotoSans-Regular.ttf`, optional: true },
+    { name: 'fonts-wqy-microhei', provides: `${FONTS}/wqy/wqy-microhei.ttc`, optional: true },
+  ],
+  experiments: [
+    { name: 'redis-server', provides: 'redis-server', service: true },
+    { name: 'bubblewrap', provides: 'bwrap' },
+  ],
+  tests: [
+    { name: 'chromium', provides: 'chromium' },
+    { name: 'prometheus', provides: 'promtool', service: true },
+    { name: 'python3', provides: 'python3' },
+    { name: 'curl', provides: 'curl' },
+    { name: 'jq', provides: 'jq' },
+  ],
+};
 
 export function isPresent(programOrPath: string): boolean {
   if (programOrPath.startsWith('/')) return existsSync(programOrPath);
@@ -40,6 +45,6 @@ export function isPresent(programOrPath: string): boolean {
 }
 
 export function missingPackages(purpose: Purpose): SystemPackage[] {
-  const wanted = PACKAGES.filter((item) => PURPOSES.indexOf(item.purpose) <= PURPOSES.indexOf(purpose));
+  const wanted = PURPOSES.slice(0, PURPOSES.indexOf(purpose) + 1).flatMap((one) => PACKAGES[one]);
   return wanted.filter(({ provides }) => !isPresent(provides));
 }
