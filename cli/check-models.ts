@@ -39,9 +39,8 @@ export async function checkModels(
   const models = profiles.flatMap((profile) => (profile?.spec.model ? profile : []));
   if (models.length === 0) return [];
   console.error('meerkat: checking each model on one practice turn');
-  const { passed = [], failed = [] } = Object.groupBy(await runChecks(models, resultFile), ({ problem }) =>
-    problem ? 'failed' : 'passed',
-  );
+  const results = await runChecks(models, resultFile);
+  const { passed = [], failed = [] } = Object.groupBy(results, ({ problem }) => (problem ? 'failed' : 'passed'));
   for (const result of passed) console.error(`meerkat: ${summaryLine(result)}`);
   if (failed.length > 0) throw new Error(failed.map(summaryLine).join('\n'));
   return passed;

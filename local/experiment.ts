@@ -39,43 +39,28 @@ interface RunOptions {
 
 const STEP_MS = { least: 50, most: 1000 };
 
-/** The services of the file's own players, started as the status asks for them. */
-class LocalPlayers {
-  private readonly counts = new Map<string, number>();
-  private readonly running: Promise<void>[] = [];
-  private readonly stopping = new AbortController();
-
-  async provide(
-    { servicesNeeded }: ExperimentStatus,
-    experiment: Experiment,
-    { url, keys }: LocalServer,
-    { servePlayer }: RunOptions,
-  ): Promise<void> {
-    this.stopping.signal.throwIfAborted();
-    for (const { player, count } of servicesNeeded) {
-      const profile = profileOf(experiment, player);
-      const more = count - (this.counts.get(player) ?? 0);
-      if (!profile || more <= 0) continue;
-      const credential = await mintPlayerCredential(keys.issuer, player, isolationOf(profile));
-      const serving = servePlayer(profile, more, { url, credential: () => credential }, this.stopping.signal);
-      this.running.push(serving.catch((error) => this.stopping.abort(error)));
-      this.counts.set(player, count);
-    }
-  }
-
-  async close(): Promise<void> {
-    this.stopping.abort();
-    await Promise.all(this.running);
-  }
-}
-
 async function playOut(
   experiment: Experiment,
   matcher: Matcher,
-  server: LocalServer,
+  { url, keys }: LocalServer,
   options: RunOptions,
 ): Promise<ExperimentStatus> {
-  const players = new LocalPlayers();
+  const counts = new Map<string, number>();
+  const services: Promise<void>[] = [];
+  const stopping = new AbortController();
+  /** Starts the services of the file's own players, as the status asks for them. */
+  const provide = async ({ servicesNeeded }: ExperimentStatus): Promise<void> => {
+    stopping.signal.throwIfAborted();
+    for (const { player, count } of servicesNeeded) {
+      const profile = profileOf(experiment, player);
+      const more = count - (counts.get(player) ?? 0);
+      if (!profile || more <= 0) continue;
+      const credential = await mintPlayerCredential(keys.issuer, player, isolationOf(profile));
+      const serving = options.servePlayer(profile, more, { url, credential: () => credential }, stopping.signal);
+      services.push(serving.catch((error) => stopping.abort(error)));
+      counts.set(player, count);
+    }
+  };
   const step = async (paused: boolean): Promise<ExperimentStatus> => {
     const statuses = await matcher.step([{ ...experiment, spec: { ...experiment.spec, paused } }]);
     return statuses.get(experiment.name) as ExperimentStatus;
@@ -89,7 +74,7 @@ async function playOut(
       const fault = matcher.startFault(experiment.name);
       if (fault && !hasPlayed && status.running + (status.parked ?? 0) === 0) throw new Error(fault);
       hasPlayed ||= status.finished > 0;
-      await players.provide(status, experiment, server, options);
+      await provide(status);
       // A large plan makes a step slow, and this process also serves the seats.
       await delay(Math.min(STEP_MS.least + 4 * (performance.now() - began), STEP_MS.most));
     }
@@ -98,7 +83,8 @@ async function playOut(
     return await step(true);
   } finally {
     await matcher.settled();
-    await players.close();
+    stopping.abort();
+    await Promise.all(services);
   }
 }
 

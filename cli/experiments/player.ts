@@ -1,5 +1,4 @@
-import type { PlayerServiceOptions } from '../../drivers/player-service.ts';
-import { runServices } from '../../drivers/player-service.ts';
+import { type PlayerServiceOptions, runServices } from '../../drivers/player-service.ts';
 import { createLogger } from '../../lib/log.ts';
 import { startDriver } from '../../local/driver.ts';
 import { isolationOf } from '../../local/sandbox.ts';

@@ -62,7 +62,7 @@ export const teamOf = ({ players }: SeatSpec): Pairing | null =>
 /** One for each planned match. A team whose player no longer has the fingerprint in `fingerprints` is `former`. */
 export function earlierMatches(
   matches: readonly StoredMatch[],
-  fingerprints: ReadonlyMap<string, string> = new Map(),
+  fingerprints: ReadonlyMap<string, string>,
 ): EarlierMatch[] {
   const markFormer = (seat: SeatSpec): Pairing | null => {
     const team = teamOf(seat);

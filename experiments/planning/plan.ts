@@ -103,7 +103,7 @@ function seated(earlier: readonly EarlierMatch[], pairings: Pairing[]): PlannedM
 export function planSuite(
   suite: Suite,
   players: Pick<ExperimentSpec, 'roster' | 'anchors'>,
-  earlier: readonly EarlierMatch[] = [],
+  earlier: readonly EarlierMatch[],
 ): Plan {
   const pairings = pairingsOf(suite.pairing, players);
   checkSize(pairings.length, suite.seeds.length);

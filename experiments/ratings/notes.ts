@@ -21,8 +21,7 @@ function changedOutsiders(results: readonly Result[]): string[] {
 }
 
 /** What a reader must know before trusting a leaderboard. */
-export function notesOn(board: Rated, results: readonly Result[]): string[] {
-  const { entries, seeds, voided } = board;
+export function notesOn({ entries, seeds, voided }: Rated, results: readonly Result[]): string[] {
   if (results.length === 0) return [`No match has a result: ${counted(voided, 'attempt was', 'attempts were')} void.`];
   const interfaces = [...new Set(results.map(({ manifest }) => manifest.interfaceVersion))].sort();
   const thin = entries.filter(({ interval }) => !interval).length;
