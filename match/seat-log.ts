@@ -1,7 +1,6 @@
 // What each seat did in each turn, read from the journal without an engine. It holds for every kind of driver.
 
-import { readFile, stat } from 'node:fs/promises';
-import { LRUCache } from 'lru-cache';
+import { readFile } from 'node:fs/promises';
 import { ifPresent } from '../lib/files.ts';
 import { parseJsonOrUndefined } from '../lib/json.ts';
 import type { ActionResult } from '../seat/move.ts';
@@ -9,6 +8,7 @@ import type { Usage } from '../seat/report.ts';
 import type { Role } from '../seat/seats.ts';
 import { SEATS } from '../seat/seats.ts';
 import type { MatchDirectory } from './directory.ts';
+import { fileCache } from './file-cache.ts';
 
 /** One action as it was sent, with what came of it. */
 export interface LoggedAction extends ActionResult {
@@ -88,8 +88,7 @@ export async function readSeatLog(directory: MatchDirectory): Promise<SeatLog> {
     const entry: Entry | undefined = Object(parseJsonOrUndefined(line)).entry;
     const turns = log[entry?.seat ?? -1];
     if (!entry || !turns) continue;
-    const done = turns.get(entry.turn) ?? structuredClone(NOTHING_DONE as SeatTurn);
-    turns.set(entry.turn, done);
+    const done = turns.getOrInsertComputed(entry.turn, () => structuredClone(NOTHING_DONE));
     const { type, seat, role, text, usage } = entry;
     done.actions.push(...(entry.log ?? []));
     waiting.set(done, noteOutcomes(entry, waiting.get(done) ?? []));
@@ -103,14 +102,9 @@ export async function readSeatLog(directory: MatchDirectory): Promise<SeatLog> {
   return log;
 }
 
-const recent = new LRUCache<string, SeatLog, MatchDirectory>({
-  max: 4,
-  ignoreFetchAbort: true,
-  fetchMethod: (_key, _stale, { context }) => readSeatLog(context),
-});
+const recentLogs = fileCache<SeatLog>(4);
 
 /** The same, read again only when the journal has grown. */
-export async function cachedSeatLog(directory: MatchDirectory): Promise<SeatLog> {
-  const size = (await ifPresent(stat(directory.journalPath())))?.size;
-  return recent.forceFetch(`${directory.root} ${size}`, { context: directory });
+export function cachedSeatLog(directory: MatchDirectory): Promise<SeatLog> {
+  return recentLogs(directory.journalPath(), () => readSeatLog(directory));
 }

@@ -6,6 +6,7 @@ import { isJsonObject, parseJsonOrUndefined } from '../../lib/json.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import type { Role } from '../../seat/seats.ts';
 import type { MatchDirectory } from '../directory.ts';
+import { fileCache } from '../file-cache.ts';
 import type { StoredEntry } from './entries.ts';
 import { type Frame, packedTranscriptPath, readFrames } from './file.ts';
 import { expanded, turnOfReference } from './references.ts';
@@ -105,11 +106,7 @@ export class Transcript {
   }
 }
 
-const recent = new LRUCache<string, Transcript, () => Promise<Transcript | undefined>>({
-  max: 2,
-  ignoreFetchAbort: true,
-  fetchMethod: (_key, _stale, { context: open }) => open(),
-});
+const recentTranscripts = fileCache<Transcript | undefined>(2);
 
 /** For a reader who goes from turn to turn. The file is read again only when it has grown. */
 export async function cachedTranscript(
@@ -118,6 +115,5 @@ export async function cachedTranscript(
   role: Role,
 ): Promise<Transcript | undefined> {
   const path = await transcriptFile(directory, seat, role);
-  if (!path) return undefined;
-  return recent.fetch(`${path} ${(await stat(path)).size}`, { context: () => Transcript.open(directory, seat, role) });
+  return path ? recentTranscripts(path, () => Transcript.open(directory, seat, role)) : undefined;
 }
