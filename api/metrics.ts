@@ -6,6 +6,7 @@ import { type Family, gauge } from '../lib/metrics/family.ts';
 import { VERSION } from '../lib/package.ts';
 import { barrierDown } from '../match/barrier-client.ts';
 import { matchCounts, rendersFailed, seatsLost } from '../match/metrics.ts';
+import { liveMatches } from '../match/runtime.ts';
 import type { ApiContext } from './context.ts';
 import { RecentEndings } from './endings.ts';
 import { forward } from './forward.ts';
@@ -48,8 +49,7 @@ export function apiMetrics(context: ApiContext): { countRequests: Middleware; ro
 
   // Prometheus's HTTP service discovery. A local barrier has a new port at each start, so it is scraped through here.
   router.get(`${METRICS_PATH}/targets`, async (ctx) => {
-    const live = (await context.runtime.list()).filter(({ scoreboard }) => !scoreboard.done);
-    ctx.body = live.map(({ id }) => ({
+    ctx.body = (await liveMatches(context.runtime)).map(({ id }) => ({
       targets: [ctx.host],
       labels: { instance: id, __metrics_path__: `${METRICS_PATH}/matches/${id}` },
     }));

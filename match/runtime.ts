@@ -32,5 +32,9 @@ export interface MatchRuntime {
   stop(id: string): Promise<void>;
 }
 
+/** Those that are not done, newest first. */
+export const liveMatches = async (runtime: MatchRuntime): Promise<MatchHandle[]> =>
+  (await runtime.list()).filter(({ scoreboard }) => !scoreboard.done);
+
 export const maxLiveMatches = (otherwise: number): number =>
   numberSetting('MEERKAT_MAX_LIVE_MATCHES', z.int().min(1)) ?? otherwise;

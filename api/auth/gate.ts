@@ -65,8 +65,8 @@ export function createGate(
 ): Pick<ApiContext, 'isHarness' | 'requireHarness' | 'requireGroup'> {
   function identify(ctx: Context): Promise<Identification> {
     const token = ctx.get('authorization').replace(/^bearer\s+/i, '');
-    const fromPortal = trust.portal && ctx.get(trust.portal.header) && !readHarnessToken(token);
-    if (trust.portal && fromPortal) return identifyPerson(ctx, trust.portal);
+    if (trust.portal && ctx.get(trust.portal.header) && !readHarnessToken(token))
+      return identifyPerson(ctx, trust.portal);
     // Kept with its token, since a page's cookie may supply one after the request was first identified.
     if (ctx.state.identified?.token !== token)
       ctx.state.identified = { token, identification: identifyToken(token, trust) };

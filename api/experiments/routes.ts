@@ -4,6 +4,7 @@ import type { BoardQuery } from '../../experiments/ratings/boards.ts';
 import { leaderboardCsv } from '../../experiments/ratings/csv.ts';
 import { readRecords } from '../../experiments/record.ts';
 import { Refusal } from '../../lib/refusal.ts';
+import { liveMatches } from '../../match/runtime.ts';
 import { experimentPage } from '../../pages/experiment.tsx';
 import { sendPage } from '../../pages/layout.tsx';
 import { entryPage } from '../../pages/leaderboard/entry.tsx';
@@ -36,8 +37,7 @@ export function experimentRoutes(context: ApiContext): Router {
   });
 
   router.get('/bench/ratings', async (ctx) => {
-    const query = new URLSearchParams(ctx.querystring);
-    const format = query.get('format') ?? 'json';
+    const format = new URLSearchParams(ctx.querystring).get('format') ?? 'json';
     if (format !== 'json' && format !== 'csv') throw new Refusal(400, 'format is json or csv');
     const boards = await leaderboards.list(await boardQueryOf(ctx));
     if (format === 'csv') ctx.attachment('ratings.csv');
@@ -68,9 +68,7 @@ export function experimentRoutes(context: ApiContext): Router {
   router.get('/experiment/:name', refusalsAsPages, async (ctx) => {
     const record = (await readRecords(context.dataDirectory)).find(({ name }) => name === ctx.params.name);
     if (!record) throw new Refusal(404, 'no experiment of that name is stored here; /leaderboard lists them');
-    const live = (await context.runtime.list()).filter(
-      ({ experiment, scoreboard }) => experiment === record.name && !scoreboard.done,
-    );
+    const live = (await liveMatches(context.runtime)).filter(({ experiment }) => experiment === record.name);
     const boards = await leaderboards.list({ isPublic: true });
     const board = boards.find(({ experiments }) => experiments.includes(record.name));
     sendPage(

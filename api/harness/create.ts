@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Context } from 'koa';
 import type * as z from 'zod';
 import { Refusal } from '../../lib/refusal.ts';
@@ -42,11 +42,7 @@ export function requestToResume(source: Manifest, body: ResumeBody): MatchReques
 /** Bound to the caller and the request, so that a reused key never hands out the tokens of another match. */
 function idempotencyKey(ctx: Context, caller: Caller, request: MatchRequest): string | undefined {
   const key = ctx.get('idempotency-key');
-  return key
-    ? createHash('sha256')
-        .update(JSON.stringify([caller.name, key, request]))
-        .digest('hex')
-    : undefined;
+  return key ? hash('sha256', JSON.stringify([caller.name, key, request])) : undefined;
 }
 
 async function describeCreated({ keys }: ApiContext, manifest: Manifest): Promise<Created> {

@@ -4,10 +4,11 @@ import * as z from 'zod';
 import { Refusal } from '../../lib/refusal.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
 import { MatchDirectory } from '../../match/directory.ts';
+import { fileCache } from '../../match/file-cache.ts';
 import type { Recap } from '../../match/recap/format.ts';
 import { mendedRenderState } from '../../match/recap/media.ts';
 import { lastTurnOf } from '../../match/recap/race.ts';
-import { viewOf } from '../../match/views.ts';
+import { type TurnViews, viewOf } from '../../match/views.ts';
 import type { Page } from '../../pages/layout.tsx';
 import { sendPage } from '../../pages/layout.tsx';
 import { mapSvg } from '../../pages/map.tsx';
@@ -18,7 +19,6 @@ import type { Summary } from '../../pages/summary.ts';
 import { isLive } from '../../pages/summary.ts';
 import { SEAT_COUNT } from '../../seat/seats.ts';
 import type { ApiContext } from '../context.ts';
-import { findManifest } from '../matches.ts';
 import type { ResultsAccess } from './access.ts';
 import type { Recaps } from './recaps.ts';
 import { refusalsAsPages } from './refusal-pages.ts';
@@ -53,19 +53,18 @@ function numberIn({ params }: RouterContext, name: string, least: number, most: 
 const seatIn = (ctx: RouterContext): number => numberIn(ctx, 'seat', 0, SEAT_COUNT - 1);
 
 /** A match's page, and its seats' turns. */
-export function pageRoutes(
-  context: ApiContext,
-  parts: { access: ResultsAccess; recaps: Recaps; sessions: Sessions },
-): Router {
-  const { access, recaps, sessions } = parts;
-
+export function pageRoutes(context: ApiContext, access: ResultsAccess, recaps: Recaps, sessions: Sessions): Router {
   const router = new Router();
+  // A turn's page and each map on it need the same views.
+  const recentViews = fileCache<TurnViews>(4);
+  const viewsOf = (directory: MatchDirectory, turn: number): Promise<TurnViews> =>
+    recentViews(directory.viewsPath(turn), () => directory.views(turn));
 
   /** Answers with `pageOf`, or with the scoreboard and a way to sign in for a caller who may not see more. */
   function matchRoute(path: string, pageOf: (ctx: RouterContext, match: OpenMatch) => Promise<Page>): void {
     router.get(`/match/:id${path}`, refusalsAsPages, sessions.resume, async (ctx) => {
       const { summary, manifest } = await summarise(context, ctx.params.id);
-      if (manifest && ((await context.isHarness(ctx)) || (await access.isPublic(manifest)))) {
+      if (manifest && (await access.allows(ctx, manifest))) {
         const directory = MatchDirectory.of(context.dataDirectory, manifest.id);
         return sendPage(ctx, await pageOf(ctx, { summary, directory, recap: await recaps.of(directory) }));
       }
@@ -85,15 +84,13 @@ export function pageRoutes(
 
   matchRoute('/seat/:seat/turn/:turn', async (ctx, { summary, directory, recap }) => {
     const [seat, turn] = [seatIn(ctx), numberIn(ctx, 'turn', 1, lastTurnOf(recap))];
-    const [record, views] = await Promise.all([SeatRecord.read(directory, recap, seat), directory.views(turn)]);
+    const [record, views] = await Promise.all([SeatRecord.read(directory, recap, seat), viewsOf(directory, turn)]);
     return turnPage(record, turn, viewOf(views, seat), isLive(summary));
   });
 
   router.get('/match/:id/map/:seat/:turn.svg', sessions.resume, async (ctx) => {
-    const manifest = await findManifest(context, ctx.params.id);
-    await access.require(ctx, manifest);
-    const directory = MatchDirectory.of(context.dataDirectory, manifest.id);
-    const views = await directory.views(numberIn(ctx, 'turn', 1, (await directory.recordedTurns()).length));
+    const directory = await access.open(ctx);
+    const views = await viewsOf(directory, numberIn(ctx, 'turn', 1, (await directory.recordedTurns()).length));
     ctx.set({ 'Content-Security-Policy': "default-src 'none'", 'X-Content-Type-Options': 'nosniff' });
     ctx.body = mapSvg(viewOf(views, ctx.params.seat === 'world' ? null : seatIn(ctx)));
     ctx.type = 'svg';

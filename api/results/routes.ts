@@ -1,10 +1,8 @@
-import { Router, type RouterContext } from '@koa/router';
+import { Router } from '@koa/router';
 import { Refusal } from '../../lib/refusal.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
-import { MatchDirectory } from '../../match/directory.ts';
 import { MEDIA_FILES } from '../../match/recap/media.ts';
 import type { ApiContext } from '../context.ts';
-import { findManifest } from '../matches.ts';
 import { ResultsAccess } from './access.ts';
 import { RenderWaiter, sendFile } from './files.ts';
 import { listRoutes } from './list-routes.ts';
@@ -23,39 +21,32 @@ export function resultsRoutes(context: ApiContext): Router {
   const renders = new RenderWaiter();
   const router = new Router();
 
-  /** The directory of the match in the path, for a caller who may read its results. */
-  async function open(ctx: RouterContext): Promise<MatchDirectory> {
-    const manifest = await findManifest(context, ctx.params.id);
-    await access.require(ctx, manifest);
-    return MatchDirectory.of(context.dataDirectory, manifest.id);
-  }
-
   router.get('/bench/matches/:id/recap', sessions.resume, async (ctx) => {
-    ctx.body = await recaps.of(await open(ctx));
+    ctx.body = await recaps.of(await access.open(ctx));
   });
 
   router.get('/media/:id/:file', sessions.resume, async (ctx) => {
-    const directory = await open(ctx);
+    const directory = await access.open(ctx);
     const name = MEDIA_FILES.find((file) => file === ctx.params.file);
     if (!name) throw new Refusal(404, `a match's media are ${MEDIA_FILES.join(', ')}`);
     // Its world may have come back into play during the wait.
-    if (await renders.untilRendered(ctx, directory)) await open(ctx);
+    if (await renders.untilRendered(ctx, directory)) await access.open(ctx);
     await sendFile(ctx, directory.path('media'), name);
   });
 
   router.get('/bench/matches/:id/transcripts/:file', sessions.resume, async (ctx) => {
-    await sendTranscript(ctx, await open(ctx));
+    await sendTranscript(ctx, await access.open(ctx));
   });
 
   // Painting takes the API's own time, so it is never open to the public.
   router.get('/bench/matches/:id/map.png', sessions.resume, async (ctx) => {
     await context.requireHarness(ctx);
     const query = parseOrRefuse(stillQuerySchema, ctx.query, 'the query');
-    ctx.body = await stills.of(await open(ctx), query);
+    ctx.body = await stills.of(await access.open(ctx), query);
     ctx.type = 'png';
   });
 
   router.use(listRoutes(context).routes());
-  router.use(pageRoutes(context, { access, recaps, sessions }).routes());
+  router.use(pageRoutes(context, access, recaps, sessions).routes());
   return router;
 }
