@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { on } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { Refusal } from '../lib/refusal.ts';
@@ -24,7 +24,7 @@ const RETRY = { retryAfterSeconds: 10 };
 /** One that only shows an earlier match's result has no data of its own. */
 const isListed = ({ metadata, status }: Match): boolean => !metadata.deletionTimestamp && !status?.sameAs;
 
-export interface KubernetesRuntimeOptions extends Pick<Cluster, 'kube' | 'matches' | 'keys' | 'dataDirectory' | 'log'> {
+interface KubernetesRuntimeOptions extends Pick<Cluster, 'kube' | 'matches' | 'keys' | 'dataDirectory' | 'log'> {
   barrierUrl(id: string): string | undefined;
   extras?(request: MatchRequest): MatchExtras;
 }
@@ -48,7 +48,7 @@ export class KubernetesRuntime implements MatchRuntime {
 
   async create(request: MatchRequest, idempotencyKey: string = randomUUID()): Promise<MatchHandle> {
     const { kube, dataDirectory, extras } = this.options;
-    const digest = createHash('sha256').update(idempotencyKey).digest('hex').slice(0, 20);
+    const digest = hash('sha256', idempotencyKey).slice(0, 20);
     const name = `${request.experiment?.slice(0, 200).replace(/[.-]+$/, '') ?? 'api'}-${digest}`;
     const earlier = await reachably(() => kube.get('Match', { name }));
     if (earlier?.metadata.deletionTimestamp) {

@@ -3,7 +3,8 @@ import { BlockedError } from './blocked.ts';
 import type { Cluster } from './cluster.ts';
 import { keyOf } from './kube/cache.ts';
 import { KubeError } from './kube/client.ts';
-import type { Draft } from './kube/kinds.ts';
+import { tenantNamespace } from './objects/tenant-namespace.ts';
+import { tenantNetworkPolicy } from './objects/tenant-network-policy.ts';
 import { tenantRoleBinding } from './objects/tenant-role-binding.ts';
 import { tenantServiceAccount } from './objects/tenant-service-account.ts';
 import { ownedByRelease } from './release.ts';
@@ -30,14 +31,17 @@ async function copyPullSecret({ kube, config }: Cluster, name: string, namespace
   await kube.ensure({ kind: 'Secret', metadata: { name, namespace }, type: secret.type, data: secret.data });
 }
 
-/** Makes a driver's namespace, fenced and ready for a pod. What is there already stays as it is. */
+/**
+ * Makes a driver's namespace, fenced and ready for a pod. What is there already stays as it is.
+ * `servers` are the labels of the release's pods that it may reach.
+ */
 export async function openNamespace(
   cluster: Cluster,
-  draft: Draft<'Namespace'>,
-  policy: Draft<'NetworkPolicy'>,
+  name: string,
+  labels: Record<string, string>,
+  servers: Record<string, string>[],
 ): Promise<void> {
   const { kube, config } = cluster;
-  const { name } = draft.metadata;
   const known = cluster.namespaces.get(keyOf({ name }));
   if (known?.metadata.deletionTimestamp) {
     throw new BlockedError(
@@ -45,11 +49,11 @@ export async function openNamespace(
       `the namespace ${name} was deleted, and is made again once it is gone`,
     );
   }
-  if (!known) await kube.create(await ownedByRelease(kube, draft));
+  if (!known) await kube.create(await ownedByRelease(kube, tenantNamespace(config, name, labels)));
   await kube.ensure(tenantRoleBinding(config, name));
   await onceAuthorised(() => kube.ensure(tenantServiceAccount(name)));
   await Promise.all([
-    kube.ensure(policy),
+    kube.ensure(tenantNetworkPolicy(config, name, servers)),
     ...config.imagePullSecrets.map((secret) => copyPullSecret(cluster, secret, name)),
   ]);
 }

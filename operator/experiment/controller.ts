@@ -7,6 +7,7 @@ import { experimentSpecSchema } from '../../experiments/schema.ts';
 import type { ExperimentStatus } from '../../experiments/status.ts';
 import { describeIssues } from '../../lib/validation.ts';
 import { fingerprint } from '../../match/profile/fingerprint.ts';
+import type { Profile } from '../../match/profile/schema.ts';
 import type { PlayerRecord } from '../../seat/report.ts';
 import type { Cluster } from '../cluster.ts';
 import type { Controller } from '../controller.ts';
@@ -33,10 +34,11 @@ function conditionsOf({ phase, message }: Report): ConditionUpdate[] {
   ];
 }
 
-function driverOf({ players }: Cluster, player: PlayerRecord): DriverSpec | undefined {
+const validProfiles = ({ players }: Cluster): Profile[] => players.all().flatMap((one) => parsePlayer(one).data ?? []);
+
+function driverOf(cluster: Cluster, player: PlayerRecord): DriverSpec | undefined {
   if (!isImage(player)) return undefined;
-  const profiles = players.all().flatMap((one) => parsePlayer(one).data ?? []);
-  const found = profiles.find((profile) => fingerprint(profile) === player.fingerprint);
+  const found = validProfiles(cluster).find((profile) => fingerprint(profile) === player.fingerprint);
   if (!found) throw new Error(`the Player ${player.name} was changed or deleted`);
   return { player: found.metadata.name };
 }
@@ -69,7 +71,7 @@ export function experimentController(cluster: Cluster, enqueue: (key: string) =>
 
   async function reconcile(): Promise<number | undefined> {
     const resources = experiments.all().filter(({ metadata }) => !metadata.deletionTimestamp);
-    const profiles = players.all().flatMap((player) => parsePlayer(player).data ?? []);
+    const profiles = validProfiles(cluster);
     const reports = new Map<string, Report>();
     const valid: Experiment[] = [];
     for (const { metadata, spec } of resources) {
@@ -78,10 +80,8 @@ export function experimentController(cluster: Cluster, enqueue: (key: string) =>
       else valid.push({ name: metadata.name, spec: data, profiles });
     }
     if (valid.length > 0) for (const [name, status] of await matcher.step(valid)) reports.set(name, status);
-    await forgetExperimentsExcept(
-      cluster.dataDirectory,
-      resources.map(({ metadata }) => metadata.name),
-    );
+    const names = resources.map(({ metadata }) => metadata.name);
+    await forgetExperimentsExcept(cluster.dataDirectory, names);
     for (const resource of resources) {
       const report = reports.get(resource.metadata.name);
       if (report) experiments.update(await reportStatus(cluster, resource, report, conditionsOf(report)));

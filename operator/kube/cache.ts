@@ -126,7 +126,6 @@ export class Cache<K extends Kind> extends EventEmitter<{ change: [Stored<K>] }>
     }
     if (!object) return void this.objects.delete(key);
     this.objects.set(key, object);
-    const name = this.group(object);
-    this.groups.set(name, (this.groups.get(name) ?? new Set()).add(object));
+    this.groups.getOrInsertComputed(this.group(object), () => new Set()).add(object);
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from '../../lib/log.ts';
+import { SerialQueue } from '../../lib/serial-queue.ts';
 import type { KubeClient } from './client.ts';
 import type { Reference } from './kinds.ts';
 
@@ -10,7 +11,7 @@ const LEASE_SECONDS = 45;
 export class Leadership {
   /** Clocks differ between nodes, so a lease expires by how long this process has seen it unchanged. */
   private seen = { version: '', at: 0 };
-  private claiming = Promise.resolve(false);
+  private readonly claims = new SerialQueue();
   private released = false;
   private readonly kube: KubeClient;
   private readonly lease: Reference;
@@ -39,15 +40,14 @@ export class Leadership {
   /** Lets a successor start at once. */
   async release(): Promise<void> {
     this.released = true;
-    await this.claiming;
+    await this.claims.settled();
     const lease = await this.kube.get('Lease', this.lease);
     if (lease?.spec.holderIdentity === this.identity) await this.kube.replace({ ...lease, spec: {} });
   }
 
   /** One claim at a time, and none after the release, which it would undo. */
   private claim(): Promise<boolean> {
-    this.claiming = this.claiming.then(() => !this.released && this.writeClaim());
-    return this.claiming;
+    return this.claims.add(async () => !this.released && this.writeClaim());
   }
 
   private async writeClaim(): Promise<boolean> {

@@ -59,9 +59,9 @@ export class WorkQueue {
       againMs = await Promise.resolve(key).then(this.reconcile);
       this.failures.delete(key);
     } catch (error) {
-      const failures = this.failures.get(key) ?? 0;
-      this.failures.set(key, failures + 1);
-      againMs = backOffMs(failures + 1, BACK_OFF);
+      const failures = (this.failures.get(key) ?? 0) + 1;
+      this.failures.set(key, failures);
+      againMs = backOffMs(failures, BACK_OFF);
       this.onFailure(key, error);
     }
     if (againMs !== undefined) this.timers.set(key, setTimeout(() => this.add(key), againMs).unref());

@@ -15,8 +15,6 @@ import { DRIVER, LABELS, labelsOf } from '../names.ts';
 import { checkPod } from '../objects/check-pod.ts';
 import type { SecretData } from '../objects/driver-secret.ts';
 import { isOutdated } from '../objects/pod-parts.ts';
-import { tenantNamespace } from '../objects/tenant-namespace.ts';
-import { tenantNetworkPolicy } from '../objects/tenant-network-policy.ts';
 import { isOverdue, podProblem } from '../pod-health.ts';
 import { type Launch, matchIdOf } from '../resources/match.ts';
 import { closeNamespace, openNamespace } from '../tenancy.ts';
@@ -47,7 +45,7 @@ async function startCheck(cluster: Cluster, match: Match, { namespace, profile, 
   const { kube, config } = cluster;
   const labels = labelsOf(COMPONENT, { [LABELS.match]: matchIdOf(match) });
   const metadata = { name: DRIVER, namespace, labels };
-  await openNamespace(cluster, tenantNamespace(config, namespace, labels), tenantNetworkPolicy(config, namespace, []));
+  await openNamespace(cluster, namespace, labels, []);
   await kube.ensure({ kind: 'Secret', metadata, immutable: true, data: credentials });
   await kube.ensure(checkPod(config, { ...metadata, ownerReferences: ownedBy(match) }, profile));
 }
@@ -75,19 +73,23 @@ export async function closeChecks(cluster: Cluster, id: string, kept: string[] =
   await Promise.all(names.filter((name) => !kept.includes(name)).map((name) => closeNamespace(cluster, name)));
 }
 
+const checked = (holds: boolean, reason: string, message: string): ConditionUpdate => ({
+  type: 'Checked',
+  holds,
+  reason,
+  message,
+});
+
 /** Starts the checks that are missing, and gives the Checked condition. Undefined for a match with no model. */
 export async function keepChecks(cluster: Cluster, match: Match, launch: Launch): Promise<ConditionUpdate | undefined> {
   const id = matchIdOf(match);
   const checks = await checksOf(cluster, id, launch);
-  await closeChecks(
-    cluster,
-    id,
-    checks.map(({ namespace }) => namespace),
-  );
+  const needed = checks.map(({ namespace }) => namespace);
+  await closeChecks(cluster, id, needed);
   if (checks.length === 0) return undefined;
   // A drain takes the pods of checks that have passed, and those are not paid for again.
   const before = conditionOf(match, 'Checked');
-  const isUnchanged = checks.every(({ namespace: name }) => {
+  const isUnchanged = needed.every((name) => {
     const madeAt = cluster.namespaces.get(keyOf({ name }))?.metadata.creationTimestamp;
     return madeAt && before && Date.parse(madeAt) < Date.parse(before.lastTransitionTime);
   });
@@ -107,23 +109,10 @@ export async function keepChecks(cluster: Cluster, match: Match, launch: Launch)
   const failed = states.find(({ result }) => result?.problem);
   if (failed?.result) {
     const retry = `Correct the Player or its Secret, or try again with: kubectl -n ${failed.namespace} delete pod ${DRIVER}`;
-    return {
-      type: 'Checked',
-      holds: false,
-      warning: true,
-      reason: 'CheckFailed',
-      message: `${checkSummary(failed.result)}. ${retry}`,
-    };
+    return { ...checked(false, 'CheckFailed', `${checkSummary(failed.result)}. ${retry}`), warning: true };
   }
   const results = states.flatMap(({ result }) => result ?? []);
-  if (results.length < checks.length) {
-    return { type: 'Checked', holds: false, reason: 'Checking', message: 'each model is playing a practice turn' };
-  }
+  if (results.length < checks.length) return checked(false, 'Checking', 'each model is playing a practice turn');
   const costs = results.map(({ player, usage }) => `${player}: ${costText(usage ? [usage] : []) ?? 'no prices'}`);
-  return {
-    type: 'Checked',
-    holds: true,
-    reason: 'CheckPassed',
-    message: `the practice turns cost: ${costs.join(', ')}`,
-  };
+  return checked(true, 'CheckPassed', `the practice turns cost: ${costs.join(', ')}`);
 }

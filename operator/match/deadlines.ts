@@ -46,13 +46,8 @@ export class Deadlines {
         // Time ran before anyone knew, and the next pod begins its turn's work again.
         if (left < spec.turnDeadlineSeconds && !this.overran.has(key)) await decide(seat, 'restart');
       } else if (left === 0 && !paused && spec.seats[seat]?.isolation === 'namespace') {
-        if (
-          await this.isOwnFault(
-            key,
-            pods.filter((pod) => !!pod),
-          )
-        )
-          await decide(seat, 'expire');
+        const present = pods.filter((pod) => !!pod);
+        if (await this.isOwnFault(key, present)) await decide(seat, 'expire');
       }
     }
   }

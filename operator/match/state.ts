@@ -1,3 +1,4 @@
+import { compareText } from '../../lib/names.ts';
 import type { Match } from '../kube/kinds.ts';
 import { conditionOf } from '../kube/status.ts';
 
@@ -24,6 +25,5 @@ export function stageOf(match: Match): string | undefined {
 
 /** Timestamps have whole seconds, so names break ties. */
 export function oldestFirst({ metadata: a }: Match, { metadata: b }: Match): number {
-  if (a.creationTimestamp !== b.creationTimestamp) return a.creationTimestamp < b.creationTimestamp ? -1 : 1;
-  return a.name < b.name ? -1 : Number(a.name > b.name);
+  return compareText(a.creationTimestamp, b.creationTimestamp) || compareText(a.name, b.name);
 }

@@ -36,25 +36,20 @@ export function statusFields({
   return { id, ...fields, leader: leaders(scoreboard), launch, sameAs };
 }
 
+const overConditions = (reason: string, message: string): ConditionUpdate[] => [
+  notYet(reason, message),
+  { type: 'Finished', holds: true, reason, message, warning: reason === 'Failed' },
+];
+
 /** The outcome of a match whose scoreboard says `done`. */
 export function ended(scoreboard: Scoreboard, launch: Launch | undefined): MatchUpdate {
   const { phase: reason, error, turn } = scoreboard;
   const message = error ?? `finished at turn ${turn}; first: ${leaders(scoreboard) ?? 'nobody'}`;
-  const warning = reason === 'Failed';
-  return {
-    scoreboard,
-    launch,
-    conditions: [notYet(reason, message), { type: 'Finished', holds: true, reason, message, warning }],
-  };
+  return { scoreboard, launch, conditions: overConditions(reason, message) };
 }
 
 /** The outcome of a Match that was applied before, and played to its end as the match `sameAs`. */
 export function alreadyPlayed(scoreboard: Scoreboard, sameAs: string): MatchUpdate {
-  const reason = 'AlreadyPlayed';
   const message = `this name and spec were played as match ${sameAs}, whose result this is; to play again, use another name`;
-  return {
-    scoreboard,
-    sameAs,
-    conditions: [notYet(reason, message), { type: 'Finished', holds: true, reason, message }],
-  };
+  return { scoreboard, sameAs, conditions: overConditions('AlreadyPlayed', message) };
 }

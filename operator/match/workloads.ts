@@ -19,8 +19,6 @@ import { matchNetworkPolicy } from '../objects/match-network-policy.ts';
 import { matchPod } from '../objects/match-pod.ts';
 import { matchService, matchServiceUrl } from '../objects/match-service.ts';
 import { isOutdated } from '../objects/pod-parts.ts';
-import { tenantNamespace } from '../objects/tenant-namespace.ts';
-import { tenantNetworkPolicy } from '../objects/tenant-network-policy.ts';
 import { isLost, isOverdue, podProblem } from '../pod-health.ts';
 import { ownedByRelease } from '../release.ts';
 import { type Launch, matchIdOf, type Tenant } from '../resources/match.ts';
@@ -136,11 +134,7 @@ export class Workloads {
     const { namespace, seat, role } = tenant;
     const id = matchIdOf(match);
     const metadata = driverMetadata(id, tenant);
-    await openNamespace(
-      this.cluster,
-      tenantNamespace(config, namespace, metadata.labels),
-      tenantNetworkPolicy(config, namespace, [matchSelector(id)]),
-    );
+    await openNamespace(this.cluster, namespace, metadata.labels, [matchSelector(id)]);
     if (await kube.get('Secret', metadata)) return;
     const url = hasDriver(tenant) ? matchServiceUrl(config, id) : config.publicUrl;
     // The clock serves as the generation, so a new token is later than any that was voided.

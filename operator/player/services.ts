@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { mintPlayerCredential } from '../../experiments/credential.ts';
 import type { Profile } from '../../match/profile/schema.ts';
 import type { Cluster } from '../cluster.ts';
@@ -7,8 +7,6 @@ import { LIVE, PARKED } from '../match/state.ts';
 import { DRIVER, LABELS, labelsOf, playerNamespace } from '../names.ts';
 import { driverSecret, type SecretData } from '../objects/driver-secret.ts';
 import { playerDeployment } from '../objects/player-deployment.ts';
-import { tenantNamespace } from '../objects/tenant-namespace.ts';
-import { tenantNetworkPolicy } from '../objects/tenant-network-policy.ts';
 import { GROUP } from '../resources/resource.ts';
 import { openNamespace } from '../tenancy.ts';
 
@@ -39,16 +37,10 @@ export async function keepServices(
   const labels = labelsOf('player', { [LABELS.player]: player.metadata.uid });
   const metadata = { name: DRIVER, namespace, labels };
   const servers = ['api', 'match'].map((component) => ({ [LABELS.component]: component }));
-  await openNamespace(
-    cluster,
-    tenantNamespace(config, namespace, labels),
-    tenantNetworkPolicy(config, namespace, servers),
-  );
+  await openNamespace(cluster, namespace, labels, servers);
 
   const wanted = playerDeployment(config, metadata, profile, count);
-  const revision = createHash('sha256')
-    .update(JSON.stringify([wanted.spec?.template, credentials]))
-    .digest('hex');
+  const revision = hash('sha256', JSON.stringify([wanted.spec?.template, credentials]));
   const running = await kube.get('Deployment', metadata);
   const playing = isPlaying(cluster, playerName);
   if (running && (playing || running.metadata.annotations?.[REVISION] === revision)) {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { withRules } from '../../lib/cross-field-rules.ts';
 import { POLICY_NAMES } from '../../match/profile/policies.ts';
@@ -164,4 +164,4 @@ export type MatchStatus = z.output<typeof matchStatusSchema>;
 
 /** A resource's uid is never reused, so neither is the id, even under the same name. */
 export const matchIdOf = ({ metadata }: { metadata: { uid: string } }): string =>
-  createHash('sha256').update(metadata.uid).digest('hex').slice(0, 16);
+  hash('sha256', metadata.uid).slice(0, 16);

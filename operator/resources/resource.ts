@@ -2,7 +2,7 @@ import * as z from 'zod';
 
 export const GROUP = 'meerkat.bench';
 
-export const conditionSchema = z.object({
+const conditionSchema = z.object({
   type: z.string(),
   status: z.enum(['True', 'False']),
   reason: z.string(),
