@@ -105,9 +105,8 @@ export class MatchDirectory {
   }
 
   /** By seat, who the drivers said they were. */
-  async reportedPlayers(): Promise<ReportedPlayers> {
-    const read = () => readStored(this.reportedPlayersPath(), asJson<ReportedPlayers>).catch(unlessMissing);
-    return (await this.rebuilding(read)) ?? [];
+  reportedPlayers(): Promise<ReportedPlayers> {
+    return this.listIfPresent(this.reportedPlayersPath());
   }
 
   /** Of a Finished match. */
@@ -122,10 +121,7 @@ export class MatchDirectory {
 
   /** What was said on a turn that has no later record, because it is still open or never closed. */
   async chatOfOpenTurn(turn: number): Promise<ChatMessage[]> {
-    const chat = await this.rebuilding(() =>
-      readStored(this.openChatPath(), asJson<ChatMessage[]>).catch(unlessMissing),
-    );
-    return chat?.filter((message) => message.turn === turn) ?? [];
+    return (await this.listIfPresent<ChatMessage>(this.openChatPath())).filter((message) => message.turn === turn);
   }
 
   /** Uncompressed. */
@@ -152,8 +148,7 @@ export class MatchDirectory {
   }
 
   async past(turn: number): Promise<Past> {
-    const records: TurnRecord[] = [];
-    for (const each of upTo(turn)) records.push(await this.record(each));
+    const records = await Array.fromAsync(upTo(turn), (each) => this.record(each));
     return { save: await this.save(turn), records, views: await this.views(turn) };
   }
 
@@ -182,6 +177,10 @@ export class MatchDirectory {
 
   private derived<Value>(path: string, parse: (bytes: Buffer) => Value | Promise<Value>): Promise<Value> {
     return this.rebuilding(() => readStored(path, parse));
+  }
+
+  private async listIfPresent<Item>(path: string): Promise<Item[]> {
+    return (await this.rebuilding(() => readStored(path, asJson<Item[]>).catch(unlessMissing))) ?? [];
   }
 
   private async rebuilding<Value>(read: () => Promise<Value>): Promise<Value> {

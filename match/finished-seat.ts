@@ -12,7 +12,7 @@ import type { MatchDirectory } from './directory.ts';
 import type { Painter } from './painter.ts';
 import { serveObservation } from './serve-observation.ts';
 
-export interface FinishedCall {
+interface FinishedCall {
   directory: MatchDirectory;
   claims: SeatClaims;
   endpoint: EndpointName;

@@ -1,6 +1,6 @@
 import type { MapView } from './views.ts';
 
-export interface PictureOptions {
+interface PictureOptions {
   /** Whose view it is; null for the whole world. */
   seat: number | null;
   turn: number;

@@ -1,4 +1,4 @@
-export interface Rankable {
+interface Rankable {
   seat: number;
   score: number;
   alive: boolean;

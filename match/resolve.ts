@@ -59,16 +59,13 @@ async function resumedMatch(request: MatchRequest, directory: MatchDirectory, wa
   if (turns < turn || (turns === turn && !mayEndThere)) {
     throw new Refusal(400, `the turn limit would be ${turns}; set turns to more than the resumed turn, ${turn}`);
   }
-  // The new match copies every earlier map too.
-  const earlierMaps = async (): Promise<void> => {
+  try {
+    await directory.past(turn);
+    // The new match copies every earlier map too.
     for (let each = 1; each < turn; each++) await directory.views(each);
-  };
-  await directory
-    .past(turn)
-    .then(earlierMaps)
-    .catch((error: Error) => {
-      throw new Refusal(422, `${error.message}, and cannot be rebuilt; resume from another turn`);
-    });
+  } catch (error) {
+    throw new Refusal(422, `${(error as Error).message}, and cannot be rebuilt; resume from another turn`);
+  }
   const settings = { ...settingsOf(source), ...settingsOf(request), turns };
   return {
     ...settings,

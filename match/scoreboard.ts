@@ -23,13 +23,13 @@ export const NO_COUNTS: Readonly<Counters> = {
   lottery: 0,
 };
 
-export const rowSchema = standingSchema.extend({
+const rowSchema = standingSchema.extend({
   reported: z.partialRecord(z.enum(ROLES), usageSchema).optional().describe("The drivers' own word."),
 });
 export type Row = z.output<typeof rowSchema>;
 
 /** How a seat played, up to its end or its DNF. */
-export const styleSchema = z.object({
+const styleSchema = z.object({
   citiesFounded: int,
   technologies: int,
   attacks: int,

@@ -17,7 +17,7 @@ const FAILURES_IN_AN_OUTAGE = 3;
 /** One more call would pass a usage limit. */
 export class BudgetSpent extends Error {}
 
-export interface AskOptions {
+interface AskOptions {
   clock: Clock;
   /** Told of each outage before it is waited out. It may throw, to end the wait. */
   onOutage(outage: Outage): void;
@@ -103,10 +103,9 @@ async function callOnce(player: BriefedModel, request: Request, clock: Clock, se
 export async function ask(
   player: BriefedModel,
   messages: LanguageModelV4Message[],
-  options: AskOptions,
+  { clock, onOutage }: AskOptions,
 ): Promise<Answer> {
   const { briefing, capabilities, reporter, connection, log } = player;
-  const { clock, onOutage } = options;
   const { system, ...format } = briefing;
   const request: Request = { ...format, prompt: [{ role: 'system', content: system }, ...messages] };
   const seconds = Math.min(capabilities.modelSettings.timeout, clock.callSeconds);

@@ -5,7 +5,6 @@ import { type SeatClient, SeatOver } from '../../seat/client.ts';
 import { briefingFor } from './briefing.ts';
 import { playAsDefuser } from './defuser.ts';
 import { playAsExpert } from './expert.ts';
-import type { ModelPlayer } from './model-player.ts';
 import { connect } from './provider/connection.ts';
 import { Reporter } from './reporter.ts';
 
@@ -32,17 +31,7 @@ export async function playWithModel(
       if (!hasWarned) log.warn({ warnings }, 'the provider does not take every setting as given');
       hasWarned = true;
     };
-    const player: ModelPlayer = {
-      client,
-      model,
-      seating,
-      capabilities,
-      briefing,
-      connection,
-      reporter,
-      log,
-      onWarnings,
-    };
+    const player = { client, model, seating, capabilities, briefing, connection, reporter, log, onWarnings };
 
     reporter.write({ kind: 'system', text: briefing.system });
     await (seating.role === 'expert' ? playAsExpert(player) : playAsDefuser(player));

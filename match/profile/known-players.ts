@@ -8,7 +8,7 @@ import type { CheckResult } from './check-result.ts';
 import { fingerprint } from './fingerprint.ts';
 import type { Profile } from './schema.ts';
 
-export interface KnownPlayer {
+interface KnownPlayer {
   /** For `fork`. One with `extraHeaders` is not kept, since they may be secret. */
   profile?: Profile | undefined;
   /** What its latest check took, for `plan`. */

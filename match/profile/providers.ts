@@ -1,6 +1,6 @@
 export type WireFormat = 'chat' | 'responses' | 'anthropic' | 'google';
 
-export interface Provider {
+interface Provider {
   wire: WireFormat;
   baseUrl?: string;
   /** Overrides `baseUrl`. A profile's own `baseUrl` overrides both. */
@@ -43,5 +43,4 @@ export const PROVIDERS = {
   'openai-compatible': selfHosted('OPENAI_COMPATIBLE'),
 } as const satisfies Record<string, Provider>;
 
-export type ProviderName = keyof typeof PROVIDERS;
-export const PROVIDER_NAMES = Object.keys(PROVIDERS) as ProviderName[];
+export const PROVIDER_NAMES = Object.keys(PROVIDERS) as (keyof typeof PROVIDERS)[];

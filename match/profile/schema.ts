@@ -12,6 +12,11 @@ export type Modality = (typeof MODALITIES)[number];
 const label = z.string().min(1).max(200);
 const words = z.array(z.string().min(1).max(4096)).max(64);
 const price = z.number().min(0);
+const variableName = (advice: string) =>
+  z
+    .string()
+    .max(100)
+    .regex(/^[A-Z_][A-Z0-9_]*$/, advice);
 
 const identitySchema = z.strictObject({
   displayName: label.optional(),
@@ -41,11 +46,7 @@ const modelSchema = withRules(
       .max(2000)
       .regex(/^https?:\/\/[^\s/@?#]+(\/[^\s?#]*)?$/, 'write an http or https address, with no password or query')
       .optional(),
-    apiKeyEnv: z
-      .string()
-      .max(100)
-      .regex(/^[A-Z_][A-Z0-9_]*$/, 'write the name of an environment variable in capitals, not the key')
-      .optional(),
+    apiKeyEnv: variableName('write the name of an environment variable in capitals, not the key').optional(),
     prices: pricesSchema.optional().describe('US dollars for a million tokens.'),
   }),
   [
@@ -72,12 +73,7 @@ export const playerSpecSchema = withRules(
     files: words.optional().describe("The command's files and folders, besides those that it names."),
     image: z.string().min(1).max(512).optional().describe('Your own agent, on Kubernetes.'),
     env: z
-      .array(
-        z
-          .string()
-          .max(100)
-          .regex(/^[A-Z_][A-Z0-9_]*$/, 'write the name of an environment variable in capitals'),
-      )
+      .array(variableName('write the name of an environment variable in capitals'))
       .max(64)
       .optional()
       .describe('The variables that an agent is given, by name.'),

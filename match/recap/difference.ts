@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { inFormat, MATCH_FIELDS } from '../formats/fields.ts';
 import type { Recap } from './format.ts';
 
-export interface Difference {
+interface Difference {
   field: string;
   /** Absent for a field that belongs to no one turn. */
   turn?: number | undefined;

@@ -23,7 +23,7 @@ export const MOMENT_KINDS = [
   'say',
   'dnf',
 ] as const;
-export type MomentKind = (typeof MOMENT_KINDS)[number];
+type MomentKind = (typeof MOMENT_KINDS)[number];
 
 export interface Moment {
   /** The turn during which it happened. */

@@ -70,10 +70,10 @@ export const SCRATCH_PREFIX = '.rendering-';
 /** Each such folder, with the milliseconds since it was written to. */
 export async function renderFolders(directory: MatchDirectory): Promise<{ path: string; idleMs: number }[]> {
   const names = ((await ifPresent(readdir(directory.root))) ?? []).filter((name) => name.startsWith(SCRATCH_PREFIX));
-  const idleMs = async (path: string) => Date.now() - ((await ifPresent(stat(path)))?.mtimeMs ?? 0);
-  return Promise.all(
-    names.map((name) => directory.path(name)).map(async (path) => ({ path, idleMs: await idleMs(path) })),
-  );
+  return Array.fromAsync(names, async (name) => {
+    const path = directory.path(name);
+    return { path, idleMs: Date.now() - ((await ifPresent(stat(path)))?.mtimeMs ?? 0) };
+  });
 }
 
 export async function renderState(directory: MatchDirectory): Promise<RenderState> {

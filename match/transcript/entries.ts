@@ -15,7 +15,7 @@ export interface Spend {
 }
 
 /** One billed call. */
-export interface AnswerEntry extends Spend {
+interface AnswerEntry extends Spend {
   kind: 'answer';
   text: string;
   reasoning?: string | undefined;

@@ -32,7 +32,7 @@ export type Answer = Pick<LanguageModelV4GenerateResult, 'content' | 'finishReas
 /** What one HTTP request brought. A call makes one, or several when Gemini continues a very long answer. */
 export type Reply = Received & { isBilled: boolean };
 
-export interface CallOptions {
+interface CallOptions {
   /** A call that brings nothing new for this long is hung. */
   silenceSeconds: number;
   /** Given each body exactly as it will be sent. Nothing is sent until it resolves. */

@@ -3,7 +3,7 @@ import type { CALL_FAILURES } from '../../../seat/report.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { Exchange } from './transport.ts';
 
-export type FailureKind = (typeof CALL_FAILURES)[number];
+type FailureKind = (typeof CALL_FAILURES)[number];
 
 /**
  * Why a provider gave no answer that can be played.
@@ -12,7 +12,7 @@ export type FailureKind = (typeof CALL_FAILURES)[number];
  * - `rejected`: something in this request.
  * - `cutPrompt`: the server dropped part of the prompt without saying so.
  */
-export type OutageCause = 'busy' | 'hang' | 'unreachable' | 'denied' | 'rejected' | 'cutPrompt';
+type OutageCause = 'busy' | 'hang' | 'unreachable' | 'denied' | 'rejected' | 'cutPrompt';
 
 /** The model's failure, unless it is an Outage. */
 export class CallFailure extends Error {

@@ -5,7 +5,7 @@ import { isJsonObject, type JsonObject, parseJsonOrUndefined } from '../../../li
 /** An event takes about 250 bytes, so this is far beyond any model's output limit. */
 const ANSWER_BYTES = 128 * 1024 * 1024;
 
-export interface Post {
+interface Post {
   url: string;
   headers: Record<string, string>;
   body: string;
@@ -26,7 +26,7 @@ export interface Exchange {
   brokenBy?: 'silence' | NodeJS.ErrnoException;
 }
 
-export interface Transport {
+interface Transport {
   post(post: Post): Promise<Exchange>;
   close(): Promise<void>;
 }
@@ -45,7 +45,7 @@ export function createTransport(env: NodeJS.ProcessEnv): Transport {
   async function post({ url, headers, body, silenceSeconds, onEvent }: Post): Promise<Exchange> {
     const exchange: Exchange = { headers: {}, text: '', hasEnded: false };
     const silence = new AbortController();
-    const timer = setTimeout(() => silence.abort(), silenceSeconds * 1000);
+    using timer = setTimeout(() => silence.abort(), silenceSeconds * 1000);
     const onData = (data: string): void => {
       exchange.hasEnded ||= data === '[DONE]';
       const event = parseJsonOrUndefined(data);
@@ -68,8 +68,6 @@ export function createTransport(env: NodeJS.ProcessEnv): Transport {
       }
     } catch (error) {
       exchange.brokenBy = silence.signal.aborted ? 'silence' : (error as Error);
-    } finally {
-      clearTimeout(timer);
     }
     return exchange;
   }

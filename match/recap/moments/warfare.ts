@@ -14,16 +14,12 @@ export const names = (story: Story, seats: number[], turn: number): string =>
 export function attacks(story: Story): Draft[] {
   return bySeatAndTurn(eventsOf(story, 'combat')).map(([last, battles]) => {
     const { turn, shownOn, seat, victim, x, y } = last;
-    const targets = names(
-      story,
-      battles.map((battle) => battle.victim),
-      turn,
-    );
+    const victims = battles.map((battle) => battle.victim);
     const outcome =
       battles.length === 1
         ? `: ${last.attacker} ${last.won ? 'beat' : 'lost to'} ${last.defender}`
         : ` ${battles.length} times and won ${battles.filter(({ won }) => won).length}`;
-    const text = `${story.actors.name(seat, turn)} attacked ${targets}${outcome}`;
+    const text = `${story.actors.name(seat, turn)} attacked ${names(story, victims, turn)}${outcome}`;
     return { turn, shownOn, kind: 'attack', seat, victim, text, weight: weigh(22, battles.length * 4, 54), x, y };
   });
 }
@@ -31,11 +27,8 @@ export function attacks(story: Story): Draft[] {
 export function losses(story: Story): Draft[] {
   return bySeatAndTurn(eventsOf(story, 'unit_killed')).map(([{ turn, shownOn, seat, by, unit }, fallen]) => {
     const lost = `${counted(fallen.length, 'unit')}${fallen.length === 1 ? ` (${unit})` : ''}`;
-    const text = `${story.actors.name(seat, turn)} lost ${lost} to ${names(
-      story,
-      fallen.map((one) => one.by),
-      turn,
-    )}`;
+    const killers = fallen.map((one) => one.by);
+    const text = `${story.actors.name(seat, turn)} lost ${lost} to ${names(story, killers, turn)}`;
     return { turn, shownOn, kind: 'units_lost', seat, by, text, weight: weigh(12, fallen.length * 6, 58) };
   });
 }
