@@ -7,8 +7,7 @@ import { asJson, DamagedFile, readStored, unlessMissing, warnOfDamage } from '..
 import type { Manifest } from '../match/manifest.ts';
 import type { Trial } from '../match/trial.ts';
 import type { EarlierMatch } from './planning/plan.ts';
-import type { Suite } from './planning/suite.ts';
-import { storedSuiteSchema } from './planning/suite.ts';
+import { type Suite, storedSuiteSchema } from './planning/suite.ts';
 import type { ExperimentSpec } from './schema.ts';
 import type { ExperimentStatus } from './status.ts';
 

@@ -18,8 +18,7 @@ import { warnOfDamage } from '../match/damage.ts';
 import { MatchDirectory, parseScoreboard } from '../match/directory.ts';
 import { parseManifest } from '../match/manifest.ts';
 import type { MatchHandle } from '../match/runtime.ts';
-import type { Scoreboard } from '../match/scoreboard.ts';
-import { openingScoreboard } from '../match/scoreboard.ts';
+import { openingScoreboard, type Scoreboard } from '../match/scoreboard.ts';
 import type { MatchSpec } from '../match/spec.ts';
 
 const FORMAT = 2;

@@ -1,7 +1,6 @@
 import { Refusal } from '../lib/refusal.ts';
 import type { RoleInfo } from '../seat/answers.ts';
-import type { EndpointName } from '../seat/endpoints.ts';
-import { SEAT_ENDPOINTS, whyForbidden } from '../seat/endpoints.ts';
+import { type EndpointName, SEAT_ENDPOINTS, whyForbidden } from '../seat/endpoints.ts';
 import type { Usage } from '../seat/report.ts';
 import { isAnchor, type Role } from '../seat/seats.ts';
 import type { MatchClaims, SeatClaims } from '../seat/token.ts';

@@ -1,6 +1,5 @@
 import type { KeyObject } from 'node:crypto';
-import type { Call } from '../lib/http-client.ts';
-import { callJson } from '../lib/http-client.ts';
+import { type Call, callJson } from '../lib/http-client.ts';
 import { Refusal } from '../lib/refusal.ts';
 import type { Role } from '../seat/seats.ts';
 import { mintMatchToken } from '../seat/token.ts';

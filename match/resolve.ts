@@ -5,8 +5,15 @@ import { numberSetting } from '../lib/settings.ts';
 import { parseOrRefuse } from '../lib/validation.ts';
 import { ANCHOR, isAnchor, SEATS } from '../seat/seats.ts';
 import { MatchDirectory } from './directory.ts';
-import type { MatchRequest, MatchSettings, MatchSpec, PlayRules } from './spec.ts';
-import { matchSpecSchema, playRulesSchema, settingsOf } from './spec.ts';
+import {
+  type MatchRequest,
+  type MatchSettings,
+  type MatchSpec,
+  matchSpecSchema,
+  type PlayRules,
+  playRulesSchema,
+  settingsOf,
+} from './spec.ts';
 
 /** The rules of a request or a suite that names none. Outside drivers are promised live turns. */
 export function defaultRules({ ownDrivers }: Pick<MatchRequest, 'ownDrivers'>): PlayRules {

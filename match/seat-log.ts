@@ -5,8 +5,7 @@ import { ifPresent } from '../lib/files.ts';
 import { parseJsonOrUndefined } from '../lib/json.ts';
 import type { ActionResult } from '../seat/move.ts';
 import type { Usage } from '../seat/report.ts';
-import type { Role } from '../seat/seats.ts';
-import { SEATS } from '../seat/seats.ts';
+import { type Role, SEATS } from '../seat/seats.ts';
 import type { MatchDirectory } from './directory.ts';
 import { fileCache } from './file-cache.ts';
 

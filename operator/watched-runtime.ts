@@ -1,5 +1,4 @@
-import type { Cluster } from './cluster.ts';
-import { matchCache } from './cluster.ts';
+import { type Cluster, matchCache } from './cluster.ts';
 import { Cache } from './kube/cache.ts';
 import { KubeClient } from './kube/client.ts';
 import { barrierUrlOf, findMatchPod } from './match/workloads.ts';

@@ -3,8 +3,7 @@ import { counted } from '../lib/counted.ts';
 import type { Page } from './layout.tsx';
 import { useLinks } from './links.ts';
 import { MatchTags, PhaseTag, progressText, SeatName, When } from './parts.tsx';
-import type { Summary } from './summary.ts';
-import { isLive } from './summary.ts';
+import { isLive, type Summary } from './summary.ts';
 
 export const MATCH_STATES = ['live', 'ended'] as const;
 

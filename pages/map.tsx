@@ -4,12 +4,9 @@ import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { emblemPath } from '../match/recap/emblems.ts';
 import { terrainColour } from '../match/recap/terrain.ts';
-import type { MapView } from '../match/views.ts';
-import { NONE, Sight } from '../match/views.ts';
-import type { Point } from '../seat/directions.ts';
-import { wrapX } from '../seat/directions.ts';
-import type { PictureFrame } from '../seat/picture-frame.ts';
-import { pictureFrame, tileCentre } from '../seat/picture-frame.ts';
+import { type MapView, NONE, Sight } from '../match/views.ts';
+import { type Point, wrapX } from '../seat/directions.ts';
+import { type PictureFrame, pictureFrame, tileCentre } from '../seat/picture-frame.ts';
 import { SEATS, seatColour } from '../seat/seats.ts';
 
 const TILE = 10;

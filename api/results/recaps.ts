@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { asJson, readStored } from '../../match/damage.ts';
 import type { MatchDirectory } from '../../match/directory.ts';
-import type { Recap } from '../../match/recap/format.ts';
-import { RECAP_FORMAT } from '../../match/recap/format.ts';
+import { RECAP_FORMAT, type Recap } from '../../match/recap/format.ts';
 import { buildRecap } from '../../match/recap/recap.ts';
 
 /** Serves recaps, building one again only when its match has moved on. */

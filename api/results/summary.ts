@@ -2,8 +2,7 @@ import { MatchDirectory } from '../../match/directory.ts';
 import type { Manifest } from '../../match/manifest.ts';
 import { isMatchId } from '../../match/spec.ts';
 import { currentScoreboard, storedScoreboard } from '../../match/stored-scoreboard.ts';
-import type { Summary } from '../../pages/summary.ts';
-import { publicFacts, storedSummary } from '../../pages/summary.ts';
+import { publicFacts, type Summary, storedSummary } from '../../pages/summary.ts';
 import type { ApiContext } from '../context.ts';
 import { findManifest } from '../matches.ts';
 

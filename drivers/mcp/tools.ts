@@ -6,8 +6,7 @@ import { SEAT_ENDPOINTS } from '../../seat/endpoints.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import { type Allowances, allowedActions } from '../../seat/manual/index.ts';
 import { moveSchema } from '../../seat/move.ts';
-import type { SeatTool } from '../../seat/tools.ts';
-import { SEAT_TOOLS, seatToolsOf } from '../../seat/tools.ts';
+import { SEAT_TOOLS, type SeatTool, seatToolsOf } from '../../seat/tools.ts';
 import { briefing } from './briefing.ts';
 
 /** MCP clients commonly give up on a call after 60 s. */

@@ -1,6 +1,5 @@
 import { createLogger } from '../../lib/log.ts';
-import type { ActionResult } from '../../seat/move.ts';
-import { refusal } from '../../seat/move.ts';
+import { type ActionResult, refusal } from '../../seat/move.ts';
 import { EngineLost } from '../freeciv/errors.ts';
 import type { Game } from './game.ts';
 import { type ActionOutcome, Illegal, refuseIf } from './seat/action-context.ts';

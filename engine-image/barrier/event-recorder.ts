@@ -1,6 +1,5 @@
 import type { RelationChange, WorldEvent } from '../../match/turn-record.ts';
-import type { Relation } from '../../seat/relations.ts';
-import { RELATIONS } from '../../seat/relations.ts';
+import { RELATIONS, type Relation } from '../../seat/relations.ts';
 import { ExtraFlag } from '../freeciv/constants.ts';
 import { hasBit } from '../freeciv/wire/fields.ts';
 import type { Incoming, Info } from '../freeciv/wire/incoming.ts';

@@ -1,10 +1,8 @@
 import { copyFile, mkdir } from 'node:fs/promises';
 import { VERSION } from '../../lib/package.ts';
-import type { Past } from '../../match/directory.ts';
-import { MatchDirectory } from '../../match/directory.ts';
+import { MatchDirectory, type Past } from '../../match/directory.ts';
 import { engineSettings } from '../../match/formats/engine-settings.ts';
-import type { Manifest } from '../../match/manifest.ts';
-import { DIRECTORY_FORMAT } from '../../match/manifest.ts';
+import { DIRECTORY_FORMAT, type Manifest } from '../../match/manifest.ts';
 import type { MatchSpec } from '../../match/spec.ts';
 import { INTERFACE_VERSION } from '../../seat/manual/version.ts';
 import { Unplayable } from '../freeciv/errors.ts';

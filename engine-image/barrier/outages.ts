@@ -1,6 +1,5 @@
 import { driverOf } from '../../match/drivers.ts';
-import type { Role } from '../../seat/seats.ts';
-import { SEATS } from '../../seat/seats.ts';
+import { type Role, SEATS } from '../../seat/seats.ts';
 import type { ClockState } from './clock.ts';
 import type { Game } from './game.ts';
 

@@ -1,5 +1,4 @@
-import type { Scoreboard } from '../../match/scoreboard.ts';
-import { openingScoreboard } from '../../match/scoreboard.ts';
+import { openingScoreboard, type Scoreboard } from '../../match/scoreboard.ts';
 import { playerName } from '../../seat/seats.ts';
 import type { Game } from './game.ts';
 

@@ -1,5 +1,4 @@
-import type { Settings } from '../../match/formats/engine-settings.ts';
-import { isOurSetting } from '../../match/formats/engine-settings.ts';
+import { isOurSetting, type Settings } from '../../match/formats/engine-settings.ts';
 import type { Scenario } from '../../match/scenario.ts';
 import { playerName, SEATS } from '../../seat/seats.ts';
 import { Unplayable } from './errors.ts';

@@ -5,8 +5,7 @@ import { AI_PLAYER_FLAG, Kind } from './constants.ts';
 import { Meetings } from './meetings.ts';
 import { entry, type Ruleset, type Terrain } from './ruleset.ts';
 import { Tiles } from './tiles.ts';
-import type { Production } from './wire/fields.ts';
-import { hasBit } from './wire/fields.ts';
+import { hasBit, type Production } from './wire/fields.ts';
 import type { Incoming, Info } from './wire/incoming.ts';
 
 /** As their owner, or the observer, knows them. */

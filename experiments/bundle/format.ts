@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { Fields } from '../../match/formats/fields.ts';
-import { withFields } from '../../match/formats/fields.ts';
+import { type Fields, withFields } from '../../match/formats/fields.ts';
 import { playerRecordSchema } from '../../seat/report.ts';
 import { storedSuiteSchema } from '../planning/suite.ts';
 import { experimentSpecSchema } from '../schema.ts';

@@ -1,5 +1,4 @@
-import type { MatchRequest, SeatSpec } from '../../match/spec.ts';
-import { playRulesOf } from '../../match/spec.ts';
+import { type MatchRequest, playRulesOf, type SeatSpec } from '../../match/spec.ts';
 import { SOLO } from '../../seat/protocol.ts';
 import type { PlayerRecord } from '../../seat/report.ts';
 import { ANCHOR } from '../../seat/seats.ts';

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SEAT_COUNT } from '../../seat/seats.ts';
-import type { Manifest } from '../manifest.ts';
-import { DIRECTORY_FORMAT } from '../manifest.ts';
+import { DIRECTORY_FORMAT, type Manifest } from '../manifest.ts';
 import type { MatchSpec } from '../spec.ts';
 
 export type Settings = Record<string, string>;

@@ -1,11 +1,9 @@
 import type { Moment } from '../recap/format.ts';
 import { captures, foundings, vanishings } from '../recap/moments/cities.ts';
 import { momentsOf, speeches } from '../recap/moments/index.ts';
-import type { LeadRule } from '../recap/moments/scores.ts';
-import { leadChanges, swings, victories } from '../recap/moments/scores.ts';
+import { type LeadRule, leadChanges, swings, victories } from '../recap/moments/scores.ts';
 import type { Story } from '../recap/moments/story.ts';
-import type { WarOpening } from '../recap/moments/warfare.ts';
-import { attacks, eliminations, losses, names, wars } from '../recap/moments/warfare.ts';
+import { attacks, eliminations, losses, names, type WarOpening, wars } from '../recap/moments/warfare.ts';
 
 // How recaps of format 1 told a match. They are verified by these rules, mistakes included, and never shown by them.
 

@@ -5,9 +5,9 @@ import { POLICY_NAMES } from '../../match/profile/policies.ts';
 import type { Profile } from '../../match/profile/schema.ts';
 import { scenarioSchema } from '../../match/scenario.ts';
 import { scoreboardSchema } from '../../match/scoreboard.ts';
-import type { MatchSpec } from '../../match/spec.ts';
 import {
   challengerSchema,
+  type MatchSpec,
   matchSettingsSchema,
   matchSpecSchema,
   resumeSchema,

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import type { Leaderboard, LeaderboardEntry } from '../../experiments/ratings/leaderboard.ts';
-import type { Column } from '../../experiments/ratings/wording.ts';
-import { COLUMNS, STYLE_COLUMNS, suiteTitle } from '../../experiments/ratings/wording.ts';
+import { COLUMNS, type Column, STYLE_COLUMNS, suiteTitle } from '../../experiments/ratings/wording.ts';
 import { ROLES } from '../../seat/seats.ts';
 import type { Page } from '../layout.tsx';
 import { useLinks } from '../links.ts';

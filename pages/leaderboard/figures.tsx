@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import type { Leaderboard, LeaderboardEntry } from '../../experiments/ratings/leaderboard.ts';
-import type { Column } from '../../experiments/ratings/wording.ts';
-import { placeText } from '../../experiments/ratings/wording.ts';
+import { type Column, placeText } from '../../experiments/ratings/wording.ts';
 import { useLinks } from '../links.ts';
 import { Card, Scrolling } from '../parts.tsx';
 

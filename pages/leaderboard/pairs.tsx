@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import type { HeadToHead } from '../../experiments/ratings/chances.ts';
-import type { Leaderboard, Pair } from '../../experiments/ratings/leaderboard.ts';
-import { MOST_ENTRIES_WITH_ALL_PAIRS } from '../../experiments/ratings/leaderboard.ts';
+import { type Leaderboard, MOST_ENTRIES_WITH_ALL_PAIRS, type Pair } from '../../experiments/ratings/leaderboard.ts';
 import { chancesText, percent } from '../../experiments/ratings/wording.ts';
 import { Card, Scrolling } from '../parts.tsx';
 import { EntryName } from './figures.tsx';

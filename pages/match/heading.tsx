@@ -2,8 +2,7 @@ import type { VNode } from 'preact';
 import type { Scoreboard } from '../../match/scoreboard.ts';
 import { isAnchor } from '../../seat/seats.ts';
 import { duration, MatchTags, PhaseTag, progressText, SeatName, When } from '../parts.tsx';
-import type { Summary } from '../summary.ts';
-import { isLive } from '../summary.ts';
+import { isLive, type Summary } from '../summary.ts';
 
 /** A place for every seat that a driver plays, waited for or not, so that nothing on the page moves. */
 function Pending({ scoreboard: { waiting, rank, outage } }: { scoreboard: Scoreboard }): VNode {

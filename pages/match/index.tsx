@@ -3,14 +3,12 @@ import type { Recap } from '../../match/recap/format.ts';
 import type { Page } from '../layout.tsx';
 import { useLinks } from '../links.ts';
 import { Card } from '../parts.tsx';
-import type { Summary } from '../summary.ts';
-import { isLive } from '../summary.ts';
+import { isLive, type Summary } from '../summary.ts';
 import { Chart } from './chart.tsx';
 import { Chat, Moments } from './feeds.tsx';
 import { Heading } from './heading.tsx';
 import { inheritance, MatchRecord } from './record.tsx';
-import type { Videos } from './screens.tsx';
-import { FoggedViews, Screen, Transport } from './screens.tsx';
+import { FoggedViews, Screen, Transport, type Videos } from './screens.tsx';
 import { Standings } from './standings.tsx';
 
 function SignIn({ match, refusal }: { match: string; refusal: string | undefined }): VNode | null {

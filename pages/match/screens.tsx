@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { Cast } from '../../match/recap/cast.ts';
 import type { Recap } from '../../match/recap/format.ts';
-import type { RenderState, Viewer } from '../../match/recap/media.ts';
-import { FRAMES_PER_SECOND, POSTER, videoName } from '../../match/recap/media.ts';
+import { FRAMES_PER_SECOND, POSTER, type RenderState, type Viewer, videoName } from '../../match/recap/media.ts';
 import { lastTurnOf } from '../../match/recap/race.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { ANY_TURN, useLinks } from '../links.ts';

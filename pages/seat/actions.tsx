@@ -2,13 +2,10 @@
 
 import type { VNode } from 'preact';
 import { counted } from '../../lib/counted.ts';
-import type { JsonObject } from '../../lib/json.ts';
-import { isJsonObject } from '../../lib/json.ts';
-import type { LoggedAction, SeatTurn } from '../../match/seat-log.ts';
-import { resultOf } from '../../match/seat-log.ts';
+import { isJsonObject, type JsonObject } from '../../lib/json.ts';
+import { type LoggedAction, resultOf, type SeatTurn } from '../../match/seat-log.ts';
 import type { MapView } from '../../match/views.ts';
-import type { Point } from '../../seat/directions.ts';
-import { STEPS } from '../../seat/directions.ts';
+import { type Point, STEPS } from '../../seat/directions.ts';
 import { MapFrame } from '../map.tsx';
 
 const SHOWN_LENGTH = 300;

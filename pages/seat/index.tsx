@@ -4,8 +4,7 @@ import { Actors, Cast } from '../../match/recap/cast.ts';
 import { lastTurnOf } from '../../match/recap/race.ts';
 import { dollars } from '../../match/usage.ts';
 import type { MapView } from '../../match/views.ts';
-import type { Usage } from '../../seat/report.ts';
-import { CALL_FAILURES } from '../../seat/report.ts';
+import { CALL_FAILURES, type Usage } from '../../seat/report.ts';
 import { isAnchor, ROLES } from '../../seat/seats.ts';
 import type { Page } from '../layout.tsx';
 import { useLinks } from '../links.ts';
@@ -13,8 +12,7 @@ import { ChatLine } from '../match/feeds.tsx';
 import { Card, Fact, figure, Scrolling } from '../parts.tsx';
 import { ActionList, ActionMarks } from './actions.tsx';
 import { SeatHeading, TurnNavigation } from './navigation.tsx';
-import type { SeatRecord } from './record.ts';
-import { MARKS } from './record.ts';
+import { MARKS, type SeatRecord } from './record.ts';
 import { reasoningByTurn, Steps } from './transcript.tsx';
 
 /** What a role's totals grew by in one turn. */

@@ -5,8 +5,7 @@ import { dateText } from '../../match/recap/wording.ts';
 import { SEATS } from '../../seat/seats.ts';
 import { ANY_TURN, useLinks } from '../links.ts';
 import { SeatName } from '../parts.tsx';
-import type { SeatRecord } from './record.ts';
-import { MARKS } from './record.ts';
+import { MARKS, type SeatRecord } from './record.ts';
 
 export function SeatHeading({ record: { recap, seat }, turn }: { record: SeatRecord; turn?: number }): VNode {
   const links = useLinks();

@@ -3,8 +3,7 @@
 import type { MatchDirectory } from '../../match/directory.ts';
 import type { Moment, Recap } from '../../match/recap/format.ts';
 import { isEcho } from '../../match/recap/moments/index.ts';
-import type { SeatTurn } from '../../match/seat-log.ts';
-import { cachedSeatLog, NOTHING_DONE } from '../../match/seat-log.ts';
+import { cachedSeatLog, NOTHING_DONE, type SeatTurn } from '../../match/seat-log.ts';
 import { cachedTranscript, type Transcript } from '../../match/transcript/reader.ts';
 import type { Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';

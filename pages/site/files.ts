@@ -1,7 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import type { Page } from '../layout.tsx';
-import { pageHtml } from '../layout.tsx';
+import { type Page, pageHtml } from '../layout.tsx';
 import { Links } from '../links.ts';
 
 /** The addresses of a site's files, from its top. */

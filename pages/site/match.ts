@@ -12,8 +12,7 @@ import { matchPage } from '../match/index.tsx';
 import { seatPage, turnPage } from '../seat/index.tsx';
 import { SeatRecord } from '../seat/record.ts';
 import type { Summary } from '../summary.ts';
-import type { SiteFiles } from './files.ts';
-import { PATHS } from './files.ts';
+import { PATHS, type SiteFiles } from './files.ts';
 
 function* jsonLines(transcript: Transcript): Generator<string> {
   for (const entry of transcript.entries()) yield `${JSON.stringify(entry)}\n`;

@@ -1,10 +1,8 @@
 import { describeRole } from '../../../match/access.ts';
-import type { EndpointName } from '../../../seat/endpoints.ts';
-import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
+import { type EndpointName, SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
 import { cityText, mapWindowText, pathText, rulesText } from '../../../seat/text/index.ts';
 import { lookUpCity, lookUpMap, lookUpPath } from '../seat/lookups.ts';
 import { lookUpRules } from '../seat/rulebook.ts';
-
 import { authorise, type SeatCall } from './call.ts';
 import { readMessages, sendMessage } from './messages.ts';
 import { move } from './move.ts';

@@ -3,7 +3,6 @@ import { parseOrRefuse } from '../../../lib/validation.ts';
 import { checkAccess } from '../../../match/access.ts';
 import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
 import type { TeamChannel } from '../../../seat/team.ts';
-
 import { authorise, idempotencyKey, restartClock, type SeatCall, waitUntil } from './call.ts';
 
 function channel({ run, claims }: SeatCall, after: number): TeamChannel {

@@ -7,7 +7,6 @@ import { SEAT_ENDPOINTS } from '../../../seat/endpoints.ts';
 import { playerName } from '../../../seat/seats.ts';
 import { Illegal, type SeatWorld } from '../seat/action-context.ts';
 import { mapView } from '../seat/observe/view.ts';
-
 import { authorise, type SeatCall, waitUntil } from './call.ts';
 
 /** Answers from the seat's mirror, brought up to date. */

@@ -4,7 +4,6 @@ import { foldName } from '../../../lib/names.ts';
 import { parseAsTyped } from '../../../lib/spelling.ts';
 import { type Action, actionSchema, CLAUSES, SPECIALISTS, TASKS, UNIT_ACTIONS } from '../../../seat/actions.ts';
 import { DIRECTIONS } from '../../../seat/directions.ts';
-
 import { Illegal, named } from './action-context.ts';
 
 const VARIANTS = actionSchema.options.map((schema) => ({

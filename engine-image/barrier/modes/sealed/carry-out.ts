@@ -6,8 +6,14 @@ import type { World } from '../../../freeciv/world.ts';
 import { attempt, guardAgainstCrashes } from '../../attempt.ts';
 import type { Game } from '../../game.ts';
 import type { OrdersEntry, StoredOrder } from '../../journal-entries.ts';
-import type { ActionContext, ActionOutcome } from '../../seat/action-context.ts';
-import { Illegal, myUnit, refuseIf, tileAt } from '../../seat/action-context.ts';
+import {
+  type ActionContext,
+  type ActionOutcome,
+  Illegal,
+  myUnit,
+  refuseIf,
+  tileAt,
+} from '../../seat/action-context.ts';
 import { CITY_IS_OPEN } from '../../seat/orders/attack.ts';
 import { isMereProgress } from '../../seat/orders/travel.ts';
 import { giveOrder, type SeatOrder } from '../../standing/orders.ts';

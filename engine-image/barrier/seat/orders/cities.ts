@@ -19,9 +19,9 @@ import {
 } from '../../../freeciv/rules/production.ts';
 import { hasBit } from '../../../freeciv/wire/fields.ts';
 import type { FullCity } from '../../../freeciv/world.ts';
-import type { ActionOutcome } from '../action-context.ts';
 import {
   type ActionContext,
+  type ActionOutcome,
   Illegal,
   myCity,
   named,

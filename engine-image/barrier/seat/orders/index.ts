@@ -17,8 +17,7 @@ import { SETTLING_ORDERS } from './settling.ts';
 import { watchSideEffects } from './side-effects.ts';
 import { SPECIAL_ORDER } from './special.ts';
 import { TRAVEL_ORDERS } from './travel.ts';
-import type { UnitOrders } from './unit-order.ts';
-import { codeFor } from './unit-order.ts';
+import { codeFor, type UnitOrders } from './unit-order.ts';
 
 export type UnitOrderType = Exclude<Extract<Action, { unit: number }>['type'], StandingOrderType>;
 type OtherOrderType = Exclude<
