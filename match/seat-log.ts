@@ -57,7 +57,7 @@ export function resultOf({ outcome, ...accepted }: LoggedAction): ActionResult {
     : (outcome ?? accepted);
 }
 
-export const NOTHING_DONE: Readonly<SeatTurn> = { actions: [], accepted: 0, illegal: 0, messages: [], usage: {} };
+export const nothingDone = (): SeatTurn => ({ actions: [], accepted: 0, illegal: 0, messages: [], usage: {} });
 
 /** By seat, then by turn. */
 export type SeatLog = Map<number, SeatTurn>[];
@@ -87,7 +87,7 @@ export async function readSeatLog(directory: MatchDirectory): Promise<SeatLog> {
     const entry: Entry | undefined = Object(parseJsonOrUndefined(line)).entry;
     const turns = log[entry?.seat ?? -1];
     if (!entry || !turns) continue;
-    const done = turns.getOrInsertComputed(entry.turn, () => structuredClone(NOTHING_DONE));
+    const done = turns.getOrInsertComputed(entry.turn, nothingDone);
     const { type, seat, role, text, usage } = entry;
     done.actions.push(...(entry.log ?? []));
     waiting.set(done, noteOutcomes(entry, waiting.get(done) ?? []));

@@ -1,33 +1,21 @@
-// A sequential t-test (Rushton's) on two teams' difference in margin, seed by seed. Between equals its likelihood
-// ratio is a martingale with mean 1, so by Ville's inequality it ever reaches 20 with a chance of at most 5%.
+// A triangular sequential test on two teams' difference in margin, seed by seed. Its statistic is the sum of the
+// differences over the root of their sum of squares, so between equals it does not depend on how much they vary.
 import type { Result } from '../outcome.ts';
-import { FEWEST_SEEDS } from './estimates.ts';
 import { fitMargins, pointsOf } from './margins.ts';
 
-/** The gaps that the test is tuned for, in standard deviations of one seed's difference. The weights sum to 1. */
-const GAPS = [
-  { gap: 1, weight: 0.85 },
-  { gap: 2.5, weight: 0.15 },
-];
-const DIFFERENT_AT = 20;
-const CLOSE_AT = 0.1;
+// The two bounds were chosen together, by simulation: equals cross the upper one first in under 5% of studies.
+// A pair that has been called close must stay so, or that share would rise.
+const DIFFERENT_AT = 2.21;
+/** It meets the upper bound at 24 seeds, so no pair takes more. */
+const closeAt = (seeds: number): number => 0.47 + 0.075 * seeds;
+/** Equals agree in sign on five seeds once in 16 studies, which is too often. */
+const FEWEST_FOR_DIFFERENT = 6;
+const FEWEST_FOR_CLOSE = 3;
 
 export interface Verdict {
-  /** `close`: the gap, if any, is too small to show in a few more seeds. */
+  /** `close`: the gap, if any, is unlikely to show in a few more seeds. */
   order: 'ahead' | 'behind' | 'close';
   seeds: number;
-}
-
-/** How much likelier the differences are with this gap, either way, than with none: a series for Kummer's function. */
-function likelihoodRatio(gap: number, count: number, sum: number, squares: number): number {
-  const z = squares === 0 ? 0 : (gap * sum) ** 2 / (2 * squares);
-  let term = Math.exp((-count * gap ** 2) / 2);
-  let total = term;
-  for (let k = 0; term > 1e-12 * total; k++) {
-    term *= ((count / 2 + k) * z) / ((0.5 + k) * (k + 1));
-    total += term;
-  }
-  return total;
 }
 
 /** The first verdict that the differences reach, in their order. Later ones do not change it. */
@@ -37,13 +25,10 @@ export function verdictOn(differences: readonly number[]): Verdict | undefined {
     seeds++;
     sum += difference;
     squares += difference ** 2;
-    if (seeds < FEWEST_SEEDS) continue;
-    const ratio = GAPS.reduce(
-      (total, { gap, weight }) => total + weight * likelihoodRatio(gap, seeds, sum, squares),
-      0,
-    );
-    if (ratio >= DIFFERENT_AT) return { order: sum > 0 ? 'ahead' : 'behind', seeds };
-    if (ratio <= CLOSE_AT) return { order: 'close', seeds };
+    const evidence = Math.abs(sum) / Math.sqrt(squares) || 0;
+    if (seeds >= FEWEST_FOR_DIFFERENT && evidence >= DIFFERENT_AT)
+      return { order: sum > 0 ? 'ahead' : 'behind', seeds };
+    if (seeds >= FEWEST_FOR_CLOSE && evidence <= closeAt(seeds)) return { order: 'close', seeds };
   }
   return undefined;
 }

@@ -3,7 +3,7 @@
 import type { MatchDirectory } from '../../match/directory.ts';
 import type { Moment, Recap } from '../../match/recap/format.ts';
 import { isEcho } from '../../match/recap/moments/index.ts';
-import { cachedSeatLog, NOTHING_DONE, type SeatTurn } from '../../match/seat-log.ts';
+import { cachedSeatLog, nothingDone, type SeatTurn } from '../../match/seat-log.ts';
 import { cachedTranscript, type Transcript } from '../../match/transcript/reader.ts';
 import type { Usage } from '../../seat/report.ts';
 import type { Role } from '../../seat/seats.ts';
@@ -56,7 +56,7 @@ export class SeatRecord {
   }
 
   done(turn: number): SeatTurn {
-    return this.turns.get(turn) ?? NOTHING_DONE;
+    return this.turns.get(turn) ?? nothingDone();
   }
 
   /** Those that concern this seat, apart from chat. */

@@ -13,7 +13,7 @@ import { normalFrom, uniform } from '../experiments/simulation.ts';
 
 const SIX = [0, 1, 2, 3, 4, 5];
 const SEEDS = 20;
-const TRIALS = 400;
+const TRIALS = 4000;
 
 async function realMatches(file = process.env.MEERKAT_BENCH_GRADED) {
   if (file && existsSync(file)) return JSON.parse(await readFile(file, 'utf8'));
@@ -59,7 +59,7 @@ function simulate({ lands, noise }, step, random) {
     }));
     const ratings = new Estimates(fitStrengths(6, contests), SIX);
     const means = seeds.map((seed) => meansOn(seed, scoreOf));
-    return SIX.slice(1).map((worse) => {
+    const neighbours = SIX.slice(1).map((worse) => {
       const differences = means.map((seed) => seed[worse - 1] - seed[worse]);
       const { order, seeds: used = SEEDS } = verdictOn(differences) ?? {};
       return {
@@ -69,6 +69,8 @@ function simulate({ lands, noise }, step, random) {
         lead: meanOf(differences.slice(0, used)),
       };
     });
+    const usedByAll = Math.max(...neighbours.map(({ used }) => used));
+    return neighbours.map((pair) => ({ ...pair, usedByAll }));
   });
   return (value) => 100 * meanOf(pairs.map((pair) => Number(value(pair))));
 }
@@ -85,16 +87,25 @@ export default async () => {
       value: information(seeds, scoreOf) / information(seeds, rankOf),
       unit: 'x',
     },
+    {
+      name: '  a gap between neighbours, over its spread between seeds',
+      value: Math.sqrt(information(seeds, scoreOf)),
+      unit: 'x',
+    },
     figure('neighbours shown in the right order, at 95%: by rank on 20 seeds', fixed),
     figure(
       '  by the stopping rule',
       graded(({ order }) => order === 'ahead'),
-      { atLeast: Math.round(fixed) },
+      { atLeast: Number(fixed.toFixed(1)) },
     ),
     figure(
       '  its share of the matches',
       graded(({ used }) => used / SEEDS),
       { atMost: 40 },
+    ),
+    figure(
+      '  the share until all five pairs of neighbours are settled',
+      graded(({ usedByAll }) => usedByAll / SEEDS),
     ),
     figure(
       'neighbours listed in the right order, sure or not: by rank on 20 seeds',

@@ -111,11 +111,11 @@ describe('an edit that makes paid results unusable', () => {
 
 test('with stopEarly, no more is planned once every two neighbours are settled, until a newcomer joins', () => {
   const fields = { roster: ['twin', 'strong', 'other'], suite: { seeds: numbered(20) }, stopEarly: true };
-  expect(counts(planAfter(play([], fields, 29), fields))).toEqual([29, 91]);
-  const done = play([], fields, 31);
+  expect(counts(planAfter(play([], fields, 35), fields))).toEqual([35, 85]);
+  const done = play([], fields, 37);
   const settled = planAfter(done, fields);
-  expect(counts(settled)).toEqual([31, 0]);
-  expect(settled.verdict).toContain('after 5 seeds: strong > twin ≈ other');
-  expect(counts(planAfter(done, { ...fields, stopEarly: false }))).toEqual([31, 89]);
+  expect(counts(settled)).toEqual([37, 0]);
+  expect(settled.verdict).toContain('after 6 seeds: strong > twin ≈ other');
+  expect(counts(planAfter(done, { ...fields, stopEarly: false }))).toEqual([37, 83]);
   expect(planAfter(done, { ...fields, roster: [...fields.roster, 'late'] }).verdict).toBeUndefined();
 });
