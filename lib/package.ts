@@ -10,10 +10,13 @@ export function packagePath(relative: string): string {
 
 export const PROGRAM = packagePath('dist/meerkat.js');
 
-/** V8's flags for the commands that have a memory target: a small young generation, and less compiled code. */
+/** A young generation of V8's own size would cost each barrier and renderer tens of megabytes. */
+export const SMALL_HEAP_FLAG = '--max-semi-space-size=4';
+
+/** V8's flags for the commands that have a memory target. Without TurboFan there is less compiled code. */
 const MEMORY_FLAGS: Record<string, string[]> = {
-  barrier: ['--max-semi-space-size=4', '--no-turbofan'],
-  render: ['--max-semi-space-size=2'],
+  barrier: [SMALL_HEAP_FLAG, '--no-turbofan'],
+  render: [SMALL_HEAP_FLAG],
 };
 
 /** Node's arguments for running `meerkat ARGS…`. */

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type * as k8s from '@kubernetes/client-node';
+import { SMALL_HEAP_FLAG } from '../../lib/package.ts';
 import type { ClusterConfig, Workload } from '../config.ts';
 import type { DraftMetadata } from '../kube/kinds.ts';
 import { LABELS, SETTINGS_ANNOTATION } from '../names.ts';
@@ -27,7 +28,7 @@ export const environment = (variables: Record<string, string>): k8s.V1EnvVar[] =
 
 /** A compile cache is of no use in a new pod, and one container could write to another's. */
 const NODE_SETTINGS = { TMPDIR: SCRATCH, NODE_DISABLE_COMPILE_CACHE: '1' };
-export const SMALL_HEAP = { NODE_OPTIONS: '--max-semi-space-size=2' };
+export const SMALL_HEAP = { NODE_OPTIONS: SMALL_HEAP_FLAG };
 
 /** A container that meets Pod Security "restricted". Only a user's own image may write to its root, for its /tmp. */
 export function container(
