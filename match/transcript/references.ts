@@ -22,6 +22,10 @@ const FIELD_NESTING = LIMITS.bodyNesting - 4;
 const mapValues = (object: object, change: (value: unknown, key: string) => unknown): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 
+/** Each keeps the blank line that ends it. */
+const paragraphsOf = (text: string): string[] =>
+  text.split('\n\n').map((paragraph, at, all) => (at < all.length - 1 ? `${paragraph}\n\n` : paragraph));
+
 /** Turns entries into what is stored: each small enough for a report, with references in place of repeated text. */
 export class TranscriptPacker {
   private readonly references = new LRUCache<string, string>({
@@ -84,7 +88,7 @@ export class TranscriptPacker {
       pending = '';
     };
     // A text that is too long for one field has too many paragraphs to list.
-    for (const paragraph of text.length > 10 * PIECE_LENGTH ? [text] : text.split(/(?<=\n\n)/)) {
+    for (const paragraph of text.length > 10 * PIECE_LENGTH ? [text] : paragraphsOf(text)) {
       if (this.references.has(paragraph)) flush();
       pending += paragraph;
       if (pending.length >= SHORTEST_SHARED) flush();

@@ -46,8 +46,8 @@ function square({ x, y }: Point, radius: number, { width, height }: Observation[
 }
 
 /** A known tile, or an unknown one beside it, which shows where exploring can go on. */
-function isWorthShowing(index: number, map: Observation['map']): boolean {
-  const isKnown = (tile: number): boolean => map.terrain[Math.floor(tile / map.width)]?.[tile % map.width] !== '?';
+function isWorthShowing(index: number, map: Observation['map'], terrain: string): boolean {
+  const isKnown = (tile: number): boolean => terrain[tile] !== '?';
   return isKnown(index) || square({ x: index % map.width, y: Math.floor(index / map.width) }, 1, map).some(isKnown);
 }
 
@@ -89,11 +89,19 @@ function tilesThatMatter(observation: Observation, budget: number): Set<number> 
     [cities, 3],
     [[...waiting, ...cities], 5],
   ];
+  const terrain = map.terrain.join('');
   const chosen = new Set<number>();
+  const isWanted = (index: number): boolean => !chosen.has(index) && isWorthShowing(index, map, terrain);
   for (const [centres, radius] of wishes) {
-    for (const centre of centres) {
-      const added = square(centre, radius, map).filter((index) => !chosen.has(index) && isWorthShowing(index, map));
-      if (chosen.size + added.length <= budget) for (const index of added) chosen.add(index);
+    for (const centre of chosen.size < budget ? centres : []) {
+      // Most squares do not fit, and one tile too many shows it.
+      const room = budget - chosen.size;
+      const added = square(centre, radius, map)
+        .values()
+        .filter(isWanted)
+        .take(room + 1)
+        .toArray();
+      if (added.length <= room) for (const index of added) chosen.add(index);
     }
   }
   return chosen;
