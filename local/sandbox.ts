@@ -15,11 +15,11 @@ const readOnly = (paths: readonly string[]): string[] => paths.flatMap((path) =>
 const BASE = [...OWN_NAMESPACES, ...OWN_FOLDERS, ...readOnly(SYSTEM)];
 const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder.replace(/\/$/, '')}/`);
 
-let trial: SpawnSyncReturns<string> | undefined;
+let firstTry: SpawnSyncReturns<string> | undefined;
 
 function whyNoSandbox(): string | undefined {
-  trial ??= spawnSync('bwrap', [...BASE, '/bin/true'], { encoding: 'utf8' });
-  const { status, error, stderr } = trial;
+  firstTry ??= spawnSync('bwrap', [...BASE, '/bin/true'], { encoding: 'utf8' });
+  const { status, error, stderr } = firstTry;
   if (status === 0) return undefined;
   return error ? 'bubblewrap is not installed; run "meerkat setup"' : stderr.trim() || `bwrap exited ${status}`;
 }

@@ -88,3 +88,8 @@ export class MatchStore<Kept extends object = object> {
     }
   }
 }
+
+/** The names of the experiments that these matches belong to. */
+export const experimentsIn = (matches: readonly { experiment?: string | null | undefined }[]): string[] => [
+  ...new Set(matches.flatMap(({ experiment }) => experiment ?? [])),
+];

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { Refusal } from '../../lib/refusal.ts';
 import { parseOrRefuse } from '../../lib/validation.ts';
 import { liveMatches } from '../../match/runtime.ts';
-import type { Indexed } from '../../match/store.ts';
+import { experimentsIn, type Indexed } from '../../match/store.ts';
 import { ASSET_FOLDER, ASSETS } from '../../pages/assets.ts';
 import { sendPage } from '../../pages/layout.tsx';
 import { type ListQuery, listPage, MATCH_STATES } from '../../pages/list.tsx';
@@ -25,8 +25,6 @@ const listQuerySchema = z.object({
 
 type Stored = readonly Indexed<PublicFacts>[];
 
-const experimentsIn = (stored: Stored): string[] => [...new Set(stored.flatMap(({ experiment }) => experiment ?? []))];
-
 async function search({ runtime }: ApiContext, stored: Stored, { q, experiment, state }: ListQuery): Promise<Stored> {
   if (!q && !experiment && !state) return stored;
   const live = new Set((await liveMatches(runtime)).map(({ id }) => id));
@@ -47,7 +45,7 @@ export function listRoutes(context: ApiContext): Router {
   router.get('/', refusalsAsPages, async (ctx) => {
     const { page, ...query } = parseOrRefuse(listQuerySchema, ctx.query, 'the query');
     const stored = await context.store.list();
-    const experiments = experimentsOf.getOrInsertComputed(stored, () => experimentsIn(stored));
+    const experiments = experimentsOf.getOrInsertComputed(stored, experimentsIn);
     const found = await search(context, stored, query);
     const pages = Math.max(1, Math.ceil(found.length / PAGE_SIZE));
     if (page > pages) throw new Refusal(404, `the list ends at page ${pages}`);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { POLICY_NAMES } from '../../match/profile/policies.ts';
 import { LIMITS } from '../../seat/limits.ts';
 import { commaList, dataOption, wholeNumber } from '../options.ts';
+import type { PlayFlags } from '../play/play.ts';
 
 export function register(program: Command): void {
   program
@@ -35,5 +36,5 @@ Examples:
   meerkat play --seed 7 --challengers scripted,random,ai-anchor
   meerkat play --scenario arena --challengers openrouter/openai/gpt-5,sol.yaml,scripted`,
     )
-    .action(async (flags) => (await import('../play/play.ts')).play(flags));
+    .action(async (flags: PlayFlags) => (await import('../play/play.ts')).play(flags));
 }

@@ -1,5 +1,6 @@
 import { writeTables } from '../../experiments/tables/write.ts';
 import { counted } from '../../lib/counted.ts';
+import { experimentsIn } from '../../match/store.ts';
 import { table } from '../terminal.ts';
 
 export async function tables(
@@ -14,7 +15,7 @@ export async function tables(
     choose(stored) {
       const chosen = stored.filter((match) => experiment === undefined || match.experiment === experiment);
       if (chosen.length > 0) return chosen;
-      const names = [...new Set(stored.flatMap((match) => match.experiment ?? []))].join(', ');
+      const names = experimentsIn(stored).join(', ');
       const advice = names ? `choose from ${names}` : 'play one, or give --data';
       throw new Error(`${dataDirectory} has no match${experiment ? ` of ${experiment}` : ''}; ${advice}`);
     },

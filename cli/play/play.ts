@@ -18,7 +18,7 @@ import { type Roster, readRoster, seatsOf } from './roster.ts';
 
 const DEFAULT_CHALLENGERS = SEATS.map(() => 'scripted');
 
-interface PlayFlags extends Partial<MatchSettings> {
+export interface PlayFlags extends Partial<MatchSettings> {
   scenario?: string;
   challengers?: string[];
   seed?: number;

@@ -11,16 +11,13 @@ function Pending({ scoreboard: { waiting, rank, outage } }: { scoreboard: Scoreb
     <ul class="clocks">
       {played.map(({ seat, challenger, dnf, alive }) => {
         const clock = waiting.find((one) => one.seat === seat);
+        const whyNoClock = dnf || !alive ? 'Out of the match' : 'Not waited for';
         const left = clock && (outage.includes(seat) ? 'provider outage' : `${duration(clock.deadlineSeconds)} left`);
         return (
           <li class={clock ? 'pending' : 'dim'}>
             <SeatName seat={seat} name={challenger} />
             <p class={outage.includes(seat) ? 'notice' : undefined}>
-              {clock
-                ? `Waiting for ${duration(clock.seconds)} · ${left}`
-                : dnf || !alive
-                  ? 'Out of the match'
-                  : 'Not waited for'}
+              {clock ? `Waiting for ${duration(clock.seconds)} · ${left}` : whyNoClock}
             </p>
           </li>
         );

@@ -93,9 +93,10 @@ function tilesThatMatter(observation: Observation, budget: number): Set<number> 
   const chosen = new Set<number>();
   const isWanted = (index: number): boolean => !chosen.has(index) && isWorthShowing(index, map, terrain);
   for (const [centres, radius] of wishes) {
-    for (const centre of chosen.size < budget ? centres : []) {
-      // Most squares do not fit, and one tile too many shows it.
+    for (const centre of centres) {
       const room = budget - chosen.size;
+      if (room === 0) return chosen;
+      // Most squares do not fit, and one tile too many shows it.
       const added = square(centre, radius, map)
         .values()
         .filter(isWanted)
